@@ -1,0 +1,1 @@
+"""Lemmacheck: test the claims of learning-theory papers the way pytest tests code."""

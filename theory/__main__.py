@@ -1,0 +1,5 @@
+"""Run as `python -m theory`."""
+
+from theory.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""The `lemmacheck` command: one thin module per subcommand.
+
+Each module imports its machinery inside the command, so that `--help` stays quick.
+"""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from theory.errors import Inconclusive, InputError
+
+# Each name is a module of this package with a function `command`.
+_COMMANDS: tuple[str, ...] = ()
+
+
+def _application() -> typer.Typer:
+    app = typer.Typer(
+        help="Test the claims of learning-theory papers the way pytest tests code.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in _COMMANDS:
+        app.command(name)(import_module(f"{__name__}.{name}").command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. Bad input ends in one message and status 2."""
+    try:
+        _application()(arguments, prog_name="lemmacheck")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except Inconclusive as reason:
+        print(f"inconclusive: {reason}", file=sys.stderr)
+        raise SystemExit(1) from None
