@@ -1,0 +1,52 @@
+"""A family: one way for every parameter to grow with d."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from theory.orders.expression import Order, exp10, log10_of, order_of
+from theory.orders.grammar import parse_expression
+
+
+@dataclass(frozen=True)
+class Family:
+    """Each symbol as a formula in d, such as `{"n": "d^0.42", "beta": "1/2"}`."""
+
+    formulas: Mapping[str, str]
+    name: str = field(default="the scenario's family", compare=False)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.formulas.items()))
+
+    @cached_property
+    def orders(self) -> dict[str, Order]:
+        return {name: self._order(formula) for name, formula in self.formulas.items()}
+
+    def order(self, expression: str) -> Order:
+        """How fast an expression in the family's symbols grows."""
+        return order_of(parse_expression(expression), self.orders)
+
+    def log10s_at(self, log10_d: float) -> dict[str, float]:
+        size = {"d": log10_d}
+        return size | {s: log10_of(parse_expression(f), size) for s, f in self.formulas.items()}
+
+    def at(self, d: float) -> dict[str, float]:
+        """The value of every symbol, and of d."""
+        # Twelve digits undo the trip through logarithms: a constant 6 comes back as 6.
+        log10s = self.log10s_at(math.log10(d))
+        return {name: float(f"{exp10(size):.12g}") for name, size in log10s.items()} | {"d": d}
+
+    def changing(self, name: str, formulas: Mapping[str, str]) -> Family:
+        return Family({**self.formulas, **formulas}, name)
+
+    def moved_to(self, name: str, orders: Mapping[str, Order]) -> Family:
+        """The family with these orders. A symbol whose order stays keeps its constant."""
+        moved = {s: str(order) for s, order in orders.items() if order != self.orders.get(s)}
+        return self.changing(name, moved)
+
+    @staticmethod
+    def _order(formula: str) -> Order:
+        return order_of(parse_expression(formula), {})
