@@ -1,0 +1,27 @@
+"""Refuse a bad place for results before the training, not after it."""
+
+import itertools
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from theory.errors import InputError
+
+
+def check(outputs: Mapping[str, Path], *, source: Path | None = None) -> None:
+    """Each output, keyed by its option, must be writable and be no other file of the run."""
+    files = {**({"the data": source} if source else {}), **outputs}
+    for (one, first), (option, second) in itertools.combinations(files.items(), 2):
+        linked = first.exists() and second.exists() and first.samefile(second)
+        if linked or first.resolve() == second.resolve():
+            raise InputError(f"{second}: {option} would overwrite {one}. Choose another name.")
+    for option, path in outputs.items():
+        if path.is_dir():
+            raise InputError(f"{path}: is a folder. Give {option} the name of a file.")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise InputError(
+                f"{path}: cannot be written ({error.strerror}). Choose another {option}."
+            ) from None

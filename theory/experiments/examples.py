@@ -1,0 +1,59 @@
+"""Labelled examples in memory, whatever file they came from."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Examples:
+    x: Floats
+    """Standardised: (n, features) or (n, channels, height, width)."""
+    y: Integers
+    """(n,) indices into `classes`."""
+    classes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: Integers | Flags | slice) -> Self:
+        return replace(self, x=self.x[rows], y=self.y[rows])
+
+    @property
+    def are_images(self) -> bool:
+        return self.x.ndim == 4
+
+    def halves(self, rng: np.random.Generator) -> tuple[Integers, Integers]:
+        """The rows of two random halves, with each class shared evenly between them."""
+        shuffled = rng.permutation(len(self))
+        by_class = shuffled[np.argsort(self.y[shuffled], kind="stable")]
+        return by_class[0::2], by_class[1::2]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    train: Examples
+    test: Examples | None = None
+    superclasses: tuple[int, ...] | None = None
+    """The coarser class that each class belongs to, where the data has such a thing."""
+
+
+def standardised(x: NDArray[Any], *, like: NDArray[Any] | None = None) -> Floats:
+    """Give each column of a table, or channel of images, mean 0 and variance 1 on `like`."""
+    like = x if like is None else like
+    result = np.zeros(x.shape, dtype=np.float32)
+    for column in range(x.shape[1]):
+        # Double precision keeps small differences between large values, such as timestamps.
+        reference = like[:, column].astype(np.float64)
+        if reference.min() < reference.max():
+            unit = np.abs(reference).max()  # Squares of raw values could overflow.
+            reference /= unit
+            result[:, column] = (x[:, column] / unit - reference.mean()) / reference.std()
+    return result

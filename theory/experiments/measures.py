@@ -1,0 +1,49 @@
+"""Numbers read off forgetting scores, and the plain baseline to set beside them."""
+
+import math
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import KFold
+
+from theory.experiments.examples import Examples, Flags, Floats
+from theory.experiments.second_split import Scores
+
+_FOLDS = 5
+# Ten times scikit-learn's default, at which the solver stops short on digits.
+_ITERATIONS = 1000
+
+
+def detection(scores: Scores, mislabeled: Flags) -> dict[str, float]:
+    """The AUC with which each score tells mislabeled examples from the rest."""
+    return {
+        "SSFT": auc(mislabeled, -scores.ssft.restricted_mean),
+        "FSLT": auc(mislabeled, scores.fslt.restricted_mean),
+        "suspicion": auc(mislabeled, scores.suspicion),
+    }
+
+
+def auc(positive: Flags, score: Floats) -> float:
+    """The chance that a positive example outscores a negative one. A tie counts half."""
+    return float(roc_auc_score(positive, score))
+
+
+def correlation(first: Floats, second: Floats) -> float:
+    """Pearson's, or NaN if either side is constant."""
+    return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else math.nan
+
+
+def cross_validated_doubt(examples: Examples, rng: np.random.Generator) -> Floats:
+    """1 minus the probability that a logistic model gives each label, having never seen it."""
+    x, y = examples.x.reshape(len(examples), -1), examples.y
+    probabilities = np.zeros((len(y), len(examples.classes)))
+    folds = KFold(min(_FOLDS, len(y)), shuffle=True, random_state=int(rng.integers(2**32)))
+    for seen, unseen in folds.split(x):
+        classes = np.unique(y[seen])
+        if len(classes) == 1:
+            probabilities[unseen, classes[0]] = 1
+            continue
+        model = LogisticRegression(max_iter=_ITERATIONS).fit(x[seen], y[seen])
+        probabilities[np.ix_(unseen, classes)] = model.predict_proba(x[unseen])
+    return 1 - probabilities[np.arange(len(y)), y]

@@ -1,0 +1,146 @@
+"""The papers' recipes at full size, and small analogues of them on digits.
+
+Where a paper is silent, a comment says what we chose.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any, Self
+
+from theory.experiments.recipe import Model, Optimizer, Recipe, Schedule, Stages
+
+
+class Study(Enum):
+    AUGMENTATION = auto()
+    LABEL_NOISE = auto()
+    LONG_TAIL = auto()
+    COMPLEXITY = auto()
+    MISLABELED_GROUPS = auto()
+
+
+@dataclass(frozen=True)
+class Preset:
+    about: str
+    study: Study
+    data: tuple[str, ...]
+    variants: Mapping[str, Stages]
+    """The recipes to compare. The first is the reference."""
+    seeds: int
+
+    def changed(self, *, rate: float | None = None, **changes: Any) -> Self:
+        """Change every recipe. `rate` is the reference's first; the others keep their ratios.
+
+        None changes nothing.
+        """
+        changes = {field: value for field, value in changes.items() if value is not None}
+        reference = next(iter(self.variants.values()))[0].rate
+        scale = 1 if rate is None else rate / reference
+        variants = {
+            name: tuple(replace(stage, rate=scale * stage.rate, **changes) for stage in stages)
+            for name, stages in self.variants.items()
+        }
+        return replace(self, variants=variants)
+
+
+def _methods(erm: Recipe, *, cutout: int) -> dict[str, Stages]:
+    return {
+        "ERM": (erm,),
+        "Cutout": (replace(erm, cutout=cutout),),
+        "CutMix": (replace(erm, cutmix=0.5),),
+    }
+
+
+def _twice(recipe: Recipe, **changes: Any) -> Stages:
+    return (replace(recipe, **changes),) * 2
+
+
+def _ablations(base: Recipe, *models: Model) -> dict[str, Stages]:
+    """Appendix C.1, changing one thing at a time. Schedules and rates are the second stage's."""
+    return {
+        "reference": _twice(base),
+        **{str(model): _twice(base, model=model) for model in models},
+        # Ours: the paper gives no rate for Adam, so it has its usual one.
+        "adam": _twice(base, optimizer=Optimizer.ADAM, rate=1e-3),
+        **{
+            str(schedule): (base, replace(base, schedule=schedule))
+            for schedule in (Schedule.COSINE, Schedule.LINEAR, Schedule.STEP)
+        },
+        "rate / 10": (base, replace(base, rate=base.rate / 10)),
+        "rate / 1000": (base, replace(base, rate=base.rate / 1000)),
+    }
+
+
+# Oh and Yun, C.2. Ours: the cosine schedule, and the usual crop of 4 pixels.
+_OH = Recipe(
+    model=Model.RESNET_18, schedule=Schedule.COSINE, batch_size=128, epochs=200, crop=4, flip=True
+)
+# A mirrored digit is no digit, so there is no flip.
+_OH_SMALL = replace(
+    _OH, model=Model.RESNET_9, width=8, batch_size=64, epochs=30, crop=1, flip=False
+)
+
+# Maini et al., B.1. Ours: the batch size, which they give for CIFAR-100 alone.
+_MAINI = Recipe(
+    model=Model.RESNET_9, schedule=Schedule.TRIANGULAR, batch_size=128, epochs=100, perfect_epochs=5
+)
+_MAINI_100 = replace(_MAINI, model=Model.RESNET_18, schedule=Schedule.WARMUP_STEP)  # C.3
+_MAINI_SMALL = replace(_MAINI, model=Model.MLP, batch_size=64, epochs=50)
+
+_FULL, _SMALL = {"reference": _twice(_MAINI)}, {"reference": _twice(_MAINI_SMALL)}
+
+PRESETS: Mapping[str, Preset] = {
+    "cutmix-cifar10": Preset(
+        "Oh and Yun, C.2: ERM, Cutout and CutMix with ResNet-18, and Figure 4",
+        Study.AUGMENTATION, ("cifar-10",), _methods(_OH, cutout=16), seeds=1,
+    ),
+    "cutmix-digits": Preset(
+        "Its analogue with a narrow ResNet-9",
+        Study.AUGMENTATION, ("digits",), _methods(_OH_SMALL, cutout=4), seeds=3,
+    ),
+    "forgetting-cifar10": Preset(
+        "Maini et al., B.1: find 10% of wrong labels with ResNet-9",
+        Study.LABEL_NOISE, ("cifar-10",), _FULL, seeds=5,
+    ),
+    "forgetting-mnist": Preset(
+        "The same on MNIST",
+        Study.LABEL_NOISE, ("mnist",), _FULL, seeds=5,
+    ),
+    "forgetting-cifar100": Preset(
+        "C.3: the same with ResNet-18, and a tenth of the rate in the second stage",
+        Study.LABEL_NOISE, ("cifar-100",),
+        {"reference": (_MAINI_100, replace(_MAINI_100, rate=0.01))}, seeds=5,
+    ),
+    "forgetting-digits": Preset(
+        "Their analogue with an MLP",
+        Study.LABEL_NOISE, ("digits",), _SMALL, seeds=3,
+    ),
+    "stability-cifar10": Preset(
+        "C.1: SSFT across architectures, optimisers, schedules and rates",
+        Study.LABEL_NOISE, ("cifar-10",), _ablations(_MAINI, Model.LENET, Model.RESNET_50), seeds=5,
+    ),
+    "stability-digits": Preset(
+        "Its analogue with an MLP and LeNet",
+        Study.LABEL_NOISE, ("digits",), _ablations(_MAINI_SMALL, Model.LENET), seeds=2,
+    ),
+    "long-tail-cifar100": Preset(
+        "C: groups of 500 down to 31 examples within each superclass",
+        Study.LONG_TAIL, ("cifar-100",), _FULL, seeds=20,
+    ),
+    "long-tail-digits": Preset(
+        "Its analogue: digits within odd and even",
+        Study.LONG_TAIL, ("digits",), _SMALL, seeds=20,
+    ),
+    "complex-mnist-cifar10": Preset(
+        "C: simple digits and complex objects under the same four labels",
+        Study.COMPLEXITY, ("mnist", "cifar-10"), _FULL, seeds=5,
+    ),
+    "complex-digits": Preset(
+        "Its analogue: upright digits and turned ones",
+        Study.COMPLEXITY, ("digits",), _SMALL, seeds=5,
+    ),
+    "rare-mislabeled-digits": Preset(
+        "C.2 on images: wrong labels in common groups and in rare ones",
+        Study.MISLABELED_GROUPS, ("digits",), _SMALL, seeds=20,
+    ),
+}  # fmt: skip

@@ -1,0 +1,127 @@
+"""Run a preset over its seeds, and tabulate what it measures. Judging is left to the checks."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from theory.experiments import measures, mixed_images, plots, populations
+from theory.experiments.examples import Dataset
+from theory.experiments.populations import Population
+from theory.experiments.presets import Preset, Study
+from theory.experiments.second_split import Scores, pooled, second_split
+from theory.experiments.trainer import Runtime, replicates
+
+LABEL_NOISE = 0.1
+MIXTURES = 100
+"""Oh and Yun mix each dog 100 times for each λ."""
+
+Samples = Mapping[str, Mapping[str, Sequence[float]]]
+"""By row and by quantity: a value per seed, or a single value drawn from all the seeds."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    samples: Samples
+    figure: Figure
+
+
+def run(preset: Preset, data: Sequence[Dataset], *, seed: int, runtime: Runtime) -> Findings:
+    """`data` stands for the preset's own data sets, in their order."""
+    match preset.study:
+        case Study.AUGMENTATION:
+            return _augmentation(preset, data[0], seed, runtime)
+        case Study.LABEL_NOISE:
+            return _label_noise(preset, data[0], seed, runtime)
+        case _:
+            return _kinds(preset, data, seed, runtime)
+
+
+def population(study: Study, data: Sequence[Dataset], seed: int) -> Population:
+    """Plant the kinds of example that a forgetting study compares."""
+    rng = np.random.default_rng(seed)
+    match study, data:
+        case Study.LABEL_NOISE, [source]:
+            return populations.label_noise(source.train, LABEL_NOISE, rng)
+        case Study.LONG_TAIL, [source]:
+            return populations.long_tail(source, rng)
+        case Study.MISLABELED_GROUPS, [source]:
+            return populations.mislabeled_groups(source, rng)
+        case Study.COMPLEXITY, [source]:
+            return populations.upright_and_turned(source, rng)
+        case Study.COMPLEXITY, [mnist, cifar]:
+            return populations.mnist_and_cifar(mnist, cifar)
+    raise ValueError(f"{study} has no population on {len(data)} data sets")
+
+
+def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
+    outcomes = {
+        name: [
+            mixed_images.run(data, recipe, seed=drawn, mixtures=MIXTURES, runtime=titled)
+            for drawn, titled in replicates(seed, preset.seeds, replace(runtime, title=name))
+        ]
+        for name, (recipe,) in preset.variants.items()
+    }
+    clean, *mixed = mixed_images.RATIOS
+    samples = {
+        name: {
+            "test accuracy": [run.accuracy for run in runs],
+            "mean output, λ = 1": [float(run.margins[clean].mean()) for run in runs],
+            **{f"98% width, λ = {ratio}": [run.tail(ratio) for run in runs] for ratio in mixed},
+        }
+        for name, runs in outcomes.items()
+    }
+    return Findings(samples, plots.histograms(outcomes, mixed_images.class_pair(data)))
+
+
+def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
+    """One draw of wrong labels serves every run, so that times can be averaged and correlated."""
+    noisy = population(preset.study, [data], seed)
+    wrong = noisy.kinds["mislabeled"]
+    runs = {
+        name: [
+            second_split(noisy.examples, stages, seed=drawn, runtime=titled)
+            for drawn, titled in replicates(seed, preset.seeds, replace(runtime, title=name))
+        ]
+        for name, stages in preset.variants.items()
+    }
+    reference = next(iter(runs.values()))
+    samples: dict[str, dict[str, list[float]]] = {}
+    for name, scores in runs.items():
+        row = samples[name] = defaultdict(list)
+        for one, beside in zip(scores, reference, strict=True):
+            for score, auc in measures.detection(one, wrong).items():
+                row[f"AUC of {score}"].append(auc)
+            if scores is not reference:
+                row["correlation of SSFT with the reference"].append(_agreement(one, beside))
+        if len(scores) > 1:
+            row["AUC of SSFT, seeds averaged"] = [measures.detection(pooled(scores), wrong)["SSFT"]]
+            pairs = itertools.combinations(scores, 2)
+            row["correlation of SSFT between seeds"] = [
+                float(np.mean([_agreement(*pair) for pair in pairs]))
+            ]
+    doubt = measures.cross_validated_doubt(noisy.examples, np.random.default_rng(seed))
+    samples["cross-validated logistic model"] = {"AUC": [measures.auc(wrong, doubt)]}
+    return Findings(samples, plots.learning_against_forgetting(pooled(reference), noisy.kinds))
+
+
+def _agreement(first: Scores, second: Scores) -> float:
+    return measures.correlation(first.ssft.restricted_mean, second.ssft.restricted_mean)
+
+
+def _kinds(preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime) -> Findings:
+    """Each seed plants its own population, so that no class's difficulty sticks to one kind."""
+    (stages,) = preset.variants.values()
+    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    by_kind: dict[str, list[Scores]] = defaultdict(list)
+    for drawn, titled in replicates(seed, preset.seeds, runtime):
+        planted = population(preset.study, data, drawn)
+        scores = second_split(planted.examples, stages, seed=drawn, runtime=titled)
+        for kind, members in planted.kinds.items():
+            by_kind[kind].append(own := scores[members])
+            samples[kind]["mean FSLT"].append(float(own.fslt.epoch.mean()))
+            samples[kind]["share forgotten"].append(float(own.ssft.happened.mean()))
+    return Findings(samples, plots.curves(by_kind, stages))
