@@ -5,13 +5,17 @@ Each module imports its machinery inside the command, so that `--help` stays qui
 
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 
 import typer
 
 from theory.errors import Inconclusive, InputError
 
 # Each name is a module of this package with a function `command`.
-_COMMANDS: tuple[str, ...] = ()
+_COMMANDS = (
+    *("verify", "list", "show", "replay", "report", "diff", "new"),
+    *("assumptions", "ablate", "train", "minimizer", "sweep", "experiment", "forget"),
+)
 
 
 def _application() -> typer.Typer:
@@ -23,7 +27,8 @@ def _application() -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in _COMMANDS:
-        app.command(name)(import_module(f"{__name__}.{name}").command)
+        if find_spec(f"{__name__}.{name}"):
+            app.command(name)(import_module(f"{__name__}.{name}").command)
     return app
 
 

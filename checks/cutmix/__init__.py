@@ -1,0 +1,1 @@
+"""Checks of Oh and Yun: one file for each lemma or theorem."""

@@ -1,0 +1,121 @@
+"""The paper, and one finite setting of its parameters."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, PositiveFloat, model_validator
+
+from theory import Family, Paper, Parameters
+
+Method = Literal["erm", "cutout", "cutmix"]
+Tier = Literal["common", "rare", "extreme"]
+METHODS: tuple[Method, ...] = get_args(Method)
+TIERS: tuple[Tier, ...] = get_args(Tier)
+
+# Enough for thirds that are written to nine places.
+_SUM_TOLERANCE = 1e-8
+
+_Frequencies = tuple[Annotated[float, Field(gt=0, le=1)], ...]
+
+
+class Setting(Parameters):
+    """The parameters of Definitions 1 and 2, and of gradient descent."""
+
+    d: float = Field(gt=0)
+    n: int = Field(gt=0)
+    P: int = Field(ge=3)
+    C: int = Field(ge=1)
+    alpha: float = Field(ge=0)
+    beta: float = Field(ge=0, le=1)
+    r: PositiveFloat
+    eta: PositiveFloat
+    sigma_d: PositiveFloat
+    sigma_b: PositiveFloat
+    sigma_0: float = Field(ge=0)
+    rho_C: _Frequencies = Field(min_length=1)
+    rho_R: _Frequencies
+    rho_E: _Frequencies
+    neurons: int = Field(default=1, ge=1)
+    """For each class."""
+    pooling: Literal["sum", "mean"] = "sum"
+    """How a class's neurons are combined, which the paper leaves open."""
+    stratified: bool = False
+    """Exact counts per label, feature and feature-noise sign, in place of independent draws."""
+    subsets: Literal["by-size", "uniform"] = "by-size"
+    """CutMix draws a size and then a subset of that size, or (C.1's footnote) any subset alike."""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if abs(sum(self.rho) - 1) > _SUM_TOLERANCE:
+            raise ValueError(
+                f"rho_C, rho_R and rho_E sum to {sum(self.rho):.9g}. Make the frequencies sum to 1"
+            )
+        if self.sigma_b >= self.sigma_d:
+            raise ValueError(
+                f"sigma_b = {self.sigma_b:g} must be below sigma_d = {self.sigma_d:g}: "
+                "the dominant noise is the stronger one"
+            )
+        if self.d <= 2 * self.K or self.d % 1:
+            raise ValueError(
+                f"d = {self.d:g} must be a whole number above {2 * self.K}, to hold the "
+                f"{2 * self.K} features and leave room for noise"
+            )
+        if 2 * self.C >= self.P:
+            raise ValueError(f"C = {self.C} must be below P/2, and P = {self.P}")
+        return self
+
+    @property
+    def rho(self) -> tuple[float, ...]:
+        """The frequency of each feature: the common ones, the rare, the extremely rare."""
+        return (*self.rho_C, *self.rho_R, *self.rho_E)
+
+    @property
+    def tiers(self) -> tuple[Tier, ...]:
+        """The tier of each feature."""
+        groups = zip(TIERS, (self.rho_C, self.rho_R, self.rho_E), strict=True)
+        return tuple(tier for tier, frequencies in groups for _ in frequencies)
+
+    @property
+    def K(self) -> int:
+        return len(self.rho)
+
+    @property
+    def D(self) -> float:
+        """σ_d² d, the squared norm of a dominant noise."""
+        return self.sigma_d * (self.sigma_d * self.d)
+
+    @property
+    def B(self) -> float:
+        """σ_b² d, the squared norm of a background noise."""
+        return self.sigma_b * (self.sigma_b * self.d)
+
+    @property
+    def epsilon(self) -> float:
+        """Lemma 11's error rate, n σ_d / (β σ_b √d)."""
+        return self.n * (self.sigma_d / self.sigma_b) / (self.beta * math.sqrt(self.d))
+
+    def symbols(self) -> dict[str, float]:
+        tiers = {"rho_C": self.rho_C, "rho_R": self.rho_R, "rho_E": self.rho_E}
+        return super().symbols() | {name: min(rho, default=0.0) for name, rho in tiers.items()}
+
+    def on(self, family: Family, d: float) -> Self:
+        """The family's setting at this d. What the family does not mention stays as it is here.
+
+        Each tier has one feature, and the common one takes the frequency that the others leave.
+        """
+        values = {k: v for k, v in family.at(d).items() if k in type(self).model_fields}
+        whole = {name: round(values[name]) for name in ("d", "n", "P", "C") if name in values}
+        rare = {name: values.get(name, sum(getattr(self, name))) for name in ("rho_R", "rho_E")}
+        tiers = {name: (rho,) if rho else () for name, rho in rare.items()}
+        return self.but(**values | whole | tiers | {"rho_C": 1 - sum(rare.values())})
+
+
+PAPER = Paper(
+    "cutmix",
+    title="Provable Benefit of Cutout and CutMix for Feature Learning",
+    authors="Junsoo Oh and Chulhee Yun",
+    version="the text with Assumption 8 and Lemmas 9–36, which predates the NeurIPS 2024 one",
+    parameters=Setting,
+)

@@ -1,0 +1,1 @@
+"""Claims, evidence, verdicts, scenarios and results. Private; knows no paper."""

@@ -1,0 +1,93 @@
+"""Find and import the files that declare claims."""
+
+import hashlib
+import re
+import sys
+import traceback
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+
+import theory
+from theory.errors import ClaimError, InputError
+from theory.harness.catalog import Catalog, build_catalog
+from theory.harness.claims import Claim, StepClaims, is_experiment
+from theory.harness.papers import Paper, installed_papers
+from theory.harness.scenario import Scenario
+
+_HOME = Path(theory.__file__).resolve().parent.parent
+# The wheel carries the repository's `checks` under a name that cannot collide.
+SHIPPED = _HOME / ("checks" if (_HOME / "pyproject.toml").exists() else "lemmacheck_checks")
+
+
+def check_files(path: Path, *, experiments: bool = False) -> list[Path]:
+    """The path itself if it is a file; otherwise the `test_*.py` under it that import `theory`."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder. `lemmacheck new NAME` makes one.")
+    if path.is_file():
+        if path.suffix != ".py":
+            raise InputError(f"{path}: is no Python file. A scenario goes after --scenario.")
+        return [path.resolve()]
+    return [
+        file.resolve()
+        for file in sorted(path.rglob("test_*.py"))
+        if not any(part.startswith(".") or part == "site-packages" for part in _below(file, path))
+        and (experiments or not is_experiment(file))
+        and re.search(rb"^\s*(from|import) theory\b", file.read_bytes(), re.MULTILINE)
+    ]
+
+
+def _below(file: Path, folder: Path) -> tuple[str, ...]:
+    return file.relative_to(folder).parts
+
+
+def load_catalog(
+    files: Iterable[Path], scenario: Scenario, *, experiments: bool = False
+) -> Catalog:
+    """The claims of these files and of their neighbours, with the scenario checked against them.
+
+    The neighbours are loaded so that a claim's premises, and the families that it is tried on, do
+    not depend on which files were selected.
+    """
+    files = list(files)
+    for root in dict.fromkeys(map(_root_of, list(files))):
+        files += check_files(root, experiments=experiments)
+    values = [value for file in dict.fromkeys(files) for value in vars(_import(file)).values()]
+    papers = installed_papers() | {each.name: each for each in values if isinstance(each, Paper)}
+    scenario.check(papers)
+    declared = {id(each): each for each in values if isinstance(each, Claim | StepClaims)}
+    return build_catalog(declared.values(), papers, scenario)
+
+
+def files_under(paths: Sequence[str | Path], *, experiments: bool = False) -> list[Path]:
+    """The check files under the paths, or the shipped ones if there are no paths."""
+    found = (check_files(Path(path), experiments=experiments) for path in paths or [SHIPPED])
+    return [file for files in found for file in files]
+
+
+def _root_of(file: Path) -> Path:
+    root = file.parent
+    while (root / "__init__.py").exists() and (root.parent / "__init__.py").exists():
+        root = root.parent
+    return root
+
+
+def _import(file: Path) -> ModuleType:
+    """Import the file inside a private package for its folder, so that relative imports work."""
+    root = _root_of(file)
+    digest = hashlib.sha256(bytes(root)).hexdigest()[:8]
+    package = "_lemmacheck_" + ("shipped" if root == SHIPPED else digest)
+    if package not in sys.modules:
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(root)]
+        sys.modules[package] = module_from_spec(spec)
+    try:
+        return import_module(".".join([package, *_below(file.with_suffix(""), root)]))
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next((f":{f.lineno}" for f in frames[::-1] if f.filename == str(file)), "")
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise ClaimError(f"{file}{line}: {kind}{error}") from error

@@ -1,0 +1,34 @@
+"""What all the claims of one run have in common."""
+
+import shlex
+from dataclasses import dataclass
+
+from theory.harness.catalog import Catalog
+from theory.harness.profiles import Profile
+from theory.harness.scenario import Scenario
+from theory.harness.sharing import Store
+
+
+@dataclass(frozen=True)
+class Run:
+    scenario: Scenario
+    catalog: Catalog
+    profile: Profile
+    seed: int
+    store: Store
+    controls: bool = False
+    experiments: bool = False
+    paths: tuple[str, ...] = ()
+    only_own_family: bool = False
+    """Try asymptotic claims on the scenario's family alone, as an ablation does."""
+
+    def command(self, claim_id: str) -> str:
+        """The command that checks one claim again, as this run did."""
+        words = ["lemmacheck", "verify", *self.paths, "--only", claim_id]
+        for option, value, default in (
+            ("--scenario", self.scenario.source, "default"),
+            ("--profile", self.profile.name, "default"),
+            ("--seed", str(self.seed), "0"),
+        ):
+            words += [option, value] if value != default else []
+        return shlex.join(words + ["--experiments"] * self.experiments)

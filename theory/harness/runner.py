@@ -1,0 +1,164 @@
+"""Run one claim's check, and turn its evidence into a verdict."""
+
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import hypothesis
+from hypothesis.errors import FailedHealthCheck, Unsatisfiable
+from threadpoolctl import threadpool_limits
+
+from theory.errors import Inconclusive, LemmacheckError
+from theory.harness import cases, search
+from theory.harness.claims import Claim
+from theory.harness.evidence import Evidence
+from theory.harness.findings import Findings, Refuted
+from theory.harness.results import ClaimResult, Counterexample, Verdict
+from theory.harness.run import Run
+from theory.harness.seeds import derive_seed
+from theory.orders.family import Family
+
+
+class _OutOfTime(BaseException):
+    """Not an `Exception`, or Hypothesis would take it for a failure to shrink."""
+
+
+def run_claim(claim: Claim, run: Run) -> ClaimResult:
+    """Check the claim and, if the run asks for it and the claim holds, its control."""
+    started = time.perf_counter()
+    result = _attempt(Evidence(claim, run), _explore)
+    changes: dict[str, Any] = {"reproduce": run.command(claim.id)}
+    if run.controls and claim.control and result.verdict == "holds":
+        control = _attempt(Evidence(claim, run, control=True), _explore)
+        changes["control"] = "caught" if control.verdict == "refuted" else "missed"
+        if control.verdict != "refuted":
+            changes["reason"] = (
+                f"its control came out `{control.verdict}`. {control.reason}".strip()
+            )
+    return result.model_copy(update=changes | {"seconds": round(time.perf_counter() - started, 2)})
+
+
+def replay(claim: Claim, run: Run, counterexample: Counterexample) -> ClaimResult:
+    """Run the check on a stored counterexample alone."""
+    family = Family(counterexample.family, "the stored family") if counterexample.family else None
+
+    def again(evidence: Evidence) -> None:
+        if not (counterexample.case and _rerun(evidence, counterexample)):
+            _explore(evidence)
+
+    return _attempt(Evidence(claim, run, family=family), again)
+
+
+def _attempt(evidence: Evidence, drive: Callable[[Evidence], None]) -> ClaimResult:
+    claim, found = evidence._claim, evidence._findings
+    counterexample = None
+    try:
+        # One thread: workers would fight over the cores, and sums would depend on their number.
+        with _time_limit(evidence._run.profile.timeout), threadpool_limits(1):
+            if claim.assuming:
+                evidence._state_order_premises()
+            drive(evidence)
+    except Refuted as refutation:
+        counterexample = refutation.counterexample
+    except Inconclusive as reason:
+        found.doubts.append(str(reason))
+    except (Unsatisfiable, FailedHealthCheck):
+        found.doubts.append("Hypothesis found too few inputs that meet the premises")
+    except _OutOfTime:
+        return claim.result("error", f"timed out after {evidence._run.profile.timeout:g} s")
+    except (Exception, SystemExit) as error:
+        return claim.result("error", _describe(error))
+
+    verdict, why = _verdict(found, counterexample)
+    onset = found.onset() if verdict == "holds" else None
+    return claim.result(verdict, why).model_copy(
+        update=found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    )
+
+
+def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Verdict, str]:
+    if unmet := [name for name, premise in found.premises.items() if not premise.met]:
+        seen = "fails" if counterexample else "is undecided" if found.doubts else "was not broken"
+        return "outside", f"the scenario breaks {', '.join(unmet)}; there the conclusion {seen}"
+    if counterexample is not None:
+        return "refuted", ""
+    if found.doubts:
+        return "inconclusive", found.doubts[0]
+    if found.excuses and (
+        not found.judged or 2 * found.effort["undecided examples"] > found.effort["examples"]
+    ):
+        return "inconclusive", found.excuses[0]
+    if not found.judged:
+        return "error", (
+            "the check recorded no evidence, so it could not have failed. "
+            "Call evidence.at_most or another comparison."
+        )
+    return "holds", ""
+
+
+def _explore(evidence: Evidence) -> None:
+    claim, run = evidence._claim, evidence._run
+    if not hypothesis.is_hypothesis_test(claim.check):
+        claim.check(evidence=evidence)
+        return
+
+    def one_case(body: Callable[..., None], *, evidence: Evidence, **inputs: Any) -> None:
+        closeness = evidence._try_inputs(body, inputs)
+        if closeness is not None:
+            hypothesis.target(min(closeness, 1.0))
+
+    examples, seed = evidence.scaled(claim.examples), derive_seed(run.seed, claim.id)
+    try:
+        with (
+            search.configured(claim.check, examples=examples, seed=seed),
+            search.intercepted(claim.check, one_case),
+        ):
+            claim.check(evidence=evidence)
+    except Refuted as refutation:
+        # The verdict rests on what is stored: a replay that fails raises in its turn.
+        if _rerun(evidence, refutation.counterexample):
+            raise Inconclusive("the counterexample did not break the claim on replay") from None
+        raise
+
+
+def _rerun(evidence: Evidence, counterexample: Counterexample) -> bool:
+    """Run the body on stored inputs. Return False if they cannot be rebuilt."""
+    check: Any = evidence._claim.check
+    try:
+        inputs = {name: cases.decode(each) for name, each in counterexample.case.items()}
+    except cases.Unreadable:
+        return False
+    evidence._try_inputs(check.hypothesis.inner_test, inputs)
+    return True
+
+
+def _describe(error: BaseException) -> str:
+    if isinstance(error, LemmacheckError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "hypothesis" not in Path(frame.filename).parts][-4:]
+    places = [f"{Path(frame.filename).name}:{frame.lineno}: {frame.line}" for frame in ours]
+    return "\n".join([f"{type(error).__name__}: {error}", *places[::-1]])
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    if not hasattr(signal, "SIGALRM") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def expire(*_: object) -> None:
+        raise _OutOfTime
+
+    previous = signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
