@@ -46,7 +46,9 @@ def command(
     resolved, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     claims = [claim for claim in catalog.claims.values() if claim.file.resolve() in files]
     if not claims:
-        raise InputError(f"{paths[0] if paths else '.'}: has no file test_*.py that declares a @claim.")
+        raise InputError(
+            f"{paths[0] if paths else '.'}: has no file test_*.py that declares a @claim."
+        )
     for glob in only or []:
         if not any(matches(claim.id, [glob]) for claim in claims):
             hint = did_you_mean(glob, catalog.claims) or " See `lemmacheck list`."
