@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from theory.errors import LemmacheckError
 from theory.orders import smt
@@ -29,6 +30,10 @@ class Assumptions:
 
     def __hash__(self) -> int:
         return hash((tuple(self.relations.items()), self.readings))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Leave out what is cached, since shared results are looked up by their pickled arguments.
+        return Assumptions, (self.relations, self.readings)
 
     def without(self, *names: str) -> Assumptions:
         kept = {name: each for name, each in self.relations.items() if name not in names}
@@ -62,18 +67,30 @@ class Assumptions:
 
     def allow(self, *also: Comparison) -> bool:
         """Whether some family meets the assumptions together with these comparisons."""
-        return self._solve(also) is not None
+        return self._satisfiable(also)
 
     @cached_property
     def best_slack(self) -> Fraction | None:
         """The largest s such that one family meets every little-o by d^s. None if unlimited."""
-        # Only closed inequalities on powers of d, so that the optimum is attained.
-        closed = [smt.holds_by(c, "s" if self.has_slack(c.source) else "0.0") for c in self.clauses]
-        variables = ["s", *(f"d.{name}" for name in self.symbols)]
-        best = smt.solve(variables, [*closed, f"(<= s {_UNBOUNDED}.0)"], minimise=["(- s)"])
-        if best is None:
+        if not self.feasible:
             raise ValueError("assumptions that cannot be met have no slack")
-        return None if best["s"] == _UNBOUNDED else best["s"]
+        variables = ["s", *smt.exponents(self.symbols)]
+        best = Fraction(0)
+        # Each choice among the cases of max and min is convex. Visit better and better ones.
+        while best < _UNBOUNDED:
+            spaced = [smt.holds_by(clause, "s") for clause in self._spaced]
+            better = [*self._formulas, *spaced, f"(> s {smt.number(best)})"]
+            orders = smt.solve_orders(self.symbols, better, helpers=["s"])
+            if orders is None:
+                return best
+            closed = [
+                smt.holds_by(_best_case(c, orders), "s" if self.has_slack(c.source) else "0.0")
+                for c in self.clauses
+            ]
+            top = smt.solve(variables, [*closed, f"(<= s {_UNBOUNDED}.0)"], minimise=["(- s)"])
+            assert top is not None
+            best = top["s"]
+        return None
 
     def smallest_clash(self) -> list[str]:
         """A smallest subset that cannot be met, of a set that cannot be met.
@@ -106,32 +123,41 @@ class Assumptions:
         if not self.allow(*meeting):
             return None
         extra = clauses_of("", *meeting)
-        spaced = [clause for clause in self.clauses if self.has_slack(clause.source)]
         attempts = (
-            [smt.holds_by(clause, smt.number(slack)) for clause in spaced]
+            [smt.holds_by(clause, smt.number(slack)) for clause in self._spaced]
             + [smt.holds_by(clause, smt.number(margin)) for clause in extra]
             for slack in _SLACKS
             for margin in ((*_MARGINS, slack) if extra else (slack,))
         )
-        room = next((room for room in attempts if self._solve(meeting, room) is not None), [])
-        orders = self._solve(meeting, room, target)
+        room = next((room for room in attempts if self._satisfiable(meeting, room)), [])
+        orders = self._closest(meeting, room, target)
         if orders is None or self.broken_by(orders) or not all(c.holds(orders) for c in meeting):
             raise LemmacheckError("Z3's witness failed the recheck in fractions.")
         return orders
 
-    def _solve(
-        self,
-        also: Sequence[Comparison],
-        room: Iterable[str] = (),
-        target: Mapping[str, Order] | None = None,
+    @cached_property
+    def _formulas(self) -> list[str]:
+        return [smt.holds(clause) for clause in self.clauses]
+
+    @cached_property
+    def _spaced(self) -> list[Clause]:
+        return [clause for clause in self.clauses if self.has_slack(clause.source)]
+
+    def _symbols_with(self, also: Sequence[Comparison]) -> list[str]:
+        return sorted({*self.symbols, *(name for each in also for name in each.symbols)})
+
+    def _satisfiable(self, also: Sequence[Comparison], room: Iterable[str] = ()) -> bool:
+        variables = smt.exponents(self._symbols_with(also))
+        extra = [*map(smt.holds, clauses_of("", *also)), *room]
+        return smt.satisfiable(variables, self._formulas, extra)
+
+    def _closest(
+        self, also: Sequence[Comparison], room: Sequence[str], target: Mapping[str, Order]
     ) -> dict[str, Order] | None:
-        symbols = sorted({*self.symbols, *(s for c in also for s in Relation("", (c,)).symbols)})
+        symbols = self._symbols_with(also)
         clauses = [*self.clauses, *clauses_of("", *also)]
-        formulas = [*map(smt.holds, clauses), *room]
-        if target is None:
-            return smt.solve_orders(symbols, formulas)
         # A strict inequality has no nearest solution, so ask for a round gap in the logarithm.
-        formulas += [_holds_by_a_log(clause) for clause in clauses]
+        formulas = [*map(_holds_by_a_log, clauses), *room]
         gaps: dict[str, list[str]] = {"d": [], "log": []}
         for name in symbols:
             for part, names in gaps.items():
@@ -145,7 +171,13 @@ class Assumptions:
             helpers=[*gaps["d"], *gaps["log"]],
             minimise=[smt.linear((gap, Fraction(1)) for gap in names) for names in gaps.values()],
         )
-        return closest if closest is not None else self._solve(also, room)
+        if closest is None:
+            return smt.solve_orders(symbols, [*map(smt.holds, clauses), *room])
+        return closest
+
+
+def _best_case(clause: Clause, orders: Mapping[str, Order]) -> Clause:
+    return min(clause.cases(), key=lambda case: case.atoms[0].monomial.order_at(orders))
 
 
 def _holds_by_a_log(clause: Clause) -> str:

@@ -1,19 +1,22 @@
 """Everything that can be said of one paper's assumptions, in a form that JSON can hold."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from theory.errors import did_you_mean
+from theory.errors import Inconclusive, did_you_mean
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import Order, Relation
+from theory.orders.expression import Order, Relation, spell
 from theory.orders.family import Family
 from theory.orders.finite import least_sizes, onset_along, ratio_at
-from theory.orders.steps import Decision, decide, redundant
+from theory.orders.steps import Decision, decide, follows_from
 
 DEFAULT_LEVEL = 0.1
+
+T = TypeVar("T")
 
 
 class _Record(BaseModel):
@@ -77,20 +80,32 @@ def audit(
     level: float = DEFAULT_LEVEL,
 ) -> Audit:
     """Answer every question about the assumptions. `family` and `values` may be empty."""
+    warnings = list(_lone_symbols([*assumptions.relations.values(), *steps.values()], family))
+
+    def unless_too_hard(what: str, question: Callable[..., T], *arguments: object) -> T | None:
+        try:
+            return question(*arguments)
+        except Inconclusive as reason:
+            warnings.append(f"{what} is left open: {reason}.")
+            return None
+
+    def if_feasible(what: str, question: Callable[..., T], *arguments: object) -> T | None:
+        return unless_too_hard(what, question, assumptions, *arguments) if feasible else None
+
     feasible = assumptions.feasible
-    spare = redundant(assumptions) if feasible else {}
-    slack = assumptions.best_slack if feasible else None
+    slack = if_feasible("The best slack", lambda each: each.best_slack)
+    clash = None if feasible else unless_too_hard("The clash", assumptions.smallest_clash)
     followed = feasible and bool(family.formulas)
     return Audit(
         feasible=feasible,
         best_slack=None if slack is None else str(slack),
-        clash=[] if feasible else assumptions.smallest_clash(),
+        clash=clash or [],
         assumptions={
             name: AssumptionRow(
                 relation=relation.text,
                 reading=name in assumptions.readings,
                 ratio=ratio_at(relation, values),
-                follows_from=spare.get(name),
+                follows_from=if_feasible(f"Whether {name} is redundant", follows_from, name),
             )
             for name, relation in assumptions.relations.items()
         },
@@ -99,15 +114,20 @@ def audit(
             for name, relation in assumptions.relations.items()
             if family.formulas
         },
-        steps={
-            name: step_row(step, decide(assumptions, step, near=family.orders), family)
-            for name, step in steps.items()
-        },
+        steps={name: _decided(assumptions, step, family) for name, step in steps.items()},
         level=level,
-        least_log10=least_sizes(assumptions, level) if feasible else None,
+        least_log10=if_feasible("The least size", least_sizes, level),
         family_onset_log10=onset_along(assumptions, family, level) if followed else None,
-        warnings=_lone_symbols([*assumptions.relations.values(), *steps.values()], family),
+        warnings=warnings,
     )
+
+
+def _decided(assumptions: Assumptions, step: Relation, family: Family) -> StepRow:
+    try:
+        return step_row(step, decide(assumptions, step, near=family.orders), family)
+    except Inconclusive as reason:
+        row = step_row(step, Decision("undecided"), family)
+        return row.model_copy(update={"explanation": str(reason)})
 
 
 def family_row(relation: Relation, family: Family) -> FamilyRow:
@@ -138,7 +158,7 @@ def _exponents(order: Order) -> dict[str, str]:
 
 def _explain(step: Relation, decision: Decision, family: Family) -> str:
     products = "; ".join(
-        " · ".join(name if w == 1 else f"{name}^{w}" for name, w in case.weights.items())
+        " · ".join(spell({name: w}) for name, w in case.weights.items())
         + (f" if {' and '.join(case.given)}" if case.given else "")
         for case in decision.proof
         if case.weights
@@ -156,11 +176,11 @@ def _explain(step: Relation, decision: Decision, family: Family) -> str:
     return f"fails{f' by {gap}' * (gap != Order())} {where} {', '.join(moved)}".strip()
 
 
-def _lone_symbols(relations: list[Relation], family: Family) -> list[str]:
-    counts = Counter([*family.formulas, *(name for each in relations for name in each.symbols)])
-    hints = {name: did_you_mean(name, counts) for name, count in counts.items() if count == 1}
-    return [
-        f"{name} appears only once.{hint}"
-        for name, hint in hints.items()
-        if hint and name not in family.formulas
-    ]
+def _lone_symbols(relations: list[Relation], family: Family) -> Iterator[str]:
+    counts = Counter(name for each in relations for name in each.symbols)
+    known = ["d", *counts]
+    for name, count in counts.items():
+        if count == 1 and name not in family.formulas:
+            products = (f"{a} {b}" for a, b in product(known, known) if a + b == name)
+            hint = next((f" Did you mean {each!r}?" for each in products), "")
+            yield f"{name} appears only once.{hint or did_you_mean(name, known)}"

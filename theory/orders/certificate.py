@@ -50,7 +50,7 @@ def refute(clauses: Sequence[Clause]) -> Certificate:
 def proves(certificate: Certificate, clauses: Sequence[Clause]) -> bool:
     """Whether the certificate shows that the clauses have no solution."""
     if isinstance(certificate, Split):
-        cases = _cases_of(certificate.clause)
+        cases = certificate.clause.cases()
         return (
             certificate.clause in clauses
             and len(cases) == len(certificate.branches)
@@ -84,10 +84,6 @@ def symbols_of(clauses: Sequence[Clause]) -> list[str]:
     return sorted({name for c in clauses for a in c.atoms for name, _ in a.monomial.powers})
 
 
-def _cases_of(clause: Clause) -> list[Clause]:
-    return [Clause(clause.source, (atom,)) for atom in clause.atoms]
-
-
 def _search(clauses: list[Clause], visited: Iterator[int]) -> Certificate:
     if next(visited) > MAX_CASES:
         raise Inconclusive(f"a proof would need more than {MAX_CASES} cases of max and min")
@@ -98,7 +94,7 @@ def _search(clauses: list[Clause], visited: Iterator[int]) -> Certificate:
     orders = smt.solve_orders(symbols_of(clauses), map(smt.holds, plain))
     assert orders is not None
     broken = next(c for c in clauses if not any(atom.holds(orders) for atom in c.atoms))
-    return Split(broken, tuple(_search([*clauses, case], visited) for case in _cases_of(broken)))
+    return Split(broken, tuple(_search([*clauses, case], visited) for case in broken.cases()))
 
 
 def _clash(plain: list[Clause]) -> Clash | None:

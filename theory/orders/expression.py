@@ -130,6 +130,10 @@ class Comparison:
     large: Expression
     strict: bool
 
+    @property
+    def symbols(self) -> list[str]:
+        return symbols_in(self.small) + symbols_in(self.large)
+
     def negated(self) -> Comparison:
         return Comparison(self.large, self.small, not self.strict)
 
@@ -154,8 +158,7 @@ class Relation:
 
     @property
     def symbols(self) -> list[str]:
-        first = self.comparisons[0]
-        return symbols_in(first.small) + symbols_in(first.large)
+        return self.comparisons[0].symbols
 
     def holds(self, orders: Mapping[str, Order]) -> bool:
         return all(comparison.holds(orders) for comparison in self.comparisons)

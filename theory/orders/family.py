@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from theory.orders.expression import Order, exp10, log10_of, order_of
 from theory.orders.grammar import parse_expression
@@ -20,6 +21,10 @@ class Family:
 
     def __hash__(self) -> int:
         return hash(frozenset(self.formulas.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Leave out what is cached, since shared results are looked up by their pickled arguments.
+        return Family, (self.formulas, self.name)
 
     @cached_property
     def orders(self) -> dict[str, Order]:

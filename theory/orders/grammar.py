@@ -4,12 +4,11 @@ import re
 import unicodedata
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import accumulate
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
-from theory.errors import InputError, did_you_mean
+from theory.errors import InputError
 from theory.orders.expression import (
     Combination,
     Comparison,
@@ -20,75 +19,61 @@ from theory.orders.expression import (
     Symbol,
 )
 from theory.orders.linear import clauses_of
+from theory.orders.notation import RELATIONS, Slip, latin, plain
 
 MAX_LENGTH = 500
-MAX_DEPTH = 12
 MAX_POWER = 1000
 
 _GRAMMAR = r"""
-relation: sum COMPARATOR sum -> compare
-        | sum LANDAU sum ")" -> landau
+relation: expression COMPARATOR expression -> compare
+        | expression LANDAU expression ")" -> landau
 
+?expression: sum | sum ("∨" sum)+ -> largest | sum ("∧" sum)+ -> smallest
 ?sum: product ("+" product)*
 ?product: factor (factor | TIMES factor | OVER factor)*
-?factor: atom | atom exponent -> power
-       | LOG exponent? argument -> logarithm
-       | LOG argument exponent -> logarithm_power
-?argument: "(" sum ")" | NAME -> symbol
-?atom: NUMBER -> number
-     | NAME -> symbol
-     | GREEK -> symbol
-     | "(" sum ")"
-     | "sqrt" "(" sum ")" -> sqrt
-     | "sqrt" "{" sum "}" -> sqrt
-     | "√" atom -> sqrt
+?factor: atom | logarithm | atom exponent -> power
+       | _ROOT root -> sqrt
+       | _ROOT group exponent -> sqrt_power
+?root: group | leaf | logarithm
+logarithm: LOG exponent? argument
+         | LOG argument exponent -> logarithm_power
+?argument: group | NAME -> symbol
+?group: "(" expression ")" | "{" expression "}"
+?leaf: NUMBER -> number | NAME -> symbol | GREEK -> symbol
+?atom: leaf
+     | group
+     | "⁄" group group -> quotient
      | EXTREME ("(" arguments ")" | "{" arguments "}") -> extreme
-arguments: sum ("," sum)+
-exponent: _RAISE (signed | "(" fraction ")" | "{" fraction "}") | SUPERSCRIPT
+arguments: expression ("," expression)+
+exponent: RAISE (signed | "(" total ")" | "{" total "}") | SUPERSCRIPT
+total: fraction (SIGN fraction)*
 fraction: signed (OVER NUMBER)?
+        | SIGN? "⁄" "{" NUMBER "}" "{" NUMBER "}" -> stacked
 signed: SIGN? NUMBER
 
-COMPARATOR: "<<" | "<~" | ">~" | ">>" | "~" | /[≪≲≳≫∼≍]/
-LANDAU: /=\s*(Theta|Omega|omega|[oOΘΩω])\s*\(/
-LOG.2: /(log|ln)(?![A-Za-z0-9_])/
-EXTREME.2: /(max|min)(?![A-Za-z0-9_])/
+COMPARATOR: "<<" | "<~" | ">~" | ">>" | "~" | /[≪≲≳≫]/
+LANDAU.3: /((=|∈|in\s)\s*(Theta|Omega|omega|[oOΘΩω])|(<=|≤)\s*[oO]|(>=|≥)\s*([oO]mega|[Ωω]))\s*\(/
+LOG.2: /(log|ln)(?![A-Za-z0-9_])/i
+EXTREME.2: /(max|min)(?![A-Za-z0-9_])/i
+_ROOT.2: /sqrt(?![A-Za-z0-9_])|√/i
 NAME: /[A-Za-z][A-Za-z0-9_]*[₀-₉]*/
 GREEK: /[α-ωΑ-ΡΣ-Ωµϵϕ](_[A-Za-z0-9]+|[₀-₉]+)?/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 SUPERSCRIPT: /⁻?[⁰¹²³⁴-⁹]+/
-_RAISE.2: "^" | "**"
-TIMES: /[*·×]/
+RAISE.2: "^" | "**"
+TIMES: "*"
 OVER: "/"
-SIGN: /[-−]/
+SIGN: /[-+]/
 %ignore /\s+/
 """
 
 _LANDAU = {"o": "<<", "O": "<~", "Theta": "~", "Omega": ">~", "omega": ">>"}
-_COMPARATORS = {"≪": "<<", "≲": "<~", "∼": "~", "≍": "~", "≳": ">~", "≫": ">>"}
-_FUNCTIONS = ("sqrt", "log", "max", "min")
-_RELATIONS = "Compare with <<, <~, ~, >~, >>, or = o(…), O(…), Theta(…), Omega(…), omega(…)."
-
-
-class _Slip(Exception):
-    def __init__(self, position: int | None, problem: str) -> None:
-        self.position, self.problem = position or 0, problem
-
-
-def _latin(text: str) -> str:
-    """Spell Greek letters and subscripts out: σ₀ is sigma_0."""
-    text = unicodedata.normalize("NFKC", re.sub("(?<![₀-₉_])(?=[₀-₉])", "_", text))
-    if text[0].isascii():
-        return text
-    letter = unicodedata.name(text[0]).split()[-1].lower().replace("lamda", "lambda")
-    return (letter.title() if text[0].isupper() else letter) + text[1:]
-
-
-GREEK_NAMES = {_latin(chr(code)) for code in range(ord("α"), ord("ω") + 1)}
+_COMPARATORS = {"≪": "<<", "≲": "<~", "≳": ">~", "≫": ">>"}
 
 
 def _number(token: Token) -> Fraction:
     if len(token) > 30 or re.search("[eE][-+]?[0-9]{4}", token):
-        raise _Slip(token.start_pos, "This number is too long.")
+        raise Slip(token.start_pos, "This number is too long.")
     return Fraction(str(token))
 
 
@@ -98,28 +83,33 @@ class _Build(Transformer[Token, Any]):
 
     def number(self, token: Token) -> Expression:
         if (value := _number(token)) == 0:
-            raise _Slip(token.start_pos, "Zero has no order of growth.")
+            raise Slip(token.start_pos, "Zero has no order of growth.")
         return Number(value)
 
     def symbol(self, token: Token) -> Expression:
-        return Symbol(_latin(str(token)))
+        return Symbol(latin(str(token)))
 
     def signed(self, *tokens: Token) -> Fraction:
-        if (size := _number(tokens[-1])) > MAX_POWER:
-            raise _Slip(tokens[-1].start_pos, f"A power may be at most {MAX_POWER}.")
-        return -size if len(tokens) == 2 else size
+        return _number(tokens[-1]) * (-1 if tokens[0] == "-" else 1)
 
     def fraction(self, top: Fraction, *below: Token) -> Fraction:
-        bottom = _number(below[-1]) if below else 1
-        if bottom == 0 or abs(top / bottom) > MAX_POWER:
-            raise _Slip(below[-1].start_pos, f"A power may be at most {MAX_POWER}.")
-        return top / bottom
+        if below and _number(below[-1]) == 0:
+            raise Slip(below[-1].start_pos, "This divides by zero.")
+        return top / _number(below[-1]) if below else top
 
-    def exponent(self, value: Fraction | Token) -> Fraction:
-        if isinstance(value, Fraction):
-            return value
-        digits = value.update(value=unicodedata.normalize("NFKC", value).lstrip("−"))
-        return self.signed(value, digits) if value.startswith("⁻") else self.signed(digits)
+    def stacked(self, *tokens: Token) -> Fraction:
+        return self.fraction(self.signed(*tokens[:-1]), tokens[-1])
+
+    def total(self, first: Fraction, *rest: Any) -> Fraction:
+        terms = zip(rest[::2], rest[1::2], strict=True)
+        return first + sum(-term if sign == "-" else term for sign, term in terms)
+
+    def exponent(self, token: Token, value: Fraction | None = None) -> Fraction:
+        if value is None:
+            value = Fraction(unicodedata.normalize("NFKC", token).replace("−", "-"))
+        if abs(value) > MAX_POWER:
+            raise Slip(token.start_pos, f"A power may be at most {MAX_POWER}.")
+        return value
 
     def power(self, base: Expression, exponent: Fraction) -> Expression:
         return Power(base, exponent)
@@ -127,9 +117,15 @@ class _Build(Transformer[Token, Any]):
     def sqrt(self, base: Expression) -> Expression:
         return Power(base, Fraction(1, 2))
 
+    def sqrt_power(self, base: Expression, exponent: Fraction) -> Expression:
+        return Power(base, exponent / 2)
+
+    def quotient(self, above: Expression, below: Expression) -> Expression:
+        return Combination("product", (above, Power(below, Fraction(-1))))
+
     def logarithm(self, token: Token, *rest: Any) -> Expression:
         if rest[-1] != Symbol("d"):
-            raise _Slip(
+            raise Slip(
                 token.start_pos,
                 "Only log(d) has a known order. Write that for the log of anything polynomial "
                 "in d, or give this logarithm a symbol of its own.",
@@ -143,7 +139,13 @@ class _Build(Transformer[Token, Any]):
         return operands
 
     def extreme(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
-        return Combination("max" if token == "max" else "min", operands)
+        return Combination("max" if token.lower() == "max" else "min", operands)
+
+    def largest(self, *operands: Expression) -> Expression:
+        return Combination("max", operands)
+
+    def smallest(self, *operands: Expression) -> Expression:
+        return Combination("min", operands)
 
     def sum(self, *terms: Expression) -> Expression:
         return Combination("sum", terms)
@@ -156,8 +158,9 @@ class _Build(Transformer[Token, Any]):
             before = parts[index - 1] if index else None
             if isinstance(before, Token) and before.type == "OVER":
                 followed = index + 1 < len(parts) and not isinstance(parts[index + 1], Token)
-                if followed and not isinstance(part, Number):
-                    raise _Slip(before.start_pos, "a/b c is ambiguous. Write a/(b c) or a c/b.")
+                is_coefficient = all(isinstance(each, Number) for each in (factors[-1], part))
+                if followed and not is_coefficient:
+                    raise Slip(before.start_pos, "a/b c is ambiguous. Write a/(b c) or a c/b.")
                 part = Power(part, Fraction(-1))
             factors.append(part)
         return Combination("product", tuple(factors))
@@ -170,59 +173,41 @@ class _Build(Transformer[Token, Any]):
         return (Comparison(small, large, strict="~" not in sign),)
 
     def landau(self, left: Expression, sign: Token, right: Expression) -> tuple[Comparison, ...]:
-        return self.compare(left, _LANDAU[_latin(sign[1:-1].strip())], right)
+        name = re.findall(r"\w+", sign)[-1]
+        return self.compare(left, _LANDAU[latin(name)], right)
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["relation", "sum"], transformer=_Build())
+    return Lark(_GRAMMAR, parser="lalr", start=["relation", "expression"], transformer=_Build())
 
 
-def _screen(text: str) -> None:
-    """Refuse what is too big, and what the grammar would accept but misread."""
-    for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
-        if depth > MAX_DEPTH or text.startswith("√" * MAX_DEPTH, position):
-            raise _Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
-    if slip := re.search(r"(\^|\*\*)\s*[-−]?[0-9.]+/[0-9]", text):
-        raise _Slip(slip.end() - 2, "This is ambiguous. Write d^(1/2), or (d^2)/2.")
-    if slip := re.search(r"(?<![\w.])[0-9]+,[0-9]|[0-9]\.[0-9]+\.", text):
-        raise _Slip(slip.end() - 2, "Write decimals with one point, and a space after a comma.")
-    for call in re.finditer(r"(=\s*)?\b([A-Za-z]{2,}|[oO])\(", text):
-        name = call[2]
-        if not (call[1] or name in (*_FUNCTIONS, "ln") or name in GREEK_NAMES):
-            hint = _RELATIONS if name in _LANDAU else "For a product, put a space or * before (."
-            raise _Slip(
-                call.start(2), f"{name} is no function.{did_you_mean(name, _FUNCTIONS)} {hint}"
-            )
-
-
-def _explain(error: UnexpectedInput, text: str) -> _Slip:
+def _explain(error: UnexpectedInput, text: str) -> Slip:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        if text.count("(") > text.count(")"):
-            return _Slip(len(text), "A bracket is still open.")
+        if sum(map(text.count, "({")) > sum(map(text.count, ")}")):
+            return Slip(len(text), "A bracket is still open.")
         lacks_relation = "COMPARATOR" in error.expected
-        return _Slip(len(text), f"It ends too soon. {_RELATIONS if lacks_relation else ''}")
+        return Slip(len(text), f"It ends too soon. {RELATIONS if lacks_relation else ''}")
     position = error.pos_in_stream or 0
-    found = text[position : position + 1]
+    found = text[position : position + 1].replace("⁄", "frac")
     hint = ""
-    if found in "<>=≤≥~≪≲≳≫":
-        hint = f"An assumption or step has one comparison, and a family's entry none. {_RELATIONS}"
-    elif found in "-−":
+    if found in "<>=≤≥~≪≲≳≫∈":
+        hint = f"An assumption or step has one comparison, and a family's entry none. {RELATIONS}"
+    elif found == "-":
         hint = "A difference has no order of growth; a minus sign belongs only in a power."
     elif text[:position].rstrip().endswith(("^", "**", "^(")):
         hint = "A power is a number, as in ^2, ^-0.4 or ^(1/2)."
-    return _Slip(position, f"Did not expect {found!r}. {hint}")
+    return Slip(position, f"Did not expect {found!r}. {hint}")
 
 
 def _parse(text: str, start: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise InputError(f"it has {len(text)} characters, and the limit is {MAX_LENGTH}.")
     try:
-        _screen(text)
-        return _parser().parse(text, start=start)
+        return _parser().parse(read := plain(text), start=start)
     except UnexpectedInput as error:
-        slip = _explain(error, text)
-    except _Slip as error:
+        slip = _explain(error, read)
+    except Slip as error:
         slip = error
     line = "".join(c if c.isprintable() else " " for c in text)
     raise InputError(f"{slip.problem.strip()}\n    {line}\n    {' ' * slip.position}^")
@@ -231,7 +216,7 @@ def _parse(text: str, start: str) -> Any:
 @lru_cache(maxsize=1024)
 def parse_expression(text: str) -> Expression:
     """Read something like `n sigma_d / sqrt(d)`."""
-    return _parse(text, "sum")
+    return _parse(text, "expression")
 
 
 @lru_cache(maxsize=1024)

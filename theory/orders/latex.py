@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from theory.orders.expression import Combination, Expression, Number, Power, Relation, Symbol
-from theory.orders.grammar import GREEK_NAMES
+from theory.orders.notation import GREEK_NAMES
 
 _GREEK = GREEK_NAMES - {"omicron"} | {"Gamma", "Delta", "Theta", "Lambda", "Sigma", "Phi", "Omega"}
 

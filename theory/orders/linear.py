@@ -75,6 +75,14 @@ class Clause:
     source: str
     atoms: tuple[Atom, ...]
 
+    def __hash__(self) -> int:
+        # Clauses are looked up all the time, and hashing their fractions is slow.
+        return hash((self.source, *(name for a in self.atoms for name, _ in a.monomial.powers)))
+
+    def cases(self) -> list[Clause]:
+        """One clause for each way in which this one could hold."""
+        return [Clause(self.source, (atom,)) for atom in self.atoms]
+
 
 def clauses_of(source: str, *comparisons: Comparison) -> list[Clause]:
     """Clauses that all hold exactly when the comparisons do."""

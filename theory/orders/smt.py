@@ -1,11 +1,12 @@
 """Linear arithmetic over the rationals, by Z3. Callers recheck what it finds.
 
 Problems are written as SMT-LIB text, which is several times quicker to build than Z3's Python
-terms, and each gets a fresh context so that no answer depends on earlier questions.
+terms.
 """
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 import z3
 
@@ -18,13 +19,14 @@ _WORK_LIMIT = 50_000_000
 
 
 def number(value: Fraction | int) -> str:
-    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
-    return size if value >= 0 else f"(- {size})"
+    top, bottom = value.as_integer_ratio()
+    size = f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
+    return size if top >= 0 else f"(- {size})"
 
 
 def linear(terms: Iterable[tuple[str, Fraction]], constant: Fraction | int = 0) -> str:
-    products = " ".join(f"(* {number(factor)} {name})" for name, factor in terms)
-    return f"(+ 0.0 {number(constant)} {products})"
+    products = " ".join(f"(* {number(factor)} {name})" for name, factor in terms if factor)
+    return f"(+ {number(constant)} {products or '0.0'})"
 
 
 def any_of(formulas: Iterable[str]) -> str:
@@ -42,34 +44,46 @@ def _formula(atom: Atom) -> str:
     return f"(or (< {d} 0.0) (and (= {d} 0.0) ({'<' if atom.strict else '<='} {log} 0.0)))"
 
 
+@lru_cache(maxsize=4096)
 def holds(clause: Clause) -> str:
     return any_of(map(_formula, clause.atoms))
 
 
+@lru_cache(maxsize=4096)
 def holds_by(clause: Clause, margin: str) -> str:
     """The clause holds with at least `margin` to spare in the power of d."""
     return any_of(f"(<= (+ {exponent(a.monomial, 'd')} {margin}) 0.0)" for a in clause.atoms)
+
+
+def exponents(symbols: Iterable[str]) -> list[str]:
+    """The two variables of each symbol."""
+    return [f"{part}.{name}" for name in symbols for part in ("d", "log")]
+
+
+def satisfiable(variables: Sequence[str], standing: Iterable[str], also: Iterable[str]) -> bool:
+    """Whether the formulas can all hold. Many questions about the same `standing` are cheap."""
+    solver = _solver_given(_script(variables, standing))
+    solver.push()
+    try:
+        solver.add(z3.parse_smt2_string(_script(variables, also)))
+        return _check(solver)
+    finally:
+        solver.pop()
 
 
 def solve(
     variables: Sequence[str], formulas: Iterable[str], *, minimise: Sequence[str] = ()
 ) -> dict[str, Fraction] | None:
     """Values that satisfy the formulas and minimise each objective in turn, if any exist."""
-    context = z3.Context()
+    context = z3.Context()  # A fresh one, or earlier questions would decide between equal answers.
     solver = z3.Optimize(ctx=context) if minimise else z3.SimpleSolver(ctx=context)
     solver.set("rlimit", _WORK_LIMIT)
-    solver.from_string(
-        "".join(f"(declare-const {name} Real)" for name in variables)
-        + "".join(f"(assert {formula})" for formula in formulas)
-        + "".join(f"(minimize {objective})" for objective in minimise)
-    )
-    outcome = solver.check()
-    if outcome == z3.unknown:
-        raise Inconclusive("the assumptions have too many cases of max and min to be decided")
-    if outcome == z3.unsat:
+    objectives = "".join(f"(minimize {objective})" for objective in minimise)
+    solver.from_string(_script(variables, formulas) + objectives)
+    if not _check(solver):
         return None
     model = solver.model()
-    found = {each.name(): Fraction(model[each].as_string()) for each in model.decls()}
+    found = {each.name(): Fraction(model.get_interp(each).as_string()) for each in model.decls()}
     return {name: found.get(name, Fraction(0)) for name in variables}
 
 
@@ -81,8 +95,27 @@ def solve_orders(
     minimise: Sequence[str] = (),
 ) -> dict[str, Order] | None:
     """Like `solve`, for the two exponents of each symbol."""
-    exponents = [f"{part}.{name}" for name in symbols for part in ("d", "log")]
-    values = solve([*exponents, *helpers], formulas, minimise=minimise)
+    values = solve([*exponents(symbols), *helpers], formulas, minimise=minimise)
     if values is None:
         return None
     return {name: Order(values[f"d.{name}"], values[f"log.{name}"]) for name in symbols}
+
+
+def _script(variables: Sequence[str], formulas: Iterable[str]) -> str:
+    declarations = "".join(f"(declare-const {name} Real)" for name in variables)
+    return declarations + "".join(f"(assert {formula})" for formula in formulas)
+
+
+@lru_cache(maxsize=4)
+def _solver_given(script: str) -> z3.Solver:
+    solver = z3.SimpleSolver()
+    solver.set("rlimit", _WORK_LIMIT)
+    solver.add(z3.parse_smt2_string(script))
+    return solver
+
+
+def _check(solver: z3.Solver | z3.Optimize) -> bool:
+    outcome = solver.check()
+    if outcome == z3.unknown:
+        raise Inconclusive("the assumptions have too many cases of max and min to be decided")
+    return outcome == z3.sat

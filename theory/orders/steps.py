@@ -45,8 +45,7 @@ def decide(assumptions: Assumptions, step: Relation, *, near: Mapping[str, Order
         return Decision("undecided")
     witness = find_witness(assumptions, step, near=near)
     if witness is None:
-        opposites = [clauses_of(_STEP, each.negated()) for each in step.comparisons]
-        return Decision("implied", _proof([refute(assumptions.clauses + o) for o in opposites]))
+        return _implied(assumptions, step)
     if assumptions.allow(*step.comparisons):
         return Decision("not-implied", witness=witness)
     clash = refute(assumptions.clauses + clauses_of(_STEP, *step.comparisons))
@@ -61,14 +60,17 @@ def find_witness(
     return next((orders for orders in found if orders is not None), None)
 
 
-def redundant(assumptions: Assumptions) -> dict[str, list[str]]:
-    """Each assumption that follows from the others, with those that it follows from."""
-    found = {}
-    for name, relation in assumptions.relations.items():
-        others = assumptions.without(name)
-        if not any(others.allow(each.negated()) for each in relation.comparisons):
-            found[name] = decide(others, relation, near={}).assumptions_used
-    return found
+def follows_from(assumptions: Assumptions, name: str) -> list[str] | None:
+    """Other assumptions that imply the named one; None if it is not redundant."""
+    others, relation = assumptions.without(name), assumptions.relations[name]
+    if any(others.allow(each.negated()) for each in relation.comparisons):
+        return None
+    return _implied(others, relation).assumptions_used
+
+
+def _implied(assumptions: Assumptions, step: Relation) -> Decision:
+    opposites = [clauses_of(_STEP, each.negated()) for each in step.comparisons]
+    return Decision("implied", _proof([refute(assumptions.clauses + each) for each in opposites]))
 
 
 def _proof(certificates: list[Certificate]) -> tuple[Case, ...]:

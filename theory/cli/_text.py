@@ -1,0 +1,42 @@
+"""Plain text for a terminal: aligned columns, wrapped to its width."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from pydantic_core import to_json
+
+_WIDTH_OFF_TERMINAL = 120
+_LEAST_LAST_COLUMN = 40
+_GLUE = "\N{NO-BREAK SPACE}"
+
+
+def columns(rows: Sequence[Sequence[str]], *, indent: int = 2) -> Iterator[str]:
+    """Align the rows, without the columns that are empty. The last column wraps."""
+    kept = [column for column in zip(*rows, strict=True) if any(column)]
+    widths = [max(map(len, column)) for column in kept[:-1]]
+    margin = indent + sum(width + 2 for width in widths)
+    room = max(
+        shutil.get_terminal_size((_WIDTH_OFF_TERMINAL, 0)).columns - margin, _LEAST_LAST_COLUMN
+    )
+    for *cells, last in zip(*kept, strict=True):
+        start = " " * indent + "".join(c.ljust(w + 2) for c, w in zip(cells, widths, strict=True))
+        lines = (line for part in last.split("\n") for line in _wrapped(part, room))
+        yield (start + f"\n{' ' * margin}".join(lines)).rstrip()
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    glued = text.replace(" = ", f"{_GLUE}={_GLUE}")
+    lines = textwrap.wrap(glued, width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace(_GLUE, " ") for line in lines]
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print the lines. Control characters, which a file could hold, never reach the terminal."""
+    for line in lines:
+        print("".join(c if c.isprintable() or c == "\n" else " " for c in line))
+
+
+def show_json(document: object) -> None:
+    """Print plain data and models as strict JSON."""
+    print(to_json(document, indent=1, inf_nan_mode="strings").decode())

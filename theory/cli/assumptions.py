@@ -1,0 +1,46 @@
+"""`lemmacheck assumptions`."""
+
+from typing import Annotated
+
+import typer
+
+from theory.cli import _options as options
+from theory.errors import InputError
+
+
+def command(
+    paths: options.Paths = None,
+    scenario: options.ScenarioName = None,
+    level: Annotated[
+        float, typer.Option(metavar="X", help="How small a ratio counts as a little-o.")
+    ] = 0.1,
+    json: options.Json = False,
+) -> None:
+    """Decide what the assumptions allow and imply."""
+    from theory.cli._audit_text import audit_lines
+    from theory.cli._text import show, show_json
+    from theory.harness.papers import Paper, installed_papers
+    from theory.harness.scenario_files import load_scenario
+
+    if not 0 < level <= 1:
+        raise InputError(f"--level {level:g}: give a ratio above 0 and at most 1, such as 0.1.")
+    if paths:  # The user's own checks may declare a paper whose parameters have derived symbols.
+        resolved, catalog, _ = options.open_checks(paths, scenario)
+        papers = dict(catalog.papers)
+    else:
+        papers = installed_papers()
+        resolved = load_scenario(scenario or "default", papers)
+    audits = {}
+    for name in resolved.edited or resolved.sections:
+        values = resolved.values(papers.get(name) or Paper(name, title=name))
+        if audit := resolved.section(name).audit(values, level):
+            audits[name] = audit
+
+    if json:
+        show_json(audits)
+        return
+    show([f"Scenario: {resolved.name}"])
+    for name, audit in audits.items():
+        show(["", *audit_lines(name, audit)])
+    if not audits:
+        show(["It has no table [<paper>.assumptions] or [<paper>.steps]."])
