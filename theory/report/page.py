@@ -1,14 +1,54 @@
-"""Render the page."""
+"""Render the page: one HTML file that asks for nothing else."""
 
-from html import escape
+import base64
+import hashlib
+from functools import cache
+from importlib.resources import files
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from theory.harness import diff
 from theory.harness.results import Results
+from theory.report import charts, outline, text
+from theory.report.graph import proof_graph
+from theory.report.values import measurement
 
 
 def render(results: Results) -> str:
-    rows = (
-        f"<h2>{escape(claim.id)}: {claim.verdict}</h2><p>{escape(claim.statement)}</p>"
-        f"<pre>{escape(str(claim.measurements))}</pre>"
-        for claim in results.claims
+    style, script = _asset("page.css"), _asset("page.js")
+    # The page may run its own style and script and nothing else, should an escape ever be missed.
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return f'<!doctype html><meta charset="utf-8"><title>Lemmacheck</title>{"".join(rows)}'
+    shared = {"results": results, "outline": outline.Outline(results)}
+    page = _environment().get_template("page.html")
+    return page.render(shared, policy=policy, style=style, script=script)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    filters = (
+        *(text.prose, text.setting, text.relation, text.number, text.beside, text.power_of_d),
+        *(text.counted, text.listed, measurement, outline.failure_of),
+        *(outline.link, outline.name_of, outline.title_of, outline.part_of, outline.tally),
+    )
+    environment.filters |= {each.__name__: each for each in filters}
+    environment.globals |= {"charts": charts, "proof_graph": proof_graph, "diff": diff}
+    return environment
+
+
+def _asset(name: str) -> Markup:
+    return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
+
+
+def _digest(source: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"

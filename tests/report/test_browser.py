@@ -1,0 +1,182 @@
+"""The page in headless Chromium, which opens only the files that these tests write."""
+
+import shutil
+
+import pytest
+
+from theory.harness.results import Results
+from theory.report.page import render
+
+sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+expect = sync_api.expect
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
+
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+PHONE = {"width": 360, "height": 740}
+UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
+MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=1</script>{{7*7}}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_api.sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE.split())
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser, everything, tmp_path):
+    """Open a report. Any console message, script error or further request fails the test."""
+    pages, complaints = [], []
+
+    def open_report(results=everything, anchor="", **options):
+        path = tmp_path / "index.html"
+        path.write_text(render(results), encoding="utf-8")
+        pages.append(page := browser.new_page(**options))
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.on("request", lambda r: r.url.startswith(path.as_uri()) or complaints.append(r.url))
+        page.goto(path.as_uri() + anchor)
+        return page
+
+    open_report.complaints = complaints
+    yield open_report
+    for page in pages:
+        page.close()
+    assert complaints == []
+
+
+def claim_at(page, name):
+    return page.locator(f'[id="toy.{name}"]')
+
+
+def listed(page):
+    return page.locator(".claim:visible").evaluate_all("(all) => all.map((c) => c.id.slice(4))")
+
+
+def test_maths_is_typeset(visit):
+    page = visit()
+    fraction = claim_at(page, "theorem-2.rate").locator("summary mfrac").first
+    top, bottom = (fraction.locator("> *").nth(k).bounding_box() for k in (0, 1))
+    assert top["y"] + top["height"] <= bottom["y"]
+    assert page.locator(".unset").all_text_contents() == [r"$\frac{1$."]
+
+
+def test_filters_narrow_the_claims_and_clear(visit, everything):
+    page = visit()
+    page.check("[value=error]")
+    page.check("[value=outside]")
+    assert listed(page) == ["lemma-7", "lemma-10"]
+    expect(page.locator("#shown")).to_have_text("2 of 23")
+    expect(page.locator(".group:visible")).to_have_count(2)
+    page.click("#clear")
+    assert len(listed(page)) == len(everything.claims)
+    page.select_option("#basis", "asymptotic")
+    assert listed(page) == ["theorem-1", "theorem-2.rate"]
+
+
+def test_search_finds_names_latex_and_symbols(visit):
+    page = visit()
+    page.keyboard.press("/")
+    page.keyboard.type("Lemma 3")
+    assert listed(page) == ["lemma-3"]
+    for query, found in {"\\max": 1, "β probability": 1, "steps.step": 7, "(zebra": 0}.items():
+        page.fill("#search", query)
+        assert len(listed(page)) == found, query
+
+
+def test_a_link_opens_its_claim(visit):
+    page = visit(anchor="#toy.lemma-13")
+    expect(claim_at(page, "lemma-13").locator(".rates")).to_be_in_viewport()
+    page.fill("#search", "zebra")
+    page.click('.graph a[href="#toy.theorem-2.rate"]')
+    expect(claim_at(page, "theorem-2.rate").get_by_text("Theorem 2, page 5")).to_be_in_viewport()
+
+
+def test_pointing_at_a_box_picks_out_what_it_rests_on(visit):
+    page = visit()
+    page.hover('.box[data-statement="toy.theorem-1"]')
+    bright = page.locator(".graph .wide .box:not(.dim) text").all_text_contents()
+    assert sorted(bright) == ["Assumption 1", "Lemma 3", "Theorem 1"]
+
+
+def test_it_reads_with_scripts_blocked(visit, everything):
+    page = visit(java_script_enabled=False)
+    expect(page.locator(".claim:visible")).to_have_count(len(everything.claims))
+    expect(page.locator("#filter")).to_be_hidden()
+    claim_at(page, "theorem-2.rate").locator(".badge").click()
+    expect(claim_at(page, "theorem-2.rate").locator(".chart > svg")).to_be_visible()
+
+
+def test_dark_follows_the_system_and_the_switch_and_is_not_printed(visit):
+    page = visit(color_scheme="dark")
+
+    def is_dark():
+        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(colour.removeprefix("rgb(").split(",")[0]) < 128
+
+    assert is_dark()
+    page.emulate_media(media="print")
+    assert not is_dark()
+    page.emulate_media(media="screen")
+    page.click("#theme")
+    assert not is_dark()
+
+
+@pytest.mark.parametrize("width", [PHONE["width"], 700, 1000])
+def test_the_page_never_scrolls_sideways(visit, everything, claim, width):
+    wide = claim("lemma-1." + "part" * 40, statement=rf"$\frac{{{'x+' * 120}x}}{{2}}$ {'w' * 200}")
+    results = everything.model_copy(update={"claims": [*everything.claims, wide]})
+    page = visit(results, viewport=PHONE | {"width": width})
+    page.evaluate(UNFOLD)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def _spoiled(value, key=""):
+    """Put markup in every piece of text that a user can write, keys and ids included."""
+    if isinstance(value, dict):
+        theirs = key in (
+            "measurements",
+            "effort",
+            "family",
+            "parameters",
+            "assumptions",
+            "versions",
+        )
+        return {k + MARKUP * theirs: _spoiled(each, k) for k, each in value.items()}
+    if isinstance(value, list):
+        return [_spoiled(each, key) for each in value]
+    fixed = ("verdict", "basis", "kind", "control", "outcome", "style", "status")
+    if not isinstance(value, str) or key in fixed or value in ("holds", "refuted"):
+        return value
+    if value.startswith("toy."):
+        return value + MARKUP
+    return f"{value} {MARKUP} $\\text{{{MARKUP}}}$ `{MARKUP}`"
+
+
+def test_text_that_looks_like_markup_stays_text(visit, everything):
+    page = visit(Results.model_validate(_spoiled(everything.model_dump())))
+    page.evaluate(UNFOLD)
+    assert page.locator("img, .intruder").count() == 0
+    assert page.locator("script").count() == 1
+    assert page.evaluate("window.ran") is None
+    page.locator("#errata h3 a").first.click()
+    assert page.locator(":target").get_attribute("id") == f"toy.theorem-1{MARKUP}"
+    assert MARKUP in page.locator(":target summary .statement").text_content()
+
+
+def test_the_policy_stops_a_script_that_is_not_the_pages_own(visit):
+    page = visit()
+    with page.expect_console_message():
+        page.evaluate(
+            "document.body.append(Object.assign(document.createElement('script'),"
+            " {text: 'window.ran = 1'}))"
+        )
+    assert page.evaluate("window.ran") is None
+    assert "Content Security Policy" in visit.complaints.pop()

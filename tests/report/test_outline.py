@@ -1,0 +1,74 @@
+import pytest
+
+from theory.report.outline import Outline, name_of
+
+
+@pytest.mark.parametrize(
+    ("claim_id", "name"),
+    [
+        ("cutmix.lemma-9.balance", "Lemma 9 · balance"),
+        ("cutmix.experiment-c2", "Experiment C.2"),
+        ("cutmix.h2.descent", "H.2 · descent"),
+    ],
+)
+def test_names(claim_id, name):
+    assert name_of(claim_id) == name
+
+
+def test_errata_come_gravest_first(everything):
+    assert [claim.id for claim in Outline(everything).errata] == [
+        "toy.theorem-1",
+        "toy.lemma-5",
+        "toy.assumption-1.steps.step-0",
+        "toy.lemma-4",
+    ]
+
+
+def test_failures_are_what_makes_the_status_1(everything):
+    assert Outline(everything).failure_counts == [
+        "1 unrecorded refutation",
+        "1 error",
+        "1 missed control",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("part", "repair", "answer"),
+    [
+        ("holds", "refuted", "The main theorems hold."),
+        ("refuted", "holds", "The main theorems survive, Theorem 2 only with a repair."),
+        ("refuted", "inconclusive", "Theorem 2 is refuted, with no repair that holds."),
+        ("outside", "holds", "This run does not settle Theorem 2."),
+        ("error", "holds", "This run does not settle Theorem 2."),
+    ],
+)
+def test_survival_follows_the_verdicts_and_not_the_record(claim, results, part, repair, answer):
+    run = results(
+        claim("theorem-1", main=True),
+        claim("theorem-2.train", main=True),
+        claim("theorem-2.test", part, main=True, kind="false"),
+        claim("theorem-2.mended", repair, main=True, corrects="toy.theorem-2.test"),
+    )
+    assert Outline(run).chapters[0].answer == answer
+
+
+def test_each_refuted_part_needs_its_own_repair(claim, results):
+    run = results(
+        claim("theorem-2.train", "refuted", main=True),
+        claim("theorem-2.test", "refuted", main=True),
+        claim("theorem-2.mended", corrects="toy.theorem-2.test"),
+    )
+    assert not Outline(run).chapters[0].theorems[0].repaired
+
+
+def test_a_repair_run_alone_says_nothing_of_the_printed_theorem(claim, results):
+    run = results(claim("theorem-2.mended", main=True, corrects="toy.theorem-2"), partial=True)
+    assert Outline(run).chapters[0].theorems == []
+
+
+def test_many_like_claims_form_a_listing(everything):
+    statements = {each.title: each for each in Outline(everything).chapters[0].statements}
+    (listing,) = statements["Assumption 1"].listings
+    assert (listing.lead, len(listing.claims)) == ("The assumptions imply ", 7)
+    assert statements["Assumption 1"].unlisted == []
+    assert statements["Theorem 1"].listings == []

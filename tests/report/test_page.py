@@ -1,0 +1,129 @@
+import re
+from html import unescape
+from urllib.parse import unquote
+
+import pytest
+
+from theory.harness.results import PaperInfo, Plot, Results, Series
+from theory.report import publish
+from theory.report.page import render
+
+
+def words(page, start="<body>", end="<script>"):
+    """The text between two marks."""
+    part = page[page.index(start) : page.index(end, page.index(start))]
+    return " ".join(unescape(re.sub("<[^>]*>", "", part)).split())
+
+
+def overview(results):
+    return words(render(results), '<header id="overview">', "</header>")
+
+
+def entry(page, anchor):
+    return words(page, f' id="{anchor}"', "</article>")
+
+
+@pytest.fixture(scope="module")
+def page(everything):
+    return render(everything)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Of 23 claims, 15 hold and 5 are refuted.",
+        "evidence, not proof",
+        "Version: the second draft",
+        "Theorem 1 refuted as printed; holds once repaired",
+        "Theorem 2 holds; its proof rests on 1 refuted step; 2 ladders left open",
+        "2 false statements, 1 gap, 1 typo, 1 not recorded",
+        "1 unrecorded refutation, 1 error and 1 missed control",
+        "2 claims that held no longer do",
+    ],
+)
+def test_the_first_screen(everything, text):
+    assert text in overview(everything)
+
+
+def test_a_clean_run_raises_no_alarm(claim, results):
+    page = render(results(claim("lemma-1")))
+    assert "Of 1 claim, 1 holds." in words(page)
+    assert not re.search('class="alert|id="errata"|id="failures"', page)
+
+
+def test_a_partial_run_says_so(claim, results):
+    text = overview(results(claim("theorem-1", main=True, uses=["toy.lemma-1"]), partial=True))
+    assert "A partial run." in text
+    assert "As far as checked: The main theorem holds." in text
+
+
+def test_broken_and_clashing_assumptions_are_named_first(everything):
+    section = everything.scenario.section("toy")
+    clashing = section.model_copy(update={"assumptions": section.assumptions | {"A9": "n >> d"}})
+    papers = {"toy": PaperInfo(title="Toy", audit=clashing.audit({}))}
+    text = overview(everything.model_copy(update={"papers": papers}))
+    assert text.index("breaks its own assumptions: A9") < text.index("This run fails")
+    assert re.search("No family meets the assumptions of toy: A. and A9 cannot all hold", text)
+
+
+def test_an_erratum_has_its_statement_counterexample_and_repair(page):
+    text = entry(page, "erratum:toy.theorem-1")
+    for part in ("false main theorem", "theorem-1 says", "What ails", "n = d0.4", "Mended: x<1."):
+        assert part in text
+
+
+def test_an_erratum_whose_claim_holds_is_no_error(page):
+    assert 'id="erratum:toy.lemma-11"' not in page
+    assert "What ails" not in entry(page, "toy.lemma-11")
+    assert "this run did not refute it" in entry(page, "toy.lemma-11")
+
+
+@pytest.mark.parametrize(
+    ("claim_id", "text"),
+    [
+        ("theorem-2.rate", "1 of 4 ladders not decided 1 of 4 ladders not tried"),
+        ("theorem-2.rate", "A1n≪dd1/100.671"),
+        ("theorem-2.rate", "18 rungs, 1 example"),
+        ("theorem-2.rate", "0.99996 against a bound of 1"),
+        ("theorem-2.rate", "4,000 against a bound of 10−5"),
+        ("theorem-2.rate", "the bound without d — caught"),
+        ("theorem-2.rate", "lemmacheck verify --only toy.theorem-2.rate"),
+        ("lemma-3", "rests on 1 refuted"),
+        ("lemma-7", "ZeroDivisionError"),
+        ("lemma-9", "the solver gave up"),
+        ("lemma-10", "the family breaks A2"),
+        ("lemma-13", "61 of 2,000"),
+        ("experiment-c2.order", "analogue"),
+    ],
+)
+def test_a_claim_shows_its_evidence(page, claim_id, text):
+    assert text in entry(page, f"toy.{claim_id}")
+
+
+def test_every_link_has_one_target(page):
+    ids = [unescape(each) for each in re.findall(r' id="([^"]*)"', page)]
+    assert len(ids) == len(set(ids))
+    links = {unquote(each) for each in re.findall(r' href="([^"]*)"', page)} - {"data:,"}
+    assert links <= {f"#{each}" for each in ids}
+
+
+def test_the_stored_results_give_the_same_page(everything, page, tmp_path):
+    publish(everything, tmp_path)
+    assert (tmp_path / "index.html").read_text(encoding="utf-8") == page
+    assert render(Results.model_validate_json((tmp_path / "results.json").read_bytes())) == page
+
+
+def test_results_without_claims_or_papers_still_render(claim, results):
+    assert "Of 0 claims" in overview(results())
+    assert "Version: not stated" in overview(results(claim("lemma-1"), papers={}))
+
+
+def test_a_large_run_stays_under_5_mb(everything, claim, results):
+    (heavy,) = (each for each in everything.claims if each.id == "toy.theorem-2.rate")
+    x = list(range(2000))
+    series = [Series(label="noise", x=x, y=[i * i % 97 for i in x])] * 3
+    bulk = {"ladders": heavy.ladders * 4, "premises": heavy.premises[:1] * 19}
+    bulk["plots"] = [Plot(title="", x_label="", y_label="", series=series)]
+    claims = [heavy.model_copy(update=bulk | {"id": f"toy.theorem-{k}"}) for k in range(50)]
+    claims += [claim(f"lemma-{k // 5}.part-{k}") for k in range(150)]
+    assert len(render(results(*claims)).encode()) < 5_000_000

@@ -1,0 +1,122 @@
+"""LaTeX to MathML that is safe to put in the page.
+
+latex2mathml escapes nothing and copies attributes from its input, so its tree is written out again
+here through a list of what is allowed.
+"""
+
+import re
+import unicodedata
+from functools import cache
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from theory.report.spacing import set_spacing, split_lines
+
+_LONGEST = 2000
+_TOKENS = {"mi", "mn", "mo", "mtext"}
+_CONTAINERS = {"mrow", "mstyle", "mpadded", "msqrt", "mspace", "mtable", "mtr", "mtd"}
+_ARITY = {
+    **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
+    **dict.fromkeys(("msubsup", "munderover"), 3),
+}
+_ATTRIBUTES = {
+    **dict.fromkeys(("accent", "displaystyle", "stretchy"), "true|false"),
+    **dict.fromkeys(("lspace", "rspace", "minsize", "maxsize"), r"0|[0-3]?\.\d+em"),
+    "width": r"-0?\.[0-2]\d*em|[0-2](\.\d+)?em",
+    **dict.fromkeys(("linethickness", "depth"), "0"),
+    "mathvariant": "normal",
+    "columnalign": "left|right",
+}
+# The converter calls these identifiers, or picks a typewriter's character for them.
+_OPERATORS = {"~": "∼", **{sign: sign for sign in ":;±∓⟨⟩⌊⌋⌈⌉∘∖⊥⊗⊕⊙"}}
+_WITH_TAILS = {*"fgjpqyQβγζημξρφϕχψ|‖"}
+_ACCENTS = {"~": "\N{COMBINING TILDE}", "^": "\N{COMBINING CIRCUMFLEX ACCENT}"}
+
+
+class _Refused(ValueError):
+    pass
+
+
+@cache
+def mathml(latex: str) -> tuple[Markup, ...]:
+    """The formula in pieces between which a line may break. Empty if it cannot be set."""
+    # A macro that the formula defines can expand without limit.
+    if len(latex) > _LONGEST or re.search(r"\\(def|(re)?newcommand|newenvironment)", latex):
+        return ()
+    bare = re.sub(r"\\.", "", latex)
+    if bare.count("{") != bare.count("}"):
+        return ()
+    try:
+        (row,) = convert_to_element(latex.replace("{aligned}", "{split}"))
+        _tidy(row)
+        set_spacing(row)
+        _raise_subscripts(row)
+        return tuple(
+            Markup("<math>{}</math>").format(Markup().join(map(_write, piece)))
+            for piece in split_lines(row)
+        )
+    # The converter's errors share no base class, and it lets IndexError and the like through.
+    except Exception:
+        return ()
+
+
+def _tidy(node: Element) -> None:
+    """Check the tree, and mend what browsers would set badly."""
+    if node.tag in _TOKENS and len(node):
+        node.tag = "mrow"
+    if node.tag in _TOKENS:
+        _tidy_token(node)
+    elif node.tag not in _CONTAINERS and len(node) != _ARITY.get(node.tag):
+        raise _Refused(node.tag)
+    accent = _ACCENTS.get(node[1].text or "") if node.tag == "mover" else None
+    if accent:
+        node.set("accent", "true")
+        node[1].text = accent
+    for child in node:
+        _tidy(child)
+
+
+def _raise_subscripts(row: Element) -> None:
+    """TeX sets a subscript no lower for a letter with a tail, as in γ₁. Browsers do."""
+    for node in list(row.iter()):
+        if node.tag in ("msub", "msubsup") and node[0].text in _WITH_TAILS:
+            base, node[0] = node[0], Element("mpadded", depth="0")
+            node[0].append(base)
+
+
+def _tidy_token(node: Element) -> None:
+    text = re.sub("&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), node.text or "")
+    unknown_macro = node.tag != "mtext" and re.match(r"\\.", text)
+    if unknown_macro or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+        raise _Refused(text)
+    if node.tag == "mi" and text in _OPERATORS:
+        node.tag, text = "mo", _OPERATORS[text]
+        node.set("stretchy", "false")
+    if node.tag == "mi" and re.fullmatch("[Α-Ω∇∞]", text):
+        node.attrib.setdefault("mathvariant", "normal")
+    if (variant := node.get("mathvariant", "normal")) != "normal":
+        text = "".join(_styled(letter, variant) for letter in text)
+    node.text = text
+
+
+def _styled(letter: str, variant: str) -> str:
+    """Unicode's bold or double-struck form of the letter, as Chromium ignores `mathvariant`."""
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
+    try:
+        return unicodedata.lookup(
+            f"MATHEMATICAL {variant.upper().replace('-ITALIC', ' ITALIC')} {name}"
+        )
+    except KeyError:
+        return letter
+
+
+def _write(node: Element) -> Markup:
+    attributes = Markup().join(
+        Markup(' {}="{}"').format(name, value)
+        for name, value in node.attrib.items()
+        if name in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[name], value)
+    )
+    content = (node.text or "") if node.tag in _TOKENS else Markup().join(map(_write, node))
+    return Markup("<{0}{1}>{2}</{0}>").format(node.tag, attributes, content)

@@ -1,0 +1,241 @@
+"""Arrange a run's claims as the page tells them: by paper, by numbered statement, by gravity."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
+from urllib.parse import quote
+
+from theory.harness.results import ClaimResult, PaperInfo, Results, Verdict
+from theory.report.text import counted, listed
+
+WORST_FIRST: tuple[Verdict, ...] = ("refuted", "error", "outside", "inconclusive", "holds")
+ERRATUM_KINDS = ("false", "gap", "typo")
+
+# From this many on, claims that open with the same words are set one to a line.
+_LONG_LIST = 6
+
+
+def link(anchor: str) -> str:
+    return f"#{quote(anchor, safe=':')}"
+
+
+def statement_of(claim_id: str) -> str:
+    """`cutmix.lemma-9` for `cutmix.lemma-9.balance`."""
+    return ".".join(claim_id.split(".")[:2])
+
+
+def part_of(claim_id: str) -> str:
+    return ".".join(claim_id.split(".")[2:])
+
+
+def title_of(claim_id: str) -> str:
+    """`Lemma 9` for `cutmix.lemma-9.balance`, and `Experiment C.2` for `cutmix.experiment-c2`."""
+    words = re.split("[-_]", statement_of(claim_id).rpartition(".")[2])
+    title = " ".join(
+        f"{word[0].upper()}.{word[1:]}" if re.fullmatch(r"[a-z]\d+", word) else word
+        for word in words
+    )
+    return title[:1].upper() + title[1:]
+
+
+def name_of(claim_id: str) -> str:
+    return " · ".join(filter(None, [title_of(claim_id), part_of(claim_id)]))
+
+
+def worst(claims: Iterable[ClaimResult]) -> Verdict:
+    return min((claim.verdict for claim in claims), key=WORST_FIRST.index)
+
+
+def tally(claims: Iterable[ClaimResult]) -> dict[Verdict, int]:
+    counts = Counter(claim.verdict for claim in claims)
+    return {verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]}
+
+
+def is_erratum(claim: ClaimResult) -> bool:
+    """A recorded mistake counts only where this run refuted the claim."""
+    return claim.erratum is not None and claim.verdict == "refuted"
+
+
+def failure_of(claim: ClaimResult) -> str:
+    """Why a claim that fails the run does so."""
+    if claim.verdict == "holds":
+        return "missed control"
+    return "unrecorded refutation" if claim.verdict == "refuted" else "error"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Many claims that all start with `lead`."""
+
+    lead: str
+    claims: list[ClaimResult]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A numbered statement of a paper, and the claims that check its parts."""
+
+    id: str
+    claims: list[ClaimResult]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.id)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst among its parts as printed."""
+        return worst([claim for claim in self.claims if not claim.corrects] or self.claims)
+
+    @property
+    def main(self) -> bool:
+        return any(claim.main for claim in self.claims)
+
+    @property
+    def is_figure(self) -> bool:
+        named = self.title.startswith(("Figure", "Experiment", "Table"))
+        return named or any(claim.experiment for claim in self.claims)
+
+    @property
+    def rests_on_refuted(self) -> list[str]:
+        """The refuted claims, of other statements, that its parts rest on."""
+        names = (name for claim in self.claims for name in claim.rests_on_refuted)
+        return [name for name in dict.fromkeys(names) if statement_of(name) != self.id]
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        alike: dict[tuple[str, str], list[ClaimResult]] = {}
+        for claim in self.claims:
+            lead, dollar, _ = claim.statement.partition("$")
+            if dollar and lead.strip():
+                alike.setdefault((claim.id.rpartition(".")[0], lead), []).append(claim)
+        return [Listing(lead, each) for (_, lead), each in alike.items() if len(each) >= _LONG_LIST]
+
+    @property
+    def unlisted(self) -> list[ClaimResult]:
+        taken = {claim.id for listing in self.listings for claim in listing.claims}
+        return [claim for claim in self.claims if claim.id not in taken]
+
+
+@dataclass(frozen=True)
+class Theorem(Statement):
+    """The parts of a main theorem as printed, and the repairs of those that are refuted."""
+
+    repairs: list[ClaimResult]
+
+    @property
+    def repaired(self) -> bool:
+        mended = {repair.corrects for repair in self.repairs if repair.verdict == "holds"}
+        fallen = {claim.id for claim in self.claims if claim.verdict == "refuted"}
+        return bool(fallen) and fallen <= mended
+
+    @property
+    def open_ladders(self) -> int:
+        ladders = (ladder for claim in self.claims for ladder in claim.ladders)
+        return sum(ladder.outcome in ("undecided", "untried") for ladder in ladders)
+
+    @property
+    def settled(self) -> bool:
+        return all(claim.verdict in ("holds", "refuted") for claim in self.claims)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One paper's share of the results."""
+
+    name: str
+    info: PaperInfo
+    claims: list[ClaimResult]
+
+    @property
+    def tally(self) -> dict[Verdict, int]:
+        return tally(self.claims)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The main theorems first, then the rest in reading order."""
+        found = [Statement(*each) for each in _by_statement(self.claims).items()]
+        return sorted(found, key=lambda statement: not statement.main)
+
+    @cached_property
+    def theorems(self) -> list[Theorem]:
+        printed = _by_statement(c for c in self.claims if c.main and not c.corrects)
+        return [
+            Theorem(name, parts, [c for c in self.claims if c.corrects in _refuted(parts)])
+            for name, parts in printed.items()
+        ]
+
+    @property
+    def errata(self) -> Counter[str]:
+        return Counter(c.erratum.kind for c in self.claims if c.erratum and is_erratum(c))
+
+    @property
+    def answer(self) -> str:
+        """Whether the main theorems survive, from their verdicts alone. Empty if there are none."""
+        theorems = self.theorems
+        fallen = [t.title for t in theorems if t.verdict == "refuted" and not t.repaired]
+        mended = [t.title for t in theorems if t.repaired]
+        open_ = [t.title for t in theorems if not t.settled]
+        if fallen:
+            verb = "are" if fallen[1:] else "is"
+            return f"{listed(fallen)} {verb} refuted, with no repair that holds."
+        if open_:
+            return f"This run does not settle {listed(open_)}."
+        if mended and len(mended) < len(theorems):
+            return f"The main theorems survive, {listed(mended)} only with a repair."
+        subject = "The main theorems hold" if theorems[1:] else "The main theorem holds"
+        return f"{subject}{' only with a repair' * bool(mended)}." if theorems else ""
+
+
+class Outline:
+    def __init__(self, results: Results) -> None:
+        self.claims = {claim.id: claim for claim in results.claims}
+        self.chapters = [
+            Chapter(name, results.papers.get(name) or PaperInfo(title=name), claims)
+            for name in dict.fromkeys(claim.paper for claim in results.claims)
+            if (claims := [claim for claim in results.claims if claim.paper == name])
+        ]
+        self.failures = sorted((c for c in results.claims if c.fails), key=_urgency)
+        self.errata = sorted(filter(is_erratum, results.claims), key=self._gravity)
+
+    @property
+    def failure_counts(self) -> list[str]:
+        return [counted(n, kind) for kind, n in Counter(map(failure_of, self.failures)).items()]
+
+    @property
+    def has_figures(self) -> bool:
+        return any(each.is_figure for chapter in self.chapters for each in chapter.statements)
+
+    def repairs(self, claim: ClaimResult) -> list[ClaimResult]:
+        return [each for each in self.claims.values() if each.corrects == claim.id]
+
+    def users(self, claim: ClaimResult) -> list[str]:
+        return [each.id for each in self.claims.values() if claim.id in each.uses]
+
+    def theorems_on(self, claim: ClaimResult) -> list[Theorem]:
+        """The main theorems whose proofs rest on this refuted claim."""
+        theorems = (theorem for chapter in self.chapters for theorem in chapter.theorems)
+        return [theorem for theorem in theorems if claim.id in theorem.rests_on_refuted]
+
+    def _gravity(self, claim: ClaimResult) -> tuple[int, bool, bool, int]:
+        assert claim.erratum is not None
+        kind, survive = ERRATUM_KINDS.index(claim.erratum.kind), claim.erratum.theorems_survive
+        return kind, not claim.main, survive, -len(self.theorems_on(claim))
+
+
+def _urgency(claim: ClaimResult) -> tuple[int, bool]:
+    return WORST_FIRST.index(claim.verdict), not claim.main
+
+
+def _refuted(claims: list[ClaimResult]) -> list[str]:
+    return [claim.id for claim in claims if claim.verdict == "refuted"]
+
+
+def _by_statement(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:
+    groups: dict[str, list[ClaimResult]] = {}
+    for claim in claims:
+        groups.setdefault(statement_of(claim.id), []).append(claim)
+    return groups

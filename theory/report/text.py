@@ -1,0 +1,131 @@
+"""Prose, numbers and relations as HTML. Whatever comes in stays text."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from markupsafe import Markup, escape
+
+from theory.errors import InputError
+from theory.orders.grammar import parse_relation
+from theory.orders.latex import relation_as_latex
+from theory.report.maths import mathml
+
+# A formula takes the punctuation beside it along, so that no line starts with a full stop. The
+# second dollar of "$5 or $6" closes nothing.
+_FORMULA = re.compile(
+    r"\\\$|(?P<before>[(\[]?)(?P<fence>\$\$?)(?P<latex>(?:\\.|[^$\\])+)(?P=fence)(?!\d)"
+    r"(?P<after>[)\].,;:]*)|`(?P<code>[^`]+)`"
+)
+_LETTERS = {
+    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
+    for letter in "αβγδεζηθκλμνξπρστφχψω"
+}
+_SHORTHAND = re.compile(
+    r"\^\((?P<power>-?[\d./]+)\)|\^(?P<bare_power>-?\d+(?:[./]\d+)?)"
+    r"|(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
+    rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)})(?:_(?P<index>[A-Za-z0-9]{{1,3}}))?(?![\w-])"
+    r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )"
+)
+_SIGNS = {"<<": "≪", ">>": "≫", "<~": "≲", ">~": "≳", "<=": "≤", ">=": "≥"}
+_MOST_DIGITS = 17
+
+
+def prose(text: str) -> Markup:
+    """Text with LaTeX between dollar signs. A formula that cannot be set is shown as typed."""
+    return _with_formulas(text, shorthand=False)
+
+
+def setting(text: str) -> Markup:
+    """As `prose`, and `sigma_0 = d^(-1/4)` or `1e+40` is made easier on the eye."""
+    return _with_formulas(text, shorthand=True)
+
+
+def relation(text: str) -> Markup:
+    """An assumption or a step, as a scenario writes it."""
+    try:
+        pieces = mathml(relation_as_latex(parse_relation(text)))
+    except InputError:
+        pieces = ()
+    return Markup("<wbr>").join(pieces) or escape(text)
+
+
+def number(value: float | None, digits: int = 3) -> Markup:
+    if value is None or math.isnan(value):
+        return Markup("–")
+    if math.isinf(value):
+        return Markup("∞" if value > 0 else "−∞")
+    if 10**digits <= abs(value) < 10**6:
+        return Markup(f"{value:,.0f}".replace("-", "−"))
+    return _shorthand(f"{value:.{digits}g}").replace("-", "−")
+
+
+def beside(value: float | None, other: float | None) -> Markup:
+    """A number with enough digits to tell it from the one it is compared with."""
+    if value is None or other is None or value == other:
+        return number(value)
+    enough = (n for n in range(3, _MOST_DIGITS) if number(value, n) != number(other, n))
+    return number(value, next(enough, _MOST_DIGITS))
+
+
+def power_of_d(slack: str, log_slack: str = "0") -> Markup:
+    """An exponent slack, as the factor that it stands for."""
+    powers = {"d": slack, "(log d)": log_slack}
+    return setting(" ".join(f"{b}^({p})" for b, p in powers.items() if p != "0") or "1")
+
+
+def counted(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or f'{noun}s'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _with_formulas(text: str, *, shorthand: bool) -> Markup:
+    plain = _shorthand if shorthand else escape
+    parts, end = [], 0
+    for found in _FORMULA.finditer(text):
+        parts += [plain(text[end : found.start()]), _formula(found)]
+        end = found.end()
+    return Markup().join([*parts, plain(text[end:])])
+
+
+def _formula(found: re.Match[str]) -> Markup:
+    if found["code"]:
+        return Markup("<code>{}</code>").format(found["code"])
+    if not (latex := found["latex"]):
+        return Markup("$")
+    if latex.endswith(" ") and not latex.startswith(" "):
+        return escape(found[0])
+    if not (pieces := list(mathml(latex))):
+        return Markup('<code class="unset">{}</code>').format(found[0])
+    pieces[0] = found["before"] + pieces[0]
+    pieces[-1] += found["after"]
+    return Markup("<wbr>").join(Markup('<span class="m">{}</span>').format(p) for p in pieces)
+
+
+def _shorthand(text: str) -> Markup:
+    parts, end = [], 0
+    for found in _SHORTHAND.finditer(text):
+        parts += [escape(text[end : found.start()]), _spelled(found)]
+        end = found.end()
+    return Markup().join([*parts, escape(text[end:])])
+
+
+def _spelled(found: re.Match[str]) -> Markup:
+    if found["sign"]:
+        return escape(_SIGNS[found["sign"]])
+    if found["greek"]:
+        return _LETTERS[found["greek"]] + (
+            Markup("<sub>{}</sub>").format(found["index"]) if found["index"] else Markup()
+        )
+    if found["mantissa"]:
+        factor = "" if found["mantissa"] == "1" else f"{found['mantissa']}×"
+        return f"{factor}10" + _raised(re.sub(r"^\+?(-?)0*(?=\d)", r"\1", found["exponent"]))
+    return _raised(found["power"] or found["bare_power"])
+
+
+def _raised(power: str) -> Markup:
+    return Markup("<sup>{}</sup>").format(power.replace("-", "−"))
