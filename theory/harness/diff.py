@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from pydantic import JsonValue
+
 from theory.harness.catalog import reachable, reading_order
+from theory.harness.papers import parse_number
 from theory.harness.results import Changes, ClaimResult, Edit, Flip, Results, Shift
 from theory.harness.scenario import Section
 
@@ -16,31 +19,35 @@ _NOTABLE_RATIO = 0.01
 def compare(old: Results, new: Results) -> Changes:
     before = {claim.id: claim for claim in old.claims}
     after = {claim.id: claim for claim in new.claims}
-    flips = []
-    for name in sorted(before | after, key=reading_order):
-        was, now = before.get(name), after.get(name)
-        # A claim that one run did not select has not come or gone.
-        if (was and not now and _left_out(was, new)) or (now and not was and _left_out(now, old)):
-            continue
-        flip = Flip(id=name, old=was.verdict if was else None, new=now.verdict if now else None)
-        if flip.old != flip.new:
-            flips.append(flip)
-    flipped = {flip.id for flip in flips}
-    graph = {name: claim.uses for name, claim in after.items()}
-    downstream = {
-        name: [each for each in reachable(graph, name) if each in flipped] for name in after
-    }
+    flips = {}
+    for name in sorted((before | after).keys() - uncompared(old, new), key=reading_order):
+        was, now = (run[name].verdict if name in run else None for run in (before, after))
+        if was != now:
+            flips[name] = Flip(id=name, old=was, new=now)
+    steady = [name for name in after if name in before and name not in flips]
+    # The old run's links bridge the claims that a partial run lacks, and lead to vanished ones.
+    graph = {name: claim.uses for name, claim in (before | after).items()}
+    for name in steady:
+        graph[name] = [*graph[name], *(used for used in before[name].uses if used not in after)]
+    downstream = {name: [on for on in reachable(graph, name) if on in flips] for name in steady}
     return Changes(
         edits=list(_edits(old, new)),
-        verdicts=flips,
+        verdicts=list(flips.values()),
         shifts=[
-            shift
-            for name in after
-            if name in before and name not in flipped
-            for shift in _shifts(before[name], after[name])
+            *_slack_shifts(old, new),
+            *(shift for name in steady for shift in _shifts(before[name], after[name])),
         ],
-        downstream={name: on for name, on in downstream.items() if on and name not in flipped},
+        downstream={name: on for name, on in downstream.items() if on},
     )
+
+
+def uncompared(old: Results, new: Results) -> set[str]:
+    """The claims that one run has and the other did not select. They have not come or gone."""
+    left_out = set()
+    for one, other in ((old, new), (new, old)):
+        shared = {claim.id for claim in other.claims}
+        left_out |= {claim.id for claim in one.claims if _left_out(claim, other)} - shared
+    return left_out
 
 
 def _left_out(claim: ClaimResult, results: Results) -> bool:
@@ -60,9 +67,37 @@ def _edits(old: Results, new: Results) -> Iterator[Edit]:
 
 def _entries(section: Section) -> dict[str, str]:
     return {
-        f"{table}.{key}": f"{value:.15g}" if type(value) in (int, float) else str(value)
+        f"{table}.{key}": _spelled(value)
         for table in ("assumptions", "family", "parameters", "steps")
         for key, value in getattr(section, table).items()
+    }
+
+
+def _spelled(value: JsonValue) -> str:
+    """A value as TOML has it, with 2000 and 2e3 alike and spacing evened out."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spelled, value))}]"
+    if isinstance(value, int | float):
+        return f"{value:.15g}"
+    return " ".join(str(value).split())
+
+
+def _slack_shifts(old: Results, new: Results) -> Iterator[Shift]:
+    before, after = _slacks(old), _slacks(new)
+    for key, now in after.items():
+        if (was := before.get(key, now)) != now:
+            yield Shift(id=key, what="slack (power of d)", old=was, new=now)
+
+
+def _slacks(results: Results) -> dict[str, float]:
+    return {
+        f"{name}.assumptions.{key}": slack
+        for name, paper in results.papers.items()
+        if paper.audit is not None
+        for key, row in paper.audit.family.items()
+        if isinstance(slack := parse_number(row.slack), float)
     }
 
 
@@ -91,7 +126,7 @@ def _tables(changes: Changes) -> Iterator[tuple[str, tuple[str, ...], list[tuple
     )
     yield (
         "Margins and onsets that moved",
-        ("Claim", "What", "Was", "Is"),
+        ("Of", "What", "Was", "Is"),
         [(each.id, each.what, f"{each.old:.3g}", f"{each.new:.3g}") for each in changes.shifts],
     )
     yield (
@@ -108,8 +143,13 @@ def _some(names: list[str]) -> str:
 def headline(changes: Changes) -> str:
     if not changes.verdicts:
         return "No verdict changed."
-    count, regressions = len(changes.verdicts), sum(flip.regressed for flip in changes.verdicts)
-    return f"Changed verdicts: {count}. Claims that held and no longer do: {regressions}."
+    count, lost = len(changes.verdicts), sum(flip.regressed for flip in changes.verdicts)
+    changed = "1 verdict changed" if count == 1 else f"{count} verdicts changed"
+    if not lost:
+        return f"{changed}; every claim that held still does."
+    if lost == 1:
+        return f"{changed}; 1 claim that held no longer does."
+    return f"{changed}; {lost} claims that held no longer do."
 
 
 def as_text(changes: Changes) -> Iterator[str]:
@@ -133,6 +173,7 @@ def as_markdown(changes: Changes) -> Iterator[str]:
 
 def _code(text: str) -> str:
     """A code span, inside which nothing that a user wrote is markup."""
-    text = " ".join(text.split()).replace("\\", "\\\\").replace("|", "\\|")
+    # A bar would end the table's cell, and a backslash before it would undo its escape.
+    text = re.sub(r"(\\*)\|", r"\1\1\\|", " ".join(text.split()))
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return text and (f"{fence} {text} {fence}" if "`" in text else f"`{text}`")

@@ -1,0 +1,39 @@
+"""`lemmacheck diff`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from theory.cli import _options as options
+from theory.errors import InputError
+
+
+def command(
+    old: Annotated[Path, typer.Argument(metavar="OLD.json", help="The baseline's results.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW.json", help="The later run's results.")],
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")
+    ] = False,
+    json: options.Json = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on any change of verdict.")
+    ] = False,
+) -> None:
+    """Compare two runs. The status is 1 if a claim that held no longer does."""
+    from theory.cli._text import show, show_json
+    from theory.harness.diff import as_markdown, as_text, compare, uncompared
+    from theory.harness.results import read_results
+
+    if markdown and json:
+        raise InputError("--markdown and --json are two formats. Choose one.")
+    before, after = read_results(old), read_results(new)
+    changes = compare(before, after)
+    if json:
+        show_json(changes)
+    else:
+        show(as_markdown(changes) if markdown else as_text(changes))
+    if left_out := uncompared(before, after):
+        print(f"Not compared, as one run did not select them: {len(left_out)}.", file=sys.stderr)
+    raise typer.Exit(int(bool(changes.verdicts) if strict else changes.regressed))
