@@ -1,4 +1,9 @@
-from dataclasses import dataclass
+import json
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -25,5 +30,70 @@ def lemmacheck(capfd, tmp_path, monkeypatch):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
         return Finished(stop.value.code or 0, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run Python in a process of its own, in the test's folder."""
+
+    def run(*arguments):
+        command = [sys.executable, *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+        return Finished(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+_IMPORTS = """\
+import os, signal, time
+from hypothesis import given, strategies as st
+from theory import Erratum, Inconclusive, claim, step_claims
+"""
+
+
+@pytest.fixture
+def write_checks(tmp_path):
+    """Write a file of claims, as a user would. The usual imports are put before it."""
+
+    def write(source, name="demo/test_demo.py"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(_IMPORTS + textwrap.dedent(source), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def reported(tmp_path):
+    """The claims of a results file by id, read as strict JSON."""
+
+    def read(folder="reports"):
+        text = Path(tmp_path, folder, "results.json").read_text(encoding="utf-8")
+        document = json.loads(text, parse_constant=pytest.fail)
+        return {claim["id"]: claim for claim in document["claims"]}
+
+    return read
+
+
+@pytest.fixture
+def judge(tmp_path):
+    """Declare a check as the claim `p.lemma-1`, and give it to the runner."""
+    from theory import claim
+    from theory.harness.catalog import build_catalog
+    from theory.harness.profiles import PROFILES
+    from theory.harness.run import Run
+    from theory.harness.runner import run_claim
+    from theory.harness.scenario import Scenario
+    from theory.harness.sharing import Store
+
+    def run(check, *, section=None, beside=(), profile="default", seed=0, timeout=60, **declared):
+        scenario = Scenario(name="test", sections={"p": section or {}})
+        subject = claim("p.lemma-1", statement="A statement.", **declared)(check)
+        catalog = build_catalog([subject, *beside], {}, scenario)
+        effort = replace(PROFILES[profile], timeout=timeout)
+        return run_claim(subject, Run(scenario, catalog, effort, seed, Store(tmp_path), True))
 
     return run

@@ -20,8 +20,8 @@ class Inconclusive(LemmacheckError):
     """No verdict can be reached: a solver failed, or no engine is valid for the setting."""
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], *, likeness: float = 0.7) -> str:
     """Return `` Did you mean 'x'?`` for the nearest known word, or nothing if none is near."""
     by_folded = {name.casefold(): name for name in known if name != word}
-    near = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
+    near = get_close_matches(word.casefold(), by_folded, n=1, cutoff=likeness)
     return f" Did you mean {by_folded[near[0]]!r}?" if near else ""

@@ -5,8 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from theory.errors import InputError, did_you_mean
+
 if TYPE_CHECKING:
     from theory.harness.catalog import Catalog
+    from theory.harness.claims import Claim
+    from theory.harness.results import Results
     from theory.harness.scenario import Scenario
 
 Paths = Annotated[
@@ -29,20 +33,45 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.
 Experiments = Annotated[
     bool, typer.Option("--experiments", help="Include the experiments on real images.")
 ]
+ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim, as `list` names it.")]
 ResultsFile = Annotated[Path, typer.Option("--results", metavar="FILE", help="A run's results.")]
 
 LAST_RESULTS = Path("reports/results.json")
 
 
 def open_checks(
-    paths: list[Path] | None, scenario: str | None, *, experiments: bool = False
+    paths: list[Path] | None, scenario: "str | Scenario | None", *, experiments: bool = False
 ) -> "tuple[Scenario, Catalog, list[Path]]":
     """The scenario, the catalog and the selected files. A folder may bring its scenario.toml."""
     from theory.harness.discovery import files_under, load_catalog
-    from theory.harness.scenario_files import read_scenario
+    from theory.harness.scenario_files import read_scenario, scenario_beside
 
-    folders = [path if path.is_dir() else path.parent for path in paths or []]
-    own = (str(file) for folder in folders if (file := folder / "scenario.toml").is_file())
-    resolved = read_scenario(scenario or next(own, "default"))
     files = files_under(paths or [], experiments=experiments)
+    scenario = scenario or scenario_beside([*paths, *files] if paths else [])
+    resolved = read_scenario(scenario) if isinstance(scenario, str) else scenario
     return resolved, load_catalog(files, resolved, experiments=experiments), files
+
+
+def select_claims(catalog: "Catalog", files: list[Path], only: list[str] | None) -> "list[Claim]":
+    """The claims of these files that `--only` asks for. To select none is a mistake."""
+    from theory.harness.catalog import matches
+    from theory.harness.discovery import claims_in
+
+    claims = claims_in(files, catalog)
+    if not claims:
+        raise InputError(
+            "No claim was found. Checks are files test_*.py that import `claim` from `theory`; "
+            "`lemmacheck new NAME` writes some."
+        )
+    for glob in only or []:
+        if not any(matches(claim.id, [glob]) for claim in claims):
+            hint = did_you_mean(glob, catalog.claims) or " See `lemmacheck list`."
+            raise InputError(f"--only {glob}: matches no claim.{hint}")
+    return [claim for claim in claims if matches(claim.id, only or [])]
+
+
+def results_if_any(path: Path) -> "Results | None":
+    """A run's results. Only the default file may be missing."""
+    from theory.harness.results import read_results
+
+    return None if path == LAST_RESULTS and not path.exists() else read_results(path)

@@ -11,7 +11,7 @@ _LEAST_LAST_COLUMN = 40
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
-def columns(rows: Sequence[Sequence[str]], *, indent: int = 2) -> Iterator[str]:
+def columns(rows: Sequence[Sequence[str]], *, indent: int = 2, wrap: bool = True) -> Iterator[str]:
     """Align the rows, without the columns that are empty. The last column wraps."""
     kept = [column for column in zip(*rows, strict=True) if any(column)]
     widths = [max(map(len, column)) for column in kept[:-1]]
@@ -21,7 +21,9 @@ def columns(rows: Sequence[Sequence[str]], *, indent: int = 2) -> Iterator[str]:
     )
     for *cells, last in zip(*kept, strict=True):
         start = " " * indent + "".join(c.ljust(w + 2) for c, w in zip(cells, widths, strict=True))
-        lines = (line for part in last.split("\n") for line in _wrapped(part, room))
+        lines = (
+            line for part in last.split("\n") for line in (_wrapped(part, room) if wrap else [part])
+        )
         yield (start + f"\n{' ' * margin}".join(lines)).rstrip()
 
 

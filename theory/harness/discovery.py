@@ -1,13 +1,13 @@
 """Find and import the files that declare claims."""
 
-import hashlib
 import re
 import sys
 import traceback
 from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from importlib.util import module_from_spec
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
@@ -55,7 +55,7 @@ def load_catalog(
     files = list(files)
     for root in dict.fromkeys(map(_root_of, list(files))):
         files += check_files(root, experiments=experiments)
-    values = [value for file in dict.fromkeys(files) for value in vars(_import(file)).values()]
+    values = _values_in(files)
     papers = installed_papers() | {each.name: each for each in values if isinstance(each, Paper)}
     scenario.check(papers)
     declared = {id(each): each for each in values if isinstance(each, Claim | StepClaims)}
@@ -68,6 +68,19 @@ def files_under(paths: Sequence[str | Path], *, experiments: bool = False) -> li
     return [file for files in found for file in files]
 
 
+def claims_in(files: Iterable[Path], catalog: Catalog) -> list[Claim]:
+    """The claims that these files hold, even if a function elsewhere made them."""
+    values = _values_in(files)
+    ids = {each.id for each in values if isinstance(each, Claim)}
+    prefixes = {each.prefix for each in values if isinstance(each, StepClaims)}
+    ids |= {f"{prefix}.{step}" for prefix in prefixes for step in catalog.step_names.values()}
+    return [claim for claim in catalog.claims.values() if claim.id in ids]
+
+
+def _values_in(files: Iterable[Path]) -> list[object]:
+    return [value for file in dict.fromkeys(files) for value in vars(import_file(file)).values()]
+
+
 def _root_of(file: Path) -> Path:
     root = file.parent
     while (root / "__init__.py").exists() and (root.parent / "__init__.py").exists():
@@ -75,19 +88,40 @@ def _root_of(file: Path) -> Path:
     return root
 
 
-def _import(file: Path) -> ModuleType:
+def import_file(file: Path) -> ModuleType:
     """Import the file inside a private package for its folder, so that relative imports work."""
     root = _root_of(file)
-    digest = hashlib.sha256(bytes(root)).hexdigest()[:8]
-    package = "_lemmacheck_" + ("shipped" if root == SHIPPED else digest)
-    if package not in sys.modules:
-        spec = ModuleSpec(package, None, is_package=True)
-        spec.submodule_search_locations = [str(root)]
-        sys.modules[package] = module_from_spec(spec)
     try:
-        return import_module(".".join([package, *_below(file.with_suffix(""), root)]))
+        return _load(file, ".".join([_package_for(root), *_below(file.parent, root)]))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((f":{f.lineno}" for f in frames[::-1] if f.filename == str(file)), "")
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
         raise ClaimError(f"{file}{line}: {kind}{error}") from error
+
+
+@cache
+def _package_for(root: Path) -> str:
+    # Stored inputs name their types' modules, so the name must not say where the folder lies.
+    package = "_lemmacheck_" + ("shipped" if root == SHIPPED else re.sub(r"\W", "_", root.name))
+    while package in sys.modules:
+        package += "_"
+    spec = ModuleSpec(package, None, is_package=True)
+    spec.submodule_search_locations = [str(root)]
+    sys.modules[package] = module_from_spec(spec)
+    if not (root / "__init__.py").exists():  # As under pytest, its modules may import each other.
+        sys.path.append(str(root))
+    return package
+
+
+def _load(file: Path, package: str) -> ModuleType:
+    if "." not in file.stem:
+        return import_module(f"{package}.{file.stem}")
+    name = f"{package}.{file.stem.replace('.', '-')}"  # As in test_lemma_3.1.py.
+    if name not in sys.modules:
+        spec = spec_from_file_location(name, file)
+        assert spec is not None
+        assert spec.loader is not None
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
+from functools import cache
 from importlib.metadata import entry_points
 from typing import Any, Literal, Self, get_origin
 
@@ -97,5 +98,9 @@ class Paper:
 
 def installed_papers() -> dict[str, Paper]:
     """The papers that packages announce through the `lemmacheck.papers` entry point."""
-    papers = [point.load() for point in entry_points(group="lemmacheck.papers")]
-    return {paper.name: paper for paper in papers}
+    return {paper.name: paper for paper in _announced()}
+
+
+@cache
+def _announced() -> tuple[Paper, ...]:
+    return tuple(point.load() for point in entry_points(group="lemmacheck.papers"))

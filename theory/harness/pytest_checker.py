@@ -2,43 +2,49 @@
 
 import faulthandler
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
+from pydantic import BaseModel, ConfigDict
 
 from theory._files import write_text
 from theory.errors import InputError
 from theory.harness import discovery
-from theory.harness.catalog import build_catalog, matches
+from theory.harness.catalog import matches
 from theory.harness.claims import Claim, StepClaims, is_experiment
-from theory.harness.pytest_session import Options
-from theory.harness.results import ClaimResult, PaperInfo, Record
+from theory.harness.pytest_session import BAD_INPUT, VERIFY_INI, Options
+from theory.harness.results import ClaimResult, PaperInfo
 from theory.harness.run import Run
+from theory.harness.scenario import Scenario
 from theory.harness.sharing import Store
 from theory.harness.summary import describe
 
 MANIFEST = "manifest.json"
-# A check stuck in compiled code never sees its timeout. Its worker is ended this much later.
+# A check stuck in compiled code never sees its timeout. Its worker is ended a little later.
 _GRACE_SECONDS = 10
+_LOST = "its worker died: it crashed, was killed, or hung past the time limit"
 
 
-class Manifest(Record):
+class Manifest(BaseModel):
     """What was collected, so that the controller can account for claims that never report."""
 
-    lost: dict[str, ClaimResult]
+    # An infinite parameter has to come back as a number.
+    model_config = ConfigDict(ser_json_inf_nan="strings")
+
+    problem: str | None = None
+    """Why the claims cannot be run at all."""
+    lost: dict[str, ClaimResult] = {}
     """By node id, the result to record if none arrives."""
-    graph: dict[str, list[str]]
-    papers: dict[str, PaperInfo]
-    values: dict[str, dict[str, float]]
-    paths: list[str]
-    partial: bool
+    graph: dict[str, list[str]] = {}
+    papers: dict[str, PaperInfo] = {}
+    values: dict[str, dict[str, float]] = {}
+    paths: list[str] = []
 
 
 class ClaimItem(pytest.Item):
     run: Run
-    problem: str | None = None
     result: ClaimResult | None = None
 
     def __init__(self, *, claim: Claim, **kwargs: Any) -> None:
@@ -59,13 +65,13 @@ class ClaimItem(pytest.Item):
     def _check(self) -> ClaimResult:
         from theory.harness.runner import run_claim
 
-        if self.problem:
-            return self.claim.result("error", self.problem)
-        if hasattr(self.config, "workerinput"):
-            limit = self.run.profile.timeout * (1 + self.run.controls) + _GRACE_SECONDS
-            faulthandler.dump_traceback_later(limit, exit=True, file=2)
+        claim = self.run.catalog.claims[self.claim.id]
+        if not hasattr(self.config, "workerinput"):
+            return run_claim(claim, self.run)
+        limit = self.run.profile.timeout * (1 + self.run.controls)
+        faulthandler.dump_traceback_later(limit + min(limit, _GRACE_SECONDS), exit=True, file=2)
         try:
-            return run_claim(self.run.catalog.claims[self.claim.id], self.run)
+            return run_claim(claim, self.run)
         finally:
             faulthandler.cancel_dump_traceback_later()
 
@@ -73,34 +79,62 @@ class ClaimItem(pytest.Item):
         return self.path, self.claim.line - 1, self.claim.id
 
 
+class ClaimFile(pytest.Module):
+    """A file as `lemmacheck verify` collects it: its claims alone, and imported only once."""
+
+    scenario: Scenario
+
+    def collect(self) -> Iterator[ClaimItem]:
+        for value in list(vars(discovery.import_file(self.path)).values()):
+            yield from _items(self, value, self.scenario)
+
+
+def _items(parent: pytest.Collector, value: object, scenario: Scenario) -> list[ClaimItem]:
+    if not isinstance(value, Claim | StepClaims):
+        return []
+    claims = [value] if isinstance(value, Claim) else value.expand(scenario)
+    return [ClaimItem.from_parent(parent, name=each.id, claim=each) for each in claims]
+
+
 class Checker:
     def __init__(self, options: Options) -> None:
         self.options = options
+        self.files: list[Path] = []
+        """Where claims were collected, selected or not."""
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return (is_experiment(collection_path) and not self.options.experiments) or None
 
+    def pytest_pycollect_makemodule(
+        self, module_path: Path, parent: pytest.Collector
+    ) -> ClaimFile | None:
+        if parent.config.inipath != VERIFY_INI:
+            return None
+        file = ClaimFile.from_parent(parent, path=module_path)
+        file.scenario = self.options.scenario
+        return file
+
     def pytest_pycollect_makeitem(
         self, collector: pytest.Module, obj: object
     ) -> list[ClaimItem] | None:
-        if not isinstance(obj, Claim | StepClaims):
-            return None
-        claims = [obj] if isinstance(obj, Claim) else obj.expand(self.options.scenario)
-        return [ClaimItem.from_parent(collector, name=each.id, claim=each) for each in claims]
+        return _items(collector, obj, self.options.scenario) or None
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        if isinstance(item, ClaimItem):
+            self.files.append(item.path.resolve())
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(
         self, config: pytest.Config, items: list[pytest.Item]
     ) -> None:
-        unwanted = [
-            item
-            for item in items
-            if isinstance(item, ClaimItem) and not matches(item.claim.id, self.options.only)
-        ]
-        config.hook.pytest_deselected(items=unwanted)
-        items[:] = [item for item in items if item not in unwanted]
-        if selected := [item for item in items if isinstance(item, ClaimItem)]:
-            self._prepare(selected)
+        claims = [item for item in items if isinstance(item, ClaimItem)]
+        # A claim that another file imports is collected twice, and runs once.
+        wanted = {
+            item.claim.id: item for item in claims if matches(item.claim.id, self.options.only)
+        }
+        selected = self._prepare(list(wanted.values())) if wanted else []
+        config.hook.pytest_deselected(items=[item for item in claims if item not in selected])
+        items[:] = [item for item in items if item in selected or not isinstance(item, ClaimItem)]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -111,35 +145,44 @@ class Checker:
             report.lemmacheck = item.result.model_dump_json()  # xdist can carry only plain data.
         return report
 
-    def _prepare(self, items: list[ClaimItem]) -> None:
-        options, problem = self.options, None
-        files = list(dict.fromkeys(item.path.resolve() for item in items))
+    def _prepare(self, items: list[ClaimItem]) -> list[ClaimItem]:
+        """Tell the controller what is coming. Return the items that can run."""
         try:
-            catalog = discovery.load_catalog(
-                files, options.scenario, experiments=options.experiments
-            )
+            run = self._run()
         except InputError as error:
-            catalog, problem = build_catalog([], {}, options.scenario), str(error)
-        own = dict.fromkeys(file.parent for file in files if discovery.SHIPPED not in file.parents)
-        run = Run(
+            items, manifest = [], Manifest(problem=str(error))
+        else:
+            manifest = _manifest(items, run)
+        for item in items:
+            item.run = run
+        try:
+            write_text(self.options.scratch / MANIFEST, manifest.model_dump_json())
+        except InputError as error:
+            pytest.exit(str(error), returncode=BAD_INPUT)
+        return items
+
+    def _run(self) -> Run:
+        options, files = self.options, list(dict.fromkeys(self.files))
+        shipped = all(discovery.SHIPPED in file.parents for file in files)
+        folders = [] if shipped else dict.fromkeys(file.parent for file in files)
+        return Run(
             scenario=options.scenario,
-            catalog=catalog,
+            catalog=discovery.load_catalog(
+                files, options.scenario, experiments=options.experiments
+            ),
             profile=options.profile,
             seed=options.seed,
             store=Store(options.scratch),
             controls=options.controls,
             experiments=options.experiments,
-            paths=tuple(os.path.relpath(folder) for folder in own),
+            paths=tuple(map(os.path.relpath, folders)),
         )
-        for item in items:
-            item.run, item.problem = run, problem
-        write_text(options.scratch / MANIFEST, _manifest(items, run).model_dump_json())
 
 
 def _manifest(items: list[ClaimItem], run: Run) -> Manifest:
     papers = [run.catalog.paper(name) for name in sorted({item.claim.paper for item in items})]
     lost = {
-        item.nodeid: item.claim.result("error", "the worker that ran it died").model_copy(
+        item.nodeid: item.claim.result("error", _LOST).model_copy(
             update={"reproduce": run.command(item.claim.id)}
         )
         for item in items
@@ -153,5 +196,4 @@ def _manifest(items: list[ClaimItem], run: Run) -> Manifest:
         },
         values={paper.name: run.scenario.values(paper) for paper in papers},
         paths=list(run.paths),
-        partial={item.claim.id for item in items} != run.catalog.claims.keys(),
     )

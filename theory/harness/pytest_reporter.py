@@ -1,5 +1,6 @@
 """Gather the claims' results, write the report and print the summary. Runs in the controller."""
 
+import sys
 from typing import Any
 
 import pytest
@@ -12,39 +13,58 @@ from theory.harness.pytest_session import BAD_INPUT, Options
 from theory.harness.results import ClaimResult, Results
 from theory.harness.summary import summary
 
+# The shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
+_INTERRUPTED = 130
+
 
 class Reporter:
     def __init__(self, options: Options) -> None:
         self.options = options
         self.arrived: dict[str, ClaimResult] = {}
         self.ended: set[str] = set()
+        self.failed: set[str] = set()
         self.lines: list[str] = []
+        self.problem: str | None = None
+        self.interrupted = False
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["lemmacheck"] = str(self.options.scratch)
+        node.workerinput["lemmacheck"] = self.options.for_workers()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.ended.add(report.nodeid)
+        if report.failed:
+            self.failed.add(report.nodeid)
         if text := getattr(report, "lemmacheck", None):
             self.arrived[report.nodeid] = ClaimResult.model_validate_json(text)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.interrupted = excinfo.type is KeyboardInterrupt  # Pytest stops itself by subclasses.
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         path = self.options.scratch / MANIFEST
         if not path.exists():
             return
         manifest = Manifest.model_validate_json(path.read_text(encoding="utf-8"))
-        if not self.ended & manifest.lost.keys():
-            return
-        stopped_early = session.config.option.maxfail and manifest.lost.keys() - self.ended
-        if stopped_early or session.exitstatus == pytest.ExitCode.INTERRUPTED:
+        # Pytest may end a claim without running it, as under --setup-only or a skip mark.
+        passed_over = self.ended - self.failed - self.arrived.keys()
+        due = {node: lost for node, lost in manifest.lost.items() if node not in passed_over}
+        if manifest.problem:
+            self.problem = manifest.problem
+        elif _was_cut_short(session, unfinished=bool(due.keys() - self.ended)):
             self.lines = ["The run was cut short, so the last report is left as it was."]
-            return
-        try:
-            if not self._report(self._results(manifest)):
+            if self.interrupted:
+                session.exitstatus = _INTERRUPTED
+            elif self.failed:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        except LemmacheckError as error:
-            self.lines.append(f"error: {error}")
+        elif due.keys() & self.ended:
+            claims = [self.arrived.get(node, lost) for node, lost in due.items()]
+            try:
+                if not self._report(self._results(manifest, claims)):
+                    session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            except LemmacheckError as error:
+                self.problem = str(error)
+        if self.problem:
             session.exitstatus = BAD_INPUT
 
     @pytest.hookimpl(trylast=True)
@@ -54,7 +74,11 @@ class Reporter:
             for line in self.lines:
                 terminalreporter.line(line)
 
-    def _results(self, manifest: Manifest) -> Results:
+    def pytest_unconfigure(self) -> None:
+        if self.problem:
+            print(f"error: {self.problem}", file=sys.stderr)
+
+    def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
         options = self.options
         papers = {
             name: paper.model_copy(
@@ -62,13 +86,12 @@ class Reporter:
             )
             for name, paper in manifest.papers.items()
         }
-        claims = (self.arrived.get(node, lost) for node, lost in manifest.lost.items())
         return Results(
             scenario=options.scenario,
             seed=options.seed,
             profile=options.profile.name,
             versions=versions(),
-            partial=manifest.partial,
+            partial=len(claims) < len(manifest.graph),
             experiments=options.experiments,
             paths=manifest.paths,
             papers=papers,
@@ -86,5 +109,11 @@ class Reporter:
             results = results.model_copy(update={"changes": changes})
             self.lines += ["", *as_text(changes)]
             well &= not changes.regressed
-        self.lines += ["", f"Report: {publish(results, self.options.out)}"]
+        kind = "Report of the selected claims" if results.partial else "Report"
+        self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
         return well
+
+
+def _was_cut_short(session: pytest.Session, *, unfinished: bool) -> bool:
+    stopped = (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR)
+    return session.exitstatus in stopped or bool(session.config.option.maxfail and unfinished)

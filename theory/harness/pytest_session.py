@@ -1,11 +1,11 @@
 """Wire a run into pytest: read the options, and choose this process's roles."""
 
 import math
+import os
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -13,9 +13,10 @@ from theory.errors import InputError
 from theory.harness.profiles import PROFILES, Profile
 from theory.harness.results import Results, read_results
 from theory.harness.scenario import Scenario
-from theory.harness.scenario_files import load_scenario
+from theory.harness.scenario_files import load_scenario, scenario_beside
 
 BAD_INPUT = 2
+VERIFY_INI = Path(__file__).with_name("verify.ini")
 
 
 @dataclass(frozen=True)
@@ -31,27 +32,26 @@ class Options:
     scratch: Path
     """A folder that the controller and its workers share, and that goes when the run ends."""
 
+    def for_workers(self) -> dict[str, str]:
+        """Workers read no file: one that starts late must not see an edit made since."""
+        return {"scenario": self.scenario.model_dump_json(), "scratch": str(self.scratch)}
+
 
 def switch_on(config: pytest.Config) -> None:
     from theory.harness.pytest_checker import Checker
     from theory.harness.pytest_reporter import Reporter
 
-    worker_input: dict[str, Any] | None = getattr(config, "workerinput", None)
-    if worker_input is None:
-        scratch = Path(tempfile.mkdtemp(prefix="lemmacheck-"))
-        config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
-    else:
-        scratch = Path(worker_input["lemmacheck"])
+    handed: dict[str, str] | None = getattr(config, "workerinput", {}).get("lemmacheck")
     try:
-        options = _read_options(config, scratch)
+        options = _read_options(config, handed)
     except InputError as error:
         pytest.exit(str(error), returncode=BAD_INPUT)
     config.pluginmanager.register(Checker(options), "lemmacheck-checker")
-    if worker_input is None:
+    if handed is None:
         config.pluginmanager.register(Reporter(options), "lemmacheck-reporter")
 
 
-def _read_options(config: pytest.Config, scratch: Path) -> Options:
+def _read_options(config: pytest.Config, handed: dict[str, str] | None) -> Options:
     given = config.option
     profile = PROFILES[given.lemma_profile or "default"]
     if given.lemma_timeout is not None:
@@ -59,16 +59,39 @@ def _read_options(config: pytest.Config, scratch: Path) -> Options:
             raise InputError(f"timeout {given.lemma_timeout}: give a positive number of seconds.")
         profile = replace(profile, timeout=given.lemma_timeout)
     out = Path(given.lemma_out) if given.lemma_out else config.rootpath / "reports"
-    if any(folder.is_file() for folder in (out, *out.parents)):
-        raise InputError(f"{out}: is not a folder. Name a folder for the report.")
+    if handed:
+        scenario, baseline = Scenario.model_validate_json(handed["scenario"]), None
+    else:
+        _check_writable(out)
+        paths = (Path(argument.partition("::")[0]) for argument in config.args)
+        scenario = load_scenario(given.lemma_scenario or scenario_beside(paths))
+        baseline = read_results(Path(given.lemma_baseline)) if given.lemma_baseline else None
     return Options(
-        scenario=load_scenario(given.lemma_scenario or "default"),
+        scenario=scenario,
         profile=profile,
         seed=given.lemma_seed or 0,
         only=tuple(given.lemma_only or ()),
         controls=bool(given.lemma_controls),
         experiments=bool(given.lemma_experiments),
         out=out,
-        baseline=read_results(Path(given.lemma_baseline)) if given.lemma_baseline else None,
-        scratch=scratch,
+        baseline=baseline,
+        scratch=Path(handed["scratch"]) if handed else _scratch(config),
     )
+
+
+def _check_writable(out: Path) -> None:
+    """Say so now, and not after minutes of checking."""
+    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest}: is not a folder. Name a folder for the report.")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest}: cannot be written. Name another folder for the report.")
+
+
+def _scratch(config: pytest.Config) -> Path:
+    try:
+        folder = tempfile.mkdtemp(prefix="lemmacheck-")
+    except OSError as error:
+        raise InputError(f"No temporary folder can be made ({error}). Set TMPDIR.") from None
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    return Path(folder)

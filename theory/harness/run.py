@@ -8,6 +8,9 @@ from theory.harness.profiles import Profile
 from theory.harness.scenario import Scenario
 from theory.harness.sharing import Store
 
+# Checking one claim again must not replace the full report that sent the user there.
+_RERUN_FOLDER = "reports/rerun"
+
 
 @dataclass(frozen=True)
 class Run:
@@ -22,13 +25,14 @@ class Run:
     only_own_family: bool = False
     """Try asymptotic claims on the scenario's family alone, as an ablation does."""
 
-    def command(self, claim_id: str) -> str:
+    def command(self, claim_id: str, *, controls: bool = False) -> str:
         """The command that checks one claim again, as this run did."""
         words = ["lemmacheck", "verify", *self.paths, "--only", claim_id]
         for option, value, default in (
-            ("--scenario", self.scenario.source, "default"),
+            ("--scenario", self.scenario.source, None if self.paths else "default"),
             ("--profile", self.profile.name, "default"),
             ("--seed", str(self.seed), "0"),
         ):
             words += [option, value] if value != default else []
-        return shlex.join(words + ["--experiments"] * self.experiments)
+        words += ["--experiments"] * self.experiments + ["--controls"] * controls
+        return shlex.join([*words, "--out", _RERUN_FOLDER])

@@ -23,6 +23,11 @@ from theory.harness.run import Run
 from theory.harness.seeds import derive_seed
 from theory.orders.family import Family
 
+# Frames in these folders say nothing about why a check crashed.
+_MACHINERY = (str(Path(hypothesis.__file__).parent), str(Path(__file__).parent))
+# The alarm repeats, since a bare `except` or a finaliser can swallow it.
+_ALARM_INTERVAL = 0.5
+
 
 class _OutOfTime(BaseException):
     """Not an `Exception`, or Hypothesis would take it for a failure to shrink."""
@@ -32,7 +37,7 @@ def run_claim(claim: Claim, run: Run) -> ClaimResult:
     """Check the claim and, if the run asks for it and the claim holds, its control."""
     started = time.perf_counter()
     result = _attempt(Evidence(claim, run), _explore)
-    changes: dict[str, Any] = {"reproduce": run.command(claim.id)}
+    changes: dict[str, Any] = {}
     if run.controls and claim.control and result.verdict == "holds":
         control = _attempt(Evidence(claim, run, control=True), _explore)
         changes["control"] = "caught" if control.verdict == "refuted" else "missed"
@@ -40,6 +45,7 @@ def run_claim(claim: Claim, run: Run) -> ClaimResult:
             changes["reason"] = (
                 f"its control came out `{control.verdict}`. {control.reason}".strip()
             )
+    changes["reproduce"] = run.command(claim.id, controls=changes.get("control") == "missed")
     return result.model_copy(update=changes | {"seconds": round(time.perf_counter() - started, 2)})
 
 
@@ -71,7 +77,9 @@ def _attempt(evidence: Evidence, drive: Callable[[Evidence], None]) -> ClaimResu
         found.doubts.append("Hypothesis found too few inputs that meet the premises")
     except _OutOfTime:
         return claim.result("error", f"timed out after {evidence._run.profile.timeout:g} s")
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # sys.exit and pytest.skip are no `Exception`.
         return claim.result("error", _describe(error))
 
     verdict, why = _verdict(found, counterexample)
@@ -141,9 +149,12 @@ def _describe(error: BaseException) -> str:
     if isinstance(error, LemmacheckError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if "hypothesis" not in Path(frame.filename).parts][-4:]
+    ours = [each for each in frames if not each.filename.startswith(_MACHINERY)][-4:]
     places = [f"{Path(frame.filename).name}:{frame.lineno}: {frame.line}" for frame in ours]
-    return "\n".join([f"{type(error).__name__}: {error}", *places[::-1]])
+    said = str(error)
+    if isinstance(error, AssertionError) and not said:
+        said = "an assert is a crash. State the claim with evidence.at_most or the like"
+    return "\n".join([f"{type(error).__name__}: {said}", *places[::-1]])
 
 
 @contextmanager
@@ -156,7 +167,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
         raise _OutOfTime
 
     previous = signal.signal(signal.SIGALRM, expire)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds, _ALARM_INTERVAL)
     try:
         yield
     finally:

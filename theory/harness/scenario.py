@@ -1,5 +1,6 @@
 """A resolved scenario: each paper's parameters, family, assumptions and steps."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -14,6 +15,9 @@ from theory.orders.audit import DEFAULT_LEVEL, Audit, audit
 from theory.orders.expression import Relation, symbols_in
 from theory.orders.family import Family
 from theory.orders.grammar import parse_expression, parse_relation
+
+# A section this like a paper's name is a slip, whose edits would silently have no effect.
+_SLIP_LIKENESS = 0.8
 
 
 class Section(BaseModel):
@@ -64,10 +68,7 @@ class Scenario(BaseModel):
         with self._at(paper.name, "parameters"):
             if paper.parameters is not None:
                 return paper.parameters._read(values)
-            try:
-                return SimpleNamespace(**{k: parse_number(v) for k, v in values.items()})
-            except ValueError as error:
-                raise InputError(f"{error}.") from None
+            return SimpleNamespace(**{key: _as_number(key, each) for key, each in values.items()})
 
     def values(self, paper: Paper) -> dict[str, float]:
         """The finite value of each symbol that has one."""
@@ -80,8 +81,13 @@ class Scenario(BaseModel):
         """Raise `InputError` for the first thing in the scenario that is wrong."""
         for name, section in self.sections.items():
             paper = papers.get(name) or Paper(name, title=name)
-            if name not in papers and (hint := did_you_mean(name, papers)) and section.parameters:
-                raise InputError(f"{self.source}: [{name}] is no known paper.{hint}")
+            stem = re.split(r"[^a-z]", name)[0]  # cutmix-2 is named so on purpose.
+            hint = did_you_mean(name, papers, likeness=_SLIP_LIKENESS)
+            if hint and name not in papers and stem not in papers:
+                raise InputError(
+                    f"{self.source}: [{name}] is no known paper.{hint} "
+                    "For a paper of your own, choose a name less like that."
+                )
             self._check_symbols(paper, section, self.values(paper))
 
     def _check_symbols(self, paper: Paper, section: Section, values: Mapping[str, float]) -> None:
@@ -114,3 +120,10 @@ class Scenario(BaseModel):
         except InputError as error:
             place = f"[{paper}.{table}] {key}: " if key else f"[{paper}.{table}] "
             raise InputError(f"{self.source}: {place}{error}") from None
+
+
+def _as_number(key: str, value: JsonValue) -> Any:
+    try:
+        return [*map(parse_number, value)] if isinstance(value, list) else parse_number(value)
+    except ValueError as error:
+        raise InputError(f"{key}: {error}.") from None

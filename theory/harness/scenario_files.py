@@ -1,5 +1,6 @@
 """Read scenario files, each laid over the one that it extends, and write them."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -13,7 +14,7 @@ from theory.errors import InputError, did_you_mean
 from theory.harness.papers import Paper, installed_papers
 from theory.harness.scenario import Scenario, Section
 
-_SHIPPED = Path(__file__).parent.parent / "scenarios"
+_SHIPPED = Path(__file__).resolve().parent.parent / "scenarios"
 _TABLES = ("parameters", "family", "assumptions", "steps")
 MAX_LINES = 200
 """The most entries in one table."""
@@ -23,7 +24,7 @@ _TOML_HINTS = (
     (r"[“”„‘’]", 'Use straight quotes, "like these".'),
     (r"=\s*[-+]?(\.\d|\d+\.(\s|$))", "Put a digit on each side of the point, as in 0.5."),
     (r"=\s*(True|False|TRUE|FALSE)", "Write true and false in lower case."),
-    (r"=\s*\"[^\"]*\\", "A backslash is an escape here. Write sigma, not \\sigma."),
+    (r"=\s*\"[^\"]*\\", "A backslash is an escape here. Put LaTeX in 'single quotes'."),
     (r"=\s*[^\"'\[{\s][^\"']*$", 'Put formulas and fractions in quotes, as in "1/3".'),
 )
 
@@ -49,6 +50,16 @@ def read_scenario(source: str) -> Scenario:
     return _resolve(source, _locate(source, Path()), [])
 
 
+def scenario_beside(paths: Iterable[Path]) -> str:
+    """The scenario.toml that comes with these folders or files; failing that, the default."""
+    folders = (path if path.is_dir() else path.parent for path in paths)
+    found = dict.fromkeys(os.path.relpath(folder / "scenario.toml") for folder in folders)
+    first, *others = [file for file in found if Path(file).is_file()] or ["default"]
+    if others:
+        raise InputError(f"{first} and {others[0]} both apply. Choose one with --scenario.")
+    return first
+
+
 def as_toml(scenario: Scenario) -> str:
     """A file that reads back as this scenario."""
     default = read_scenario("default")
@@ -67,13 +78,15 @@ def as_toml(scenario: Scenario) -> str:
 def _locate(source: str, beside: Path) -> Path:
     if source.casefold() in shipped_scenarios():
         return _SHIPPED / f"{source.casefold()}.toml"
-    if not (beside / source).is_file():
+    path = beside / os.path.expanduser(source)  # noqa: PTH111 (pathlib's raises on a stray ~)
+    if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises on an overlong name)
         names = shipped_scenarios()
+        near = [*names, *(file.name for file in beside.glob("*.toml"))]
+        hint = did_you_mean(source, near, likeness=0.6)
         raise InputError(
-            f"{source}: no such scenario file.{did_you_mean(source, names)} "
-            f"The shipped scenarios are {', '.join(names)}."
+            f"{source}: no such scenario file.{hint} The shipped scenarios are {', '.join(names)}."
         )
-    return beside / source
+    return path
 
 
 def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
@@ -85,7 +98,7 @@ def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
     if not isinstance(name, str) or not isinstance(parent, str):
         raise InputError(f'{source}: `name` and `extends` must be text, as in name = "mine".')
     base = Scenario(name="", sections={})
-    if path != _SHIPPED / "default.toml":
+    if path.resolve() != _SHIPPED / "default.toml":
         try:
             parent_path = _locate(parent, path.parent)
         except InputError as error:
@@ -99,8 +112,8 @@ def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
                 "Settings go in a table named [<paper>.parameters], [<paper>.family], "
                 "[<paper>.assumptions] or [<paper>.steps]."
             )
-        sections[paper] = _overlay(f"{source}: [{paper}", base.section(paper), tables)
-    edited = [] if path.parent == _SHIPPED else [*base.edited, *document]
+        sections[paper] = _overlay(source, paper, base.section(paper), tables)
+    edited = [] if path.parent == _SHIPPED else [*dict.fromkeys([*base.edited, *document])]
     return Scenario(name=name, sections=sections, source=source, edited=edited)
 
 
@@ -133,8 +146,8 @@ def _respelled(place: str, table: Mapping[str, Any], known: Iterable[str]) -> di
     return result
 
 
-def _overlay(place: str, base: Section, tables: Mapping[str, Any]) -> Section:
-    merged = base.model_dump()
+def _overlay(source: str, paper: str, base: Section, tables: Mapping[str, Any]) -> Section:
+    place, merged = f"{source}: [{paper}", base.model_dump()
     for table, entries in _folded(f"{place}]", tables).items():
         here = f"{place}.{table}]"
         if table not in _TABLES or not isinstance(entries, dict):
@@ -142,8 +155,9 @@ def _overlay(place: str, base: Section, tables: Mapping[str, Any]) -> Section:
             raise InputError(f"{here}: unknown key.{hint}")
         if len(entries) > MAX_LINES:
             raise InputError(f"{here}: has {len(entries)} entries, and the limit is {MAX_LINES}.")
-        # A family's keys are symbols, and n is not N.
-        known = () if table == "family" else merged[table]
+        # Where any symbol may be added, n is not N.
+        any_symbol = table == "family" or (table == "parameters" and not _has_model(paper))
+        known = () if any_symbol else merged[table]
         for key, value in _respelled(here, entries, known).items():
             if table == "parameters":
                 merged[table][key] = _plain(f"{here} {key}", value)
@@ -154,12 +168,17 @@ def _overlay(place: str, base: Section, tables: Mapping[str, Any]) -> Section:
     return Section.model_validate(merged)
 
 
+def _has_model(paper: str) -> bool:
+    installed = installed_papers().get(paper)
+    return installed is not None and installed.parameters is not None
+
+
 def _plain(place: str, value: Any) -> Any:
     for each in value if isinstance(value, list) else [value]:
         if not isinstance(each, str | int | float):
             raise InputError(f"{place}: needs a number, text or a list of them.")
         if isinstance(each, int | float) and not abs(each) < 1e308:
-            raise InputError(f"{place}: {each} is not a finite number. Give a finite one.")
+            raise InputError(f"{place}: {each} is not a finite number. Give one below 1e308.")
     return value
 
 

@@ -1,12 +1,24 @@
 """Seeds that depend on what is simulated, and not on when or where."""
 
 import hashlib
+import re
+import sys
 
 import numpy as np
 
+from theory.errors import ClaimError
+
 
 def derive_seed(*key: object) -> int:
-    return int.from_bytes(hashlib.sha256(repr(key).encode()).digest()[:16])
+    # NumPy would abridge long arrays, and write a 3 of its own otherwise than Python's.
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique", legacy="1.25"):
+        text = repr(key)
+    if address := re.search(r"<[^<]* at 0x[0-9a-fA-F]+>", text):
+        raise ClaimError(
+            f"{address[0]} cannot be part of a seed, as it differs from run to run. "
+            "Use numbers, text or dataclasses of them."
+        )
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:16])
 
 
 def seeded(*key: object) -> np.random.Generator:

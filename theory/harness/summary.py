@@ -14,6 +14,9 @@ def summary(results: Results) -> Iterator[str]:
     """A count of verdicts per paper, then every claim that does not simply hold."""
     for paper, names in results.broken_assumptions().items():
         yield f"The scenario's family breaks its own assumptions: {paper} {', '.join(names)}."
+    for paper, info in results.papers.items():
+        if info.audit and not info.audit.feasible:
+            yield f"No family meets the assumptions: {paper} {', '.join(info.audit.clash)} clash."
     width = max(len("paper"), *map(len, results.papers))
     yield "  ".join([f"{'paper':<{width}}", *_VERDICTS])
     for paper in results.papers:

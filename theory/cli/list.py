@@ -1,0 +1,34 @@
+"""`lemmacheck list`."""
+
+from theory.cli import _options as options
+
+
+def command(
+    paths: options.Paths = None,
+    scenario: options.ScenarioName = None,
+    only: options.Only = None,
+    results: options.ResultsFile = options.LAST_RESULTS,
+    experiments: options.Experiments = False,
+    json: options.Json = False,
+) -> None:
+    """List the claims, with the last run's verdicts."""
+    from theory.cli._text import columns, show, show_json
+
+    _, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
+    last = options.results_if_any(results)
+    verdicts = {claim.id: claim.verdict for claim in last.claims} if last else {}
+    claims = options.select_claims(catalog, files, only)
+    if json:
+        fields = ("id", "basis", "where", "statement", "uses", "corrects")
+        show_json(
+            [
+                {name: getattr(claim, name) for name in fields}
+                | {"verdict": verdicts.get(claim.id)}
+                for claim in claims
+            ]
+        )
+    else:
+        rows = [
+            (claim.id, verdicts.get(claim.id, ""), claim.basis, claim.where) for claim in claims
+        ]
+        show(columns(rows, indent=0, wrap=False))

@@ -1,0 +1,57 @@
+"""`lemmacheck replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from theory.cli import _options as options
+from theory.errors import InputError, did_you_mean
+
+if TYPE_CHECKING:
+    from theory.harness.results import Counterexample, Results
+
+
+def command(
+    claim_id: options.ClaimId,
+    paths: options.Paths = None,
+    results: options.ResultsFile = options.LAST_RESULTS,
+) -> None:
+    """Rerun a claim's stored counterexample alone."""
+    from tempfile import TemporaryDirectory
+
+    from theory.cli._claim_text import replay_lines
+    from theory.cli._text import show
+    from theory.harness.profiles import PROFILES
+    from theory.harness.run import Run
+    from theory.harness.runner import replay
+    from theory.harness.sharing import Store
+
+    last = options.results_if_any(results)
+    if last is None:
+        raise InputError(f"{results}: no such file. Run `lemmacheck verify`, or give --results.")
+    if last.profile not in PROFILES:
+        raise InputError(f"{results}: profile {last.profile!r} is unknown. Renew the file.")
+    stored = _stored(last, results, claim_id)
+    scenario, catalog, _ = options.open_checks(
+        paths or [*map(Path, last.paths)], last.scenario, experiments=last.experiments
+    )
+    with TemporaryDirectory(prefix="lemmacheck-") as scratch:
+        run = Run(scenario, catalog, PROFILES[last.profile], last.seed, Store(Path(scratch)))
+        result = replay(catalog.find(claim_id), run, stored)
+    show(replay_lines(stored, result))
+    raise typer.Exit(int(result.fails))
+
+
+def _stored(last: "Results", file: Path, claim_id: str) -> "Counterexample":
+    claims = {claim.id: claim for claim in last.claims}
+    if claim_id in claims and (counterexample := claims[claim_id].counterexample):
+        return counterexample
+    if claim_id in claims:
+        verdict = claims[claim_id].verdict
+        raise InputError(f"{file}: {claim_id} has no counterexample; its verdict is `{verdict}`.")
+    parts = [c.id for c in last.claims if c.id.startswith(f"{claim_id}.") and c.counterexample]
+    hint = (
+        f" Its parts with one are {', '.join(parts)}." if parts else did_you_mean(claim_id, claims)
+    )
+    raise InputError(f"{file}: has no counterexample for {claim_id}, nor a verdict.{hint}")
