@@ -102,7 +102,7 @@ def test_a_link_opens_its_claim(visit):
 def test_pointing_at_a_box_picks_out_what_it_rests_on(visit):
     page = visit()
     page.hover('.box[data-statement="toy.theorem-1"]')
-    bright = page.locator(".graph .wide .box:not(.dim) text").all_text_contents()
+    bright = page.locator(".graph .scroll .box:not(.dim) text").all_text_contents()
     assert sorted(bright) == ["Assumption 1", "Lemma 3", "Theorem 1"]
 
 

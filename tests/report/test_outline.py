@@ -38,8 +38,10 @@ def test_failures_are_what_makes_the_status_1(everything):
         ("holds", "refuted", "The main theorems hold."),
         ("refuted", "holds", "The main theorems survive, Theorem 2 only with a repair."),
         ("refuted", "inconclusive", "Theorem 2 is refuted, with no repair that holds."),
-        ("outside", "holds", "This run does not settle Theorem 2."),
-        ("error", "holds", "This run does not settle Theorem 2."),
+        ("inconclusive", "holds", "The main theorems survive, Theorem 2 only with a repair."),
+        ("inconclusive", "error", "Theorem 2 is not settled."),
+        ("outside", "holds", "Theorem 2 is not settled."),
+        ("error", "holds", "Theorem 2 is not settled."),
     ],
 )
 def test_survival_follows_the_verdicts_and_not_the_record(claim, results, part, repair, answer):

@@ -78,6 +78,13 @@ def test_an_erratum_whose_claim_holds_is_no_error(page):
     assert "this run did not refute it" in entry(page, "toy.lemma-11")
 
 
+def test_an_erratum_that_the_check_cannot_decide_is_set_apart(claim, results):
+    page = render(results(claim("lemma-1", "inconclusive", kind="typo", reason="it is vacuous")))
+    text = entry(page, "erratum:toy.lemma-1")
+    assert "recorded, not refuted" in text
+    assert "inconclusive it is vacuous" in text
+
+
 @pytest.mark.parametrize(
     ("claim_id", "text"),
     [

@@ -93,7 +93,7 @@ def test_a_relation_is_typeset_or_left_as_typed():
 
 
 def test_settings_get_symbols_and_powers():
-    assert setting("sigma_0 = d^(-1/4) at 2.5e+40") == (
+    assert setting("sigma_0 = d^(-1/4) at 2.5e+40").replace("\xa0", " ") == (
         "σ<sub>0</sub> = d<sup>−1/4</sup> at 2.5×10<sup>40</sup>"
     )
     assert setting("alpha-small, betas, alpha_bounded") == "alpha-small, betas, alpha_bounded"

@@ -23,7 +23,7 @@ _ARITY = {
 }
 _ATTRIBUTES = {
     **dict.fromkeys(("accent", "displaystyle", "stretchy"), "true|false"),
-    **dict.fromkeys(("lspace", "rspace", "minsize", "maxsize"), r"0|[0-3]?\.\d+em"),
+    **dict.fromkeys(("lspace", "rspace", "minsize", "maxsize", "height"), r"0|[0-3]?\.\d+em"),
     "width": r"-0?\.[0-2]\d*em|[0-2](\.\d+)?em",
     **dict.fromkeys(("linethickness", "depth"), "0"),
     "mathvariant": "normal",
@@ -31,7 +31,7 @@ _ATTRIBUTES = {
 }
 # The converter calls these identifiers, or picks a typewriter's character for them.
 _OPERATORS = {"~": "∼", **{sign: sign for sign in ":;±∓⟨⟩⌊⌋⌈⌉∘∖⊥⊗⊕⊙"}}
-_WITH_TAILS = {*"fgjpqyQβγζημξρφϕχψ|‖"}
+_DEEP_OR_TALL = {*"fgjpqyQβγζημξρφϕχψ|‖)]⟩"}
 _ACCENTS = {"~": "\N{COMBINING TILDE}", "^": "\N{COMBINING CIRCUMFLEX ACCENT}"}
 
 
@@ -52,7 +52,7 @@ def mathml(latex: str) -> tuple[Markup, ...]:
         (row,) = convert_to_element(latex.replace("{aligned}", "{split}"))
         _tidy(row)
         set_spacing(row)
-        _raise_subscripts(row)
+        _tuck_scripts(row)
         return tuple(
             Markup("<math>{}</math>").format(Markup().join(map(_write, piece)))
             for piece in split_lines(row)
@@ -78,11 +78,13 @@ def _tidy(node: Element) -> None:
         _tidy(child)
 
 
-def _raise_subscripts(row: Element) -> None:
-    """TeX sets a subscript no lower for a letter with a tail, as in γ₁. Browsers do."""
+def _tuck_scripts(row: Element) -> None:
+    """Browsers push the scripts of γ₁ or ‖w‖² away from a deep or tall character. TeX does not."""
     for node in list(row.iter()):
-        if node.tag in ("msub", "msubsup") and node[0].text in _WITH_TAILS:
-            base, node[0] = node[0], Element("mpadded", depth="0")
+        if node.tag in ("msub", "msup", "msubsup") and node[0].text in _DEEP_OR_TALL:
+            if "minsize" in node[0].attrib:
+                continue
+            base, node[0] = node[0], Element("mpadded", depth="0", height=".6em")
             node[0].append(base)
 
 

@@ -122,24 +122,24 @@ class Statement:
 
 @dataclass(frozen=True)
 class Theorem(Statement):
-    """The parts of a main theorem as printed, and the repairs of those that are refuted."""
+    """The parts of a main theorem as printed, and the repairs of those that are in doubt."""
 
     repairs: list[ClaimResult]
 
     @property
-    def repaired(self) -> bool:
+    def unmended(self) -> list[ClaimResult]:
+        """The parts that do not hold, and have no repair that does."""
         mended = {repair.corrects for repair in self.repairs if repair.verdict == "holds"}
-        fallen = {claim.id for claim in self.claims if claim.verdict == "refuted"}
-        return bool(fallen) and fallen <= mended
+        return [each for each in self.claims if each.verdict != "holds" and each.id not in mended]
+
+    @property
+    def repaired(self) -> bool:
+        return self.verdict != "holds" and not self.unmended
 
     @property
     def open_ladders(self) -> int:
         ladders = (ladder for claim in self.claims for ladder in claim.ladders)
         return sum(ladder.outcome in ("undecided", "untried") for ladder in ladders)
-
-    @property
-    def settled(self) -> bool:
-        return all(claim.verdict in ("holds", "refuted") for claim in self.claims)
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class Chapter:
     def theorems(self) -> list[Theorem]:
         printed = _by_statement(c for c in self.claims if c.main and not c.corrects)
         return [
-            Theorem(name, parts, [c for c in self.claims if c.corrects in _refuted(parts)])
+            Theorem(name, parts, [c for c in self.claims if c.corrects in _in_doubt(parts)])
             for name, parts in printed.items()
         ]
 
@@ -176,14 +176,13 @@ class Chapter:
     def answer(self) -> str:
         """Whether the main theorems survive, from their verdicts alone. Empty if there are none."""
         theorems = self.theorems
-        fallen = [t.title for t in theorems if t.verdict == "refuted" and not t.repaired]
+        fallen = [t.title for t in theorems if "refuted" in tally(t.unmended)]
         mended = [t.title for t in theorems if t.repaired]
-        open_ = [t.title for t in theorems if not t.settled]
+        open_ = [t.title for t in theorems if t.unmended]
         if fallen:
-            verb = "are" if fallen[1:] else "is"
-            return f"{listed(fallen)} {verb} refuted, with no repair that holds."
+            return f"{_subject(fallen)} refuted, with no repair that holds."
         if open_:
-            return f"This run does not settle {listed(open_)}."
+            return f"{_subject(open_)} not settled."
         if mended and len(mended) < len(theorems):
             return f"The main theorems survive, {listed(mended)} only with a repair."
         subject = "The main theorems hold" if theorems[1:] else "The main theorem holds"
@@ -200,6 +199,7 @@ class Outline:
         ]
         self.failures = sorted((c for c in results.claims if c.fails), key=_urgency)
         self.errata = sorted(filter(is_erratum, results.claims), key=self._gravity)
+        self.suspected = [c for c in results.claims if c.erratum and c.verdict == "inconclusive"]
 
     @property
     def failure_counts(self) -> list[str]:
@@ -226,12 +226,16 @@ class Outline:
         return kind, not claim.main, survive, -len(self.theorems_on(claim))
 
 
+def _subject(names: list[str]) -> str:
+    return f"{listed(names)} {'are' if names[1:] else 'is'}"
+
+
 def _urgency(claim: ClaimResult) -> tuple[int, bool]:
     return WORST_FIRST.index(claim.verdict), not claim.main
 
 
-def _refuted(claims: list[ClaimResult]) -> list[str]:
-    return [claim.id for claim in claims if claim.verdict == "refuted"]
+def _in_doubt(claims: list[ClaimResult]) -> list[str]:
+    return [claim.id for claim in claims if claim.verdict in ("refuted", "inconclusive")]
 
 
 def _by_statement(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:

@@ -26,7 +26,7 @@ _SHORTHAND = re.compile(
     r"\^\((?P<power>-?[\d./]+)\)|\^(?P<bare_power>-?\d+(?:[./]\d+)?)"
     r"|(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
     rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)})(?:_(?P<index>[A-Za-z0-9]{{1,3}}))?(?![\w-])"
-    r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )"
+    r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )|(?P<equals> = )"
 )
 _SIGNS = {"<<": "≪", ">>": "≫", "<~": "≲", ">~": "≳", "<=": "≤", ">=": "≥"}
 _MOST_DIGITS = 17
@@ -115,6 +115,8 @@ def _shorthand(text: str) -> Markup:
 
 
 def _spelled(found: re.Match[str]) -> Markup:
+    if found["equals"]:
+        return Markup("\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
     if found["sign"]:
         return escape(_SIGNS[found["sign"]])
     if found["greek"]:

@@ -33,7 +33,7 @@ def measurement(value: JsonValue, depth: int = 0) -> Markup:
     cells = [measurement(each, depth + 1) for _, each in shown]
     if isinstance(value, list):
         return Markup("({})" if depth else "{}").format(Markup(", ").join(cells) + more)
-    pair = Markup('<span class="pair"><span>{}</span> {}</span>')
+    pair = Markup('<span class="pair"><span>{}:</span> {}</span>')
     keys = (setting(str(key)) for key, _ in shown)
     return Markup(" ").join(map(pair.format, keys, cells)) + more
 
