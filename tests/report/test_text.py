@@ -78,6 +78,14 @@ def test_a_long_formula_may_break_after_its_relations():
     assert len(mathml("k = 1")) == 1
 
 
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [(r"\big\|x\bigr\}", "‖x}"), (r"\arg\min_w", "argminw"), (r"\binom{P}{C}^2", "(PC)2")],
+)
+def test_what_the_converter_leaves_unfinished_is_set(latex, text):
+    assert shown("".join(mathml(latex))) == text
+
+
 def test_aligned_becomes_a_table():
     (html,) = mathml(r"\begin{aligned} a &= b \\ c &= d \end{aligned}")
     assert len(parsed(html).findall(".//mtr")) == 2

@@ -10,9 +10,10 @@ from functools import cache
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup
 
-from theory.report.spacing import set_spacing, split_lines
+from theory.report.spacing import KINDS, set_spacing, split_lines
 
 _LONGEST = 2000
 _TOKENS = {"mi", "mn", "mo", "mtext"}
@@ -29,8 +30,8 @@ _ATTRIBUTES = {
     "mathvariant": "normal",
     "columnalign": "left|right",
 }
-# The converter calls these identifiers, or picks a typewriter's character for them.
-_OPERATORS = {"~": "∼", **{sign: sign for sign in ":;±∓⟨⟩⌊⌋⌈⌉∘∖⊥⊗⊕⊙"}}
+# The converter picks a typewriter's characters for these.
+_PROPER_SIGNS = {"~": "∼", "*": "∗"}
 _DEEP_OR_TALL = {*"fgjpqyQβγζημξρφϕχψ|‖)]⟩"}
 _ACCENTS = {"~": "\N{COMBINING TILDE}", "^": "\N{COMBINING CIRCUMFLEX ACCENT}"}
 
@@ -49,7 +50,9 @@ def mathml(latex: str) -> tuple[Markup, ...]:
     if bare.count("{") != bare.count("}"):
         return ()
     try:
-        (row,) = convert_to_element(latex.replace("{aligned}", "{split}"))
+        (row,) = convert_to_element(
+            latex.replace("{aligned}", "{split}").replace(r"\binom", r"\tbinom")
+        )
         _tidy(row)
         set_spacing(row)
         _tuck_scripts(row)
@@ -66,12 +69,15 @@ def _tidy(node: Element) -> None:
     """Check the tree, and mend what browsers would set badly."""
     if node.tag in _TOKENS and len(node):
         node.tag = "mrow"
+    if node.tag in ("msub", "msup") and len(node) > 2:  # A binomial's brackets arrive loose.
+        base = Element("mrow")
+        base.extend(node[:-1])
+        node[:-1] = [base]
     if node.tag in _TOKENS:
         _tidy_token(node)
     elif node.tag not in _CONTAINERS and len(node) != _ARITY.get(node.tag):
         raise _Refused(node.tag)
-    accent = _ACCENTS.get(node[1].text or "") if node.tag == "mover" else None
-    if accent:
+    if node.tag == "mover" and (accent := _ACCENTS.get(node[1].text or "")):
         node.set("accent", "true")
         node[1].text = accent
     for child in node:
@@ -81,6 +87,8 @@ def _tidy(node: Element) -> None:
 def _tuck_scripts(row: Element) -> None:
     """Browsers push the scripts of γ₁ or ‖w‖² away from a deep or tall character. TeX does not."""
     for node in list(row.iter()):
+        if node.tag == "msup" and node[1].text in ("′", "″", "‴"):  # The glyph is raised already.
+            node.tag = "mrow"
         if node.tag in ("msub", "msup", "msubsup") and node[0].text in _DEEP_OR_TALL:
             if "minsize" in node[0].attrib:
                 continue
@@ -90,17 +98,28 @@ def _tuck_scripts(row: Element) -> None:
 
 def _tidy_token(node: Element) -> None:
     text = re.sub("&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), node.text or "")
-    unknown_macro = node.tag != "mtext" and re.match(r"\\.", text)
-    if unknown_macro or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+    if node.tag != "mtext" and re.match(r"\\.", text):
+        text = _macro(text)
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
         raise _Refused(text)
-    if node.tag == "mi" and text in _OPERATORS:
-        node.tag, text = "mo", _OPERATORS[text]
-        node.set("stretchy", "false")
+    text = text if node.tag == "mtext" else _PROPER_SIGNS.get(text, text)
+    # It calls many operators identifiers. And Chromium pads a \big bracket more than it grows it.
+    if (node.tag == "mi" and text in KINDS) or node.get("minsize") == "1.2em":
+        node.tag, node.attrib = "mo", {"stretchy": "false"}
     if node.tag == "mi" and re.fullmatch("[Α-Ω∇∞]", text):
         node.attrib.setdefault("mathvariant", "normal")
     if (variant := node.get("mathvariant", "normal")) != "normal":
         text = "".join(_styled(letter, variant) for letter in text)
     node.text = text
+
+
+def _macro(name: str) -> str:
+    """What a macro stands for, where the converter passed it through."""
+    if code := convert_symbol(name):
+        return chr(int(code, 16))
+    if name == r"\arg":
+        return "arg"
+    raise _Refused(name)
 
 
 def _styled(letter: str, variant: str) -> str:

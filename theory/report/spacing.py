@@ -18,7 +18,7 @@ _SIGNS: dict[_Kind, str] = {
     "comma": ",;",
     "named": "∑∏∫⋃⋂",
 }
-_KINDS = {sign: kind for kind, signs in _SIGNS.items() for sign in signs}
+KINDS = {sign: kind for kind, signs in _SIGNS.items() for sign in signs}
 _BARS = ("|", "‖")
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _ROWS = {"mrow", "mstyle", "msqrt", "mtd"}
@@ -67,7 +67,7 @@ def _kinds(atoms: list[Element]) -> list[_Kind]:
         nucleus = _nucleus(atom)
         text = nucleus.text or ""
         follows_operand = bool(kinds) and kinds[-1] in ("ordinary", "close")
-        kind = _KINDS.get(text, "ordinary") if nucleus.tag == "mo" else "ordinary"
+        kind = KINDS.get(text, "ordinary") if nucleus.tag == "mo" else "ordinary"
         if text in _BARS:
             kind = "close" if text in bars and follows_operand else "open"
             bars ^= {text}
@@ -84,7 +84,7 @@ def _space(token: Element, before: str, kind: _Kind, after: str, script: bool) -
     if kind == "named":
         token.tag = "mo"
         left = _THIN if before in ("ordinary", "close") else "0"
-        is_sum = token.text in _KINDS
+        is_sum = token.text in KINDS
         right = _THIN if after in ("ordinary", "named") or is_sum else "0"
     elif script or token.tag != "mo":
         pass

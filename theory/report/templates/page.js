@@ -90,6 +90,10 @@ for (const box of all(".box")) {
   for (const event of ["mouseleave", "focusout"]) box.addEventListener(event, restore);
 }
 
+for (const frame of all(".graph .wide")) {
+  frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
+}
+
 // Light and dark
 
 byId("theme").hidden = false;
