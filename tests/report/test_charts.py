@@ -51,6 +51,13 @@ def test_a_long_curve_is_thinned_and_keeps_its_spike():
     assert min(y for _, y in kept) == chart.y(1)
 
 
+def test_no_two_curves_differ_by_colour_alone():
+    styles = ["line", "line", "dashed", "dashed", "steps", "points"]
+    series = [Series(label="", x=[0, 1], y=[0, 1], style=style) for style in styles]
+    curves = plot_chart(Plot(title="", x_label="", y_label="", series=series)).curves
+    assert len({curve.markers for curve in curves}) == len(styles)
+
+
 def test_a_ladder_shows_its_bound_its_onset_and_ratios_that_have_no_place():
     sizes, ratios = [1e20, 1e40, 1e120, 1e200], [math.inf, 1e-3, 1e-300, 0]
     chart = ladder_chart(

@@ -78,10 +78,13 @@ def plot_chart(plot: Plot) -> Chart:
     xs = [x for series in plot.series for x in series.x]
     ys = [y for each in plot.series for y in (*each.y, *(each.low or ()), *(each.high or ()))]
     x, y = _scales(xs, ys, log_x=plot.log_x, log_y=plot.log_y, margin=0.05)
-    curves = [
-        _curve(series, x, y, f"c{index % _COLOURS}", _SHAPES[index % len(_SHAPES)])
-        for index, series in enumerate(plot.series)
-    ]
+    dashed = [series for series in plot.series if series.style == "dashed"]
+    curves = []
+    for index, series in enumerate(plot.series):
+        # The only dashed curve is told apart by its dashes.
+        bare = dashed == [series] and len(series.x) > 1
+        shape = "" if bare else _SHAPES[index % len(_SHAPES)]
+        curves.append(_curve(series, x, y, f"c{index % _COLOURS}", shape))
     legend = [curve for curve in curves if curve.label]
     return Chart(plot.title, plot.x_label, plot.y_label, x, y, curves, legend)
 
@@ -144,14 +147,12 @@ def _curve(series: Series, x: Scale, y: Scale, colour: str, shape: str) -> Curve
     points, low, high = pixels(series.y), pixels(series.low), pixels(series.high)
     off = set(pixels([math.nan if y.shows(value) else value for value in series.y]))
     scatter, banded = series.style == "points", bool(low and high)
-    marked = _spaced(points, _MOST_MARKERS if scatter else _MARKERS_PER_CURVE)
-    if series.style == "dashed" and len(points) > 1:
-        marked = []
+    marked = _spaced(points, _MOST_MARKERS if scatter else _MARKERS_PER_CURVE) if shape else []
     bars = _spaced(list(zip(low, high, strict=False)), _MOST_MARKERS) if scatter else []
     return Curve(
         label=series.label,
         classes=f"{colour} {series.style}",
-        shape=shape if marked else "",
+        shape=shape,
         line="" if scatter else _path(_thinned(points), steps=series.style == "steps"),
         band=f"{_path(_thinned(low) + _thinned(high)[::-1])}Z" if banded and not scatter else "",
         bars="".join(map(_path, bars)),
@@ -161,6 +162,7 @@ def _curve(series: Series, x: Scale, y: Scale, colour: str, shape: str) -> Curve
 
 
 def _spaced(items: list[_T], most: int) -> list[_T]:
+    """Evenly spaced items, `most` of them, unless there are hardly more than that."""
     return items[:: math.ceil(len(items) / most) or 1] if len(items) > 2 * most else items
 
 
