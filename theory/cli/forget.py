@@ -52,10 +52,11 @@ def command(
     require_extra()
     from theory.experiments import datasets, destinations
 
-    plot = plot or out.parent / f"{out.stem}.png"
-    if plot.suffix.lower() not in _PLOT_FORMATS:
+    if plot and plot.suffix.lower() not in _PLOT_FORMATS:
         raise InputError(f"{plot}: --plot must end in {', '.join(_PLOT_FORMATS)}.")
-    examples = datasets.load(data, label=label, ignore=ignore or (), decimal=decimal).train
+    plot = plot or out.parent / f"{out.stem}.png"
+    source = datasets.load(data, label=label, ignore=ignore or (), decimal=decimal)
+    examples = source.train
     destinations.check({"--out": out, "--plot": plot}, source=Path(data))
 
     from theory._files import write_text
@@ -73,5 +74,5 @@ def command(
     )
     write_text(out, forget.scores_csv(examples, scores))
     plots.save(plots.learning_against_forgetting(scores), plot)
-    print(forget.overview(examples, scores))
+    print(forget.overview(source, scores))
     print(f"Wrote {out} and {plot}.")

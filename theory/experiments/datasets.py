@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from theory.errors import InputError, did_you_mean
 from theory.experiments import official
-from theory.experiments.examples import Dataset, Examples, standardised
+from theory.experiments.examples import Dataset, Examples, Floats, standardised
 from theory.experiments.table import read_csv
 
 DIGITS = "digits"
@@ -43,7 +44,8 @@ def load(
     if path.suffix.lower() in (".gz", ".tgz", ".tar", ".zip"):
         raise InputError(f"{path}: is an archive. Unpack it first.")
     table = read_csv(path, label=label, ignore=ignore, decimal=decimal)
-    return _dataset(path, table.features, table.labels, f"column {label!r}")
+    data = _dataset(path, table.features, table.labels, f"column {label!r}")
+    return replace(data, identifiers=tuple(table.identifiers))
 
 
 def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list[Dataset]:
@@ -165,4 +167,15 @@ def _dataset(path: Path, x: NDArray[Any], labels: Sequence[str], place: str) -> 
         )
     index = {name: number for number, name in enumerate(counts)}
     y = np.array([index[name] for name in labels], dtype=np.int64)
-    return Dataset(path.name, Examples(standardised(x), y, tuple(counts)))
+    return Dataset(path.name, Examples(_prepared(path, x), y, tuple(counts)))
+
+
+def _prepared(path: Path, x: NDArray[Any]) -> Floats:
+    """Standardise. Neither the order of a table's columns nor a constant one changes a score."""
+    if (x == x[0]).all():
+        raise InputError(f"{path}: every row has the same features. Add a column that varies.")
+    x = standardised(x)
+    if x.ndim > 2:
+        return x
+    varying = sorted((column for column in x.T if column.any()), key=lambda each: each.tobytes())
+    return np.stack(varying, axis=1)

@@ -16,8 +16,9 @@ def check(outputs: Mapping[str, Path], *, source: Path | None = None) -> None:
         if linked or first.resolve() == second.resolve():
             raise InputError(f"{second}: {option} would overwrite {one}. Choose another name.")
     for option, path in outputs.items():
-        if path.is_dir():
-            raise InputError(f"{path}: is a folder. Give {option} the name of a file.")
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise InputError(f"{path}: is {kind}. Give {option} the name of a file.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=path.parent).close()

@@ -43,6 +43,8 @@ class Dataset:
     test: Examples | None = None
     superclasses: tuple[int, ...] | None = None
     """The coarser class that each class belongs to, where the data has such a thing."""
+    identifiers: tuple[str, ...] = ()
+    """The columns of a table that were left out because they only tell its rows apart."""
 
 
 def standardised(x: NDArray[Any], *, like: NDArray[Any] | None = None) -> Floats:

@@ -7,7 +7,7 @@ import re
 
 import numpy as np
 
-from theory.experiments.examples import Examples
+from theory.experiments.examples import Dataset, Examples
 from theory.experiments.recipe import Model, Recipe, Schedule, Stages
 from theory.experiments.second_split import Scores
 
@@ -63,8 +63,9 @@ def scores_csv(examples: Examples, scores: Scores) -> str:
     return text.getvalue()
 
 
-def overview(examples: Examples, scores: Scores) -> str:
+def overview(data: Dataset, scores: Scores) -> str:
     """A few lines for the terminal: how much was forgotten, and where to look first."""
+    examples = data.train
     forgotten = np.count_nonzero(scores.ssft.share > 0.5)
     suspects = np.argsort(-scores.suspicion, kind="stable")[:_SUSPECTS_SHOWN] + 1
     lines = [
@@ -73,8 +74,9 @@ def overview(examples: Examples, scores: Scores) -> str:
         f"Most suspect rows: {', '.join(map(str, suspects))}",
     ]
     if lone := np.flatnonzero(np.bincount(examples.y)[examples.y] == 1).tolist():
-        rows = ", ".join(f"{row + 1} ({examples.classes[examples.y[row]]!r})" for row in lone)
+        rows = ", ".join(str(row + 1) for row in lone)
         lines.append(f"Alone in their class, and so suspect whatever their features: {rows}")
+    lines += [f"Left out the column {name!a} as an identifier." for name in data.identifiers]
     return "\n".join(lines)
 
 

@@ -55,13 +55,12 @@ def _twice(recipe: Recipe, **changes: Any) -> Stages:
     return (replace(recipe, **changes),) * 2
 
 
-def _ablations(base: Recipe, *models: Model) -> dict[str, Stages]:
+def _ablations(base: Recipe, *models: Model, adam_rate: float) -> dict[str, Stages]:
     """Appendix C.1, changing one thing at a time. Schedules and rates are the second stage's."""
     return {
         "reference": _twice(base),
         **{str(model): _twice(base, model=model) for model in models},
-        # Ours: the paper gives no rate for Adam, so it has its usual one.
-        "adam": _twice(base, optimizer=Optimizer.ADAM, rate=1e-3),
+        "adam": _twice(base, optimizer=Optimizer.ADAM, rate=adam_rate),
         **{
             str(schedule): (base, replace(base, schedule=schedule))
             for schedule in (Schedule.COSINE, Schedule.LINEAR, Schedule.STEP)
@@ -85,9 +84,13 @@ _MAINI = Recipe(
     model=Model.RESNET_9, schedule=Schedule.TRIANGULAR, batch_size=128, epochs=100, perfect_epochs=5
 )
 _MAINI_100 = replace(_MAINI, model=Model.RESNET_18, schedule=Schedule.WARMUP_STEP)  # C.3
-_MAINI_SMALL = replace(_MAINI, model=Model.MLP, batch_size=64, epochs=50)
+_MAINI_SMALL = replace(_MAINI, model=Model.MLP, width=32, batch_size=64, epochs=50)
 
 _FULL, _SMALL = {"reference": _twice(_MAINI)}, {"reference": _twice(_MAINI_SMALL)}
+# Ours: the paper gives no rate for Adam. Its usual one leaves most wrong labels of the digits
+# unlearned, and then there is nothing to forget.
+_FULL_ABLATIONS = _ablations(_MAINI, Model.LENET, Model.RESNET_50, adam_rate=1e-3)
+_SMALL_ABLATIONS = _ablations(_MAINI_SMALL, Model.LENET, adam_rate=1e-2)
 
 PRESETS: Mapping[str, Preset] = {
     "cutmix-cifar10": Preset(
@@ -117,11 +120,11 @@ PRESETS: Mapping[str, Preset] = {
     ),
     "stability-cifar10": Preset(
         "C.1: SSFT across architectures, optimisers, schedules and rates",
-        Study.LABEL_NOISE, ("cifar-10",), _ablations(_MAINI, Model.LENET, Model.RESNET_50), seeds=5,
+        Study.LABEL_NOISE, ("cifar-10",), _FULL_ABLATIONS, seeds=5,
     ),
     "stability-digits": Preset(
         "Its analogue with an MLP and LeNet",
-        Study.LABEL_NOISE, ("digits",), _ablations(_MAINI_SMALL, Model.LENET), seeds=2,
+        Study.LABEL_NOISE, ("digits",), _SMALL_ABLATIONS, seeds=3,
     ),
     "long-tail-cifar100": Preset(
         "C: groups of 500 down to 31 examples within each superclass",

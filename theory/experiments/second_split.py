@@ -4,15 +4,16 @@ FSLT is the first epoch of the first stage from which an example's label is alwa
 SSFT is the first epoch of the second stage from which it never is again.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from theory.experiments.examples import Examples, Flags, Floats, Integers
-from theory.experiments.recipe import Stages
-from theory.experiments.trainer import Runtime, train
+from theory.experiments.recipe import Recipe, Stages
+from theory.experiments.trainer import Runtime, Training, train
 
 
 @dataclass(frozen=True)
@@ -66,46 +67,49 @@ class Scores:
 
 
 def second_split(
-    examples: Examples,
-    stages: Stages,
-    *,
-    seed: int,
-    runtime: Runtime | None = None,
+    examples: Examples, stages: Stages, *, seed: int, runtime: Runtime | None = None
 ) -> Scores:
     """Score every example once: each half takes its turn as the first split."""
+    return compared(examples, {"": stages}, seed=seed, runtime=runtime)[""]
+
+
+def compared(
+    examples: Examples, variants: Mapping[str, Stages], *, seed: int, runtime: Runtime | None = None
+) -> dict[str, Scores]:
+    """`second_split` for each variant, on the same halves. A shared first stage is trained once."""
     runtime = runtime or Runtime()
-    first, second = stages
     split_rng, seed_rng = np.random.default_rng(seed).spawn(2)
     halves = examples.halves(split_rng)
-    parts = []
+    parts = defaultdict(list)
     for turn, (own, other) in enumerate([halves, halves[::-1]], start=1):
-        watch, title = examples[own], f"{runtime.title}, half {turn}"
+        watch = examples[own]
         first_seed, second_seed = seed_rng.integers(2**63, size=2).tolist()
-        learning = train(
-            first,
-            watch,
-            watch=watch,
-            seed=first_seed,
-            runtime=replace(runtime, title=f"{title}: learning"),
-        )
-        forgetting = train(
-            second,
-            examples[other],
-            watch=watch,
-            seed=second_seed,
-            start=learning.network,
-            runtime=replace(runtime, title=f"{title}: forgetting"),
-        )
-        right = learning.predictions == watch.y
-        right[0] = False  # An untrained network's lucky guess is not learning.
-        parts.append(
-            Scores(
-                fslt=Onsets.of(right, first.epochs),
-                ssft=Onsets.of(forgetting.predictions != watch.y, second.epochs),
-                confidence=forgetting.confidence[1:].mean(axis=0, dtype=float, keepdims=True),
+        learned: dict[Recipe, Training] = {}
+        for name, (first, second) in variants.items():
+            titled = runtime.within(name, f"half {turn}")
+            if first not in learned:
+                learned[first] = train(
+                    first, watch, watch=watch, seed=first_seed, runtime=titled.within("learning")
+                )
+            forgetting = train(
+                second,
+                examples[other],
+                watch=watch,
+                seed=second_seed,
+                start=learned[first].network,
+                runtime=titled.within("forgetting"),
             )
-        )
-    return _joined(parts, axis=1)[np.argsort(np.concatenate(halves))]
+            right = learned[first].predictions == watch.y
+            right[0] = False  # An untrained network's lucky guess is not learning.
+            parts[name].append(
+                Scores(
+                    fslt=Onsets.of(right, first.epochs),
+                    ssft=Onsets.of(forgetting.predictions != watch.y, second.epochs),
+                    confidence=forgetting.confidence[1:].mean(axis=0, dtype=float, keepdims=True),
+                )
+            )
+    order = np.argsort(np.concatenate(halves))
+    return {name: _joined(pair, axis=1)[order] for name, pair in parts.items()}
 
 
 def pooled(runs: Sequence[Scores]) -> Scores:

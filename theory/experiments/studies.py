@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,7 +12,7 @@ from theory.experiments import measures, mixed_images, plots, populations
 from theory.experiments.examples import Dataset
 from theory.experiments.populations import Population
 from theory.experiments.presets import Preset, Study
-from theory.experiments.second_split import Scores, pooled, second_split
+from theory.experiments.second_split import Scores, compared, pooled, second_split
 from theory.experiments.trainer import Runtime, replicates
 
 LABEL_NOISE = 0.1
@@ -40,7 +40,17 @@ def run(preset: Preset, data: Sequence[Dataset], *, seed: int, runtime: Runtime)
             return _kinds(preset, data, seed, runtime)
 
 
-def population(study: Study, data: Sequence[Dataset], seed: int) -> Population:
+def scores_by_kind(
+    preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime | None = None
+) -> dict[str, Scores]:
+    """Each seed plants its own population, so that no class's difficulty sticks to one kind."""
+    (stages,) = preset.variants.values()
+    planted = _population(preset.study, data, seed)
+    scores = second_split(planted.examples, stages, seed=seed, runtime=runtime)
+    return {kind: scores[members] for kind, members in planted.kinds.items()}
+
+
+def _population(study: Study, data: Sequence[Dataset], seed: int) -> Population:
     """Plant the kinds of example that a forgetting study compares."""
     rng = np.random.default_rng(seed)
     match study, data:
@@ -61,7 +71,7 @@ def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) ->
     outcomes = {
         name: [
             mixed_images.run(data, recipe, seed=drawn, mixtures=MIXTURES, runtime=titled)
-            for drawn, titled in replicates(seed, preset.seeds, replace(runtime, title=name))
+            for drawn, titled in replicates(seed, preset.seeds, runtime.within(name))
         ]
         for name, (recipe,) in preset.variants.items()
     }
@@ -79,49 +89,47 @@ def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) ->
 
 def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
     """One draw of wrong labels serves every run, so that times can be averaged and correlated."""
-    noisy = population(preset.study, [data], seed)
+    noisy = _population(preset.study, [data], seed)
     wrong = noisy.kinds["mislabeled"]
-    runs = {
-        name: [
-            second_split(noisy.examples, stages, seed=drawn, runtime=titled)
-            for drawn, titled in replicates(seed, preset.seeds, replace(runtime, title=name))
-        ]
-        for name, stages in preset.variants.items()
-    }
+    by_seed = [
+        compared(noisy.examples, preset.variants, seed=drawn, runtime=titled)
+        for drawn, titled in replicates(seed, preset.seeds, runtime)
+    ]
+    runs = {name: [scores[name] for scores in by_seed] for name in preset.variants}
     reference = next(iter(runs.values()))
     samples: dict[str, dict[str, list[float]]] = {}
     for name, scores in runs.items():
         row = samples[name] = defaultdict(list)
         for one, beside in zip(scores, reference, strict=True):
+            row["wrong labels learned"].append(float(one.fslt.share[wrong].mean()))
             for score, auc in measures.detection(one, wrong).items():
                 row[f"AUC of {score}"].append(auc)
             if scores is not reference:
-                row["correlation of SSFT with the reference"].append(_agreement(one, beside))
+                agreement = measures.correlation(one.ssft, beside.ssft)
+                row["correlation of SSFT with the reference"].append(agreement)
         if len(scores) > 1:
             row["AUC of SSFT, seeds averaged"] = [measures.detection(pooled(scores), wrong)["SSFT"]]
-            pairs = itertools.combinations(scores, 2)
+            pairs = itertools.combinations([one.ssft for one in scores], 2)
             row["correlation of SSFT between seeds"] = [
-                float(np.mean([_agreement(*pair) for pair in pairs]))
+                float(np.mean([measures.correlation(*pair) for pair in pairs]))
             ]
     doubt = measures.cross_validated_doubt(noisy.examples, np.random.default_rng(seed))
     samples["cross-validated logistic model"] = {"AUC": [measures.auc(wrong, doubt)]}
     return Findings(samples, plots.learning_against_forgetting(pooled(reference), noisy.kinds))
 
 
-def _agreement(first: Scores, second: Scores) -> float:
-    return measures.correlation(first.ssft.restricted_mean, second.ssft.restricted_mean)
-
-
 def _kinds(preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime) -> Findings:
-    """Each seed plants its own population, so that no class's difficulty sticks to one kind."""
     (stages,) = preset.variants.values()
-    samples: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    by_kind: dict[str, list[Scores]] = defaultdict(list)
-    for drawn, titled in replicates(seed, preset.seeds, runtime):
-        planted = population(preset.study, data, drawn)
-        scores = second_split(planted.examples, stages, seed=drawn, runtime=titled)
-        for kind, members in planted.kinds.items():
-            by_kind[kind].append(own := scores[members])
-            samples[kind]["mean FSLT"].append(float(own.fslt.epoch.mean()))
-            samples[kind]["share forgotten"].append(float(own.ssft.happened.mean()))
+    runs = [
+        scores_by_kind(preset, data, drawn, titled)
+        for drawn, titled in replicates(seed, preset.seeds, runtime)
+    ]
+    by_kind = {kind: [run[kind] for run in runs] for kind in runs[0]}
+    samples = {
+        kind: {
+            "mean FSLT": [float(one.fslt.epoch.mean()) for one in scores],
+            "share forgotten": [float(one.ssft.share.mean()) for one in scores],
+        }
+        for kind, scores in by_kind.items()
+    }
     return Findings(samples, plots.curves(by_kind, stages))

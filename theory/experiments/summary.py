@@ -6,13 +6,15 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
+from theory.experiments.datasets import DIGITS
 from theory.experiments.examples import Dataset
+from theory.experiments.measures import mean_interval
 from theory.experiments.presets import Preset
 from theory.experiments.studies import Samples
 
 FORMAT = 1
+ANALOGUE = "Digits is an analogue: it can never confirm or refute a figure measured on CIFAR."
 _COVERAGE = 0.95
 
 
@@ -45,13 +47,14 @@ def as_text(summary: dict[str, Any]) -> str:
             lines.append(f"  {quantity:<{width}}  {mean:>7}{bounds}")
     if summary["seeds"] > 1:
         lines += ["", f"In brackets: Student's {_COVERAGE:.0%} interval for the mean over seeds."]
+    if summary["data"] == [DIGITS]:
+        lines += ["", ANALOGUE]
     return "\n".join(lines)
 
 
 def _estimate(values: Sequence[float]) -> dict[str, Any]:
     mean, interval = float(np.mean(values)), None
     if len(values) > 1 and math.isfinite(mean):
-        margin = float(stats.t.ppf((1 + _COVERAGE) / 2, len(values) - 1) * stats.sem(values))
-        interval = [mean - margin, mean + margin]
+        interval = list(mean_interval(values, _COVERAGE))
     mean_or_null, *values_or_null = (v if math.isfinite(v) else None for v in (mean, *values))
     return {"mean": mean_or_null, "interval": interval, "values": values_or_null}

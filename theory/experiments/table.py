@@ -18,6 +18,8 @@ from theory.experiments.examples import Floats
 _DELIMITERS = ",;\t|"
 _MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
+# id, Row, sample_id, Sample ID and sampleId, but neither "valid" nor "RAPID".
+_IDENTIFIER = re.compile(r"(?i:id|index|row|no\.?|#|unnamed: 0|.*[ _.-]id)|.*[a-z]I[dD]")
 # A number by its decimal mark. Thousands may be grouped by the other mark, a space or a prime.
 _NUMBERS = {
     mark: re.compile(
@@ -26,6 +28,7 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_LOOKALIKES = str.maketrans("−－．，", "--.,")
 _MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -34,6 +37,8 @@ class Table:
     features: Floats
     """(n, features)"""
     labels: list[str]
+    identifiers: list[str]
+    """The columns that were left out because they only tell the rows apart."""
 
 
 @dataclass(frozen=True)
@@ -64,29 +69,36 @@ class _Sheet:
 def read_csv(
     path: Path, *, label: str, ignore: Collection[str] = (), decimal: str | None = None
 ) -> Table:
-    """Every column is a feature, apart from `label` and those to `ignore`."""
+    """Every column is a feature, apart from `label`, identifiers and those to `ignore`."""
     if decimal is not None and decimal not in _NUMBERS:
         raise InputError(f"--decimal must be '.' or ',', not {decimal!r}.")
     sheet = _sheet(path, label)
     label_column = _column(sheet, label)
     skipped = {label_column, *(_column(sheet, name) for name in ignore)}
     columns = [c for c in range(len(sheet.header)) if c not in skipped and _is_feature(sheet, c)]
+    identifiers = [c for c in columns if _is_identifier(sheet, c)]
+    columns = [c for c in columns if c not in identifiers]
     if not columns:
         raise InputError(f"{path}: has no column of features beside {label!r}.")
     for column in sorted([label_column, *columns]):
         for row, cell in enumerate(sheet.cells(column)):
             if cell.casefold() in _MISSING:
                 problem = f"{cell!r} stands for a missing value" if cell else "the value is missing"
-                raise sheet.error(row, column, f"{problem}. Fill it in, or delete the row.")
+                mend = "Fill it in, or delete the row."
+                if column != label_column:
+                    mend += f" To leave the column out, add --ignore {sheet.header[column]!r}."
+                raise sheet.error(row, column, f"{problem}. {mend}")
     labels = sheet.cells(label_column)
     if labels[-1].casefold() in _TOTALS and labels.count(labels[-1]) == 1:
         raise sheet.error(len(labels) - 1, label_column, "this is a row of totals. Delete it.")
-    return Table(_features(sheet, columns, decimal), labels)
+    return Table(_features(sheet, columns, decimal), labels, [sheet.header[c] for c in identifiers])
 
 
 def _sheet(path: Path, label: str) -> _Sheet:
     """The header is the first full row that names the label column. Rows above it are titles."""
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: is empty. It needs a header row, and a row for each example.")
     readings = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
     headers = [
         (delimiter, index)
@@ -154,6 +166,12 @@ def _is_feature(sheet: _Sheet, column: int) -> bool:
     )
 
 
+def _is_identifier(sheet: _Sheet, column: int) -> bool:
+    """In a table that is sorted by class, an identifier would give the labels away."""
+    cells = sheet.cells(column)
+    return bool(_IDENTIFIER.fullmatch(sheet.header[column])) and len(set(cells)) == len(cells)
+
+
 def _features(sheet: _Sheet, columns: Sequence[int], decimal: str | None) -> Floats:
     """Read the whole table with each decimal mark, and keep the reading that makes sense."""
     cells = list(zip(*map(sheet.cells, columns), strict=True))
@@ -188,7 +206,7 @@ def _features(sheet: _Sheet, columns: Sequence[int], decimal: str | None) -> Flo
 
 def _number(cell: str, mark: str) -> float:
     """The value of a cell, or NaN if it is no finite number with this decimal mark."""
-    match = _NUMBERS[mark].fullmatch(cell.replace("−", "-"))
+    match = _NUMBERS[mark].fullmatch(cell.translate(_LOOKALIKES))
     if not match or not (match["whole"] or match["fraction"]):
         return math.nan
     part = match.groupdict(default="")

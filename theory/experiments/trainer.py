@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -33,6 +34,10 @@ class Runtime:
     checkpoints: Path | None = None
     """A folder in which to save after every epoch, and from which to resume."""
     title: str = "training"
+
+    def within(self, *parts: str) -> Self:
+        """The same, with the progress bar's title saying which part is running."""
+        return replace(self, title=", ".join(filter(None, (self.title, *parts))))
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,7 @@ def outputs(network: nn.Module, x: Tensor) -> Tensor:
 def replicates(seed: int, count: int, runtime: Runtime) -> Iterator[tuple[int, Runtime]]:
     """Independent seeds. A larger count begins with the same ones, so it reuses checkpoints."""
     for number, drawn in enumerate(np.random.SeedSequence(seed).generate_state(count), start=1):
-        yield int(drawn), replace(runtime, title=f"{runtime.title}, seed {number} of {count}")
+        yield int(drawn), runtime.within(f"seed {number} of {count}")
 
 
 def pick_device(name: str | None) -> torch.device:
@@ -128,9 +133,11 @@ def pick_device(name: str | None) -> torch.device:
         gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
         return torch.device(next((kind for kind, there in gpus.items() if there), "cpu"))
     try:
-        return torch.zeros(1, device=name).device
+        probe = torch.zeros(1, device=name)
+        probe.item()  # Some devices hold shapes and no numbers.
     except (RuntimeError, AssertionError, ImportError):  # Each backend fails in its own way.
         raise InputError(f"PyTorch cannot use the device {name!r} here. Try 'cpu'.") from None
+    return probe.device
 
 
 def _epoch(
