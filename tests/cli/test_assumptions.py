@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -59,6 +60,13 @@ def test_an_infinite_ratio_stays_strict_json(lemmacheck):
     Path("s.toml").write_text('p.parameters.a = 1e200\np.assumptions.x = "a^2 << 1"')
     audits = json.loads(lemmacheck("assumptions", "--scenario", "s.toml", "--json").out)
     assert audits["p"]["assumptions"]["x"]["ratio"] == "Infinity"
+
+
+def test_a_terminal_without_greek_letters(lemmacheck, monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert lemmacheck("assumptions", "--scenario", EXAMPLE).status == 0
+    terminal.seek(0)
+    assert r"n \u03bc" in terminal.read()
 
 
 def test_a_slip_names_its_file_and_key(lemmacheck):

@@ -71,6 +71,11 @@ def lacking(what):
             marks=lacking("a bound that these trials cannot break"),
         ),
         pytest.param(
+            "inconclusive",
+            lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1)),
+            marks=pytest.mark.xfail(reason="so slow a decay looks settled", strict=False),
+        ),
+        pytest.param(
             "refuted",
             lambda e: e.at_most(10**400 + 1, 10**400),
             marks=pytest.mark.xfail(reason="exact sides overflow a float", strict=False),

@@ -97,7 +97,7 @@ def _redundancy(row: AssumptionRow) -> str:
 
 
 def _steps(audit: Audit) -> Iterator[str]:
-    counts = Counter(row.status for row in audit.steps.values())
+    counts = Counter[str](row.status for row in audit.steps.values())
     yield f"Steps: {', '.join(f'{counts[each]} {each}' for each in _STATUSES if counts[each])}."
     # Steps that do not follow come last, where a long table leaves the eye.
     ordered = sorted(audit.steps.items(), key=lambda step: _STATUSES.index(step[1].status))

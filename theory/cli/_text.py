@@ -1,6 +1,8 @@
 """Plain text for a terminal: aligned columns, wrapped to its width."""
 
+import json
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -35,10 +37,12 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def show(lines: Iterable[str]) -> None:
     """Print the lines. Control characters, which a file could hold, never reach the terminal."""
+    encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        print("".join(c if c.isprintable() or c == "\n" else " " for c in line))
+        text = "".join(c if c.isprintable() or c == "\n" else " " for c in line)
+        print(text.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def show_json(document: object) -> None:
-    """Print plain data and models as strict JSON."""
-    print(to_json(document, indent=1, inf_nan_mode="strings").decode())
+    """Print plain data and models as strict JSON, in ASCII."""
+    print(json.dumps(json.loads(to_json(document, inf_nan_mode="strings")), indent=1))

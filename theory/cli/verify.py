@@ -36,12 +36,13 @@ def command(
 
     import pytest
 
-    from theory.harness.pytest_session import VERIFY_INI
+    from theory.harness.pytest_session import VERIFY_INI, temporary_root
 
     if experiments and not (find_spec("torch") and find_spec("sklearn")):
         raise InputError(
             '--experiments needs PyTorch and scikit-learn: pip install ".[experiments]" in a clone.'
         )
+    temporary_root()  # Pytest's own start would end in a traceback without one.
     resolved, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(catalog, files, only))
     # Unselected files go along, since they may hold claims that the selected ones use.

@@ -14,7 +14,7 @@ from theory.errors import InputError
 from theory.harness import discovery
 from theory.harness.catalog import matches
 from theory.harness.claims import Claim, StepClaims, is_experiment
-from theory.harness.pytest_session import BAD_INPUT, VERIFY_INI, Options
+from theory.harness.pytest_session import VERIFY_INI, Options
 from theory.harness.results import ClaimResult, PaperInfo
 from theory.harness.run import Run
 from theory.harness.scenario import Scenario
@@ -132,7 +132,7 @@ class Checker:
         wanted = {
             item.claim.id: item for item in claims if matches(item.claim.id, self.options.only)
         }
-        selected = self._prepare(list(wanted.values())) if wanted else []
+        selected = self._prepare(config, list(wanted.values())) if wanted else []
         config.hook.pytest_deselected(items=[item for item in claims if item not in selected])
         items[:] = [item for item in items if item in selected or not isinstance(item, ClaimItem)]
 
@@ -145,7 +145,7 @@ class Checker:
             report.lemmacheck = item.result.model_dump_json()  # xdist can carry only plain data.
         return report
 
-    def _prepare(self, items: list[ClaimItem]) -> list[ClaimItem]:
+    def _prepare(self, config: pytest.Config, items: list[ClaimItem]) -> list[ClaimItem]:
         """Tell the controller what is coming. Return the items that can run."""
         try:
             run = self._run()
@@ -158,7 +158,10 @@ class Checker:
         try:
             write_text(self.options.scratch / MANIFEST, manifest.model_dump_json())
         except InputError as error:
-            pytest.exit(str(error), returncode=BAD_INPUT)
+            # With the disk full, a failed collection is a worker's only way to be heard.
+            failure = pytest.CollectReport("lemmacheck", "failed", str(error), None)
+            config.hook.pytest_collectreport(report=failure)
+            return []
         return items
 
     def _run(self) -> Run:

@@ -2,7 +2,6 @@
 
 import math
 import os
-import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -88,10 +87,16 @@ def _check_writable(out: Path) -> None:
         raise InputError(f"{nearest}: cannot be written. Name another folder for the report.")
 
 
-def _scratch(config: pytest.Config) -> Path:
+def temporary_root() -> str:
     try:
-        folder = tempfile.mkdtemp(prefix="lemmacheck-")
-    except OSError as error:
-        raise InputError(f"No temporary folder can be made ({error}). Set TMPDIR.") from None
-    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-    return Path(folder)
+        return tempfile.gettempdir()
+    except OSError:
+        raise InputError("No temporary folder can be written. Free space, or set TMPDIR.") from None
+
+
+def _scratch(config: pytest.Config) -> Path:
+    folder = tempfile.TemporaryDirectory(
+        prefix="lemmacheck-", dir=temporary_root(), ignore_cleanup_errors=True
+    )
+    config.add_cleanup(folder.cleanup)
+    return Path(folder.name)

@@ -1,0 +1,206 @@
+"""Test the tester: run claims whose truth is known, and count the verdicts.
+
+    python benchmarks/planted.py [--share X] [--profile quick|default|thorough] [--basis B]
+
+Each run of a plant has its own seed, which draws the claim's constants and seeds the runner.
+"""
+
+import argparse
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from theory import claim, seeded, step_claims
+from theory.harness.catalog import build_catalog
+from theory.harness.profiles import PROFILES
+from theory.harness.run import Run
+from theory.harness.runner import run_claim
+from theory.harness.scenario import Scenario, Section
+from theory.harness.sharing import Store
+
+RUNS = {"exact": 200, "search": 100, "statistical": 1000, "asymptotic": 200}
+VERDICTS = ("holds", "inconclusive", "refuted", "error")
+FLOATS = st.floats(0, 1)
+GRID = st.integers(0, 1000).map(lambda step: step / 1000)
+
+
+@dataclass(frozen=True)
+class Plant:
+    basis: str
+    true: bool
+    name: str
+    make: Callable
+    """From a generator to a check, or to a section of a scenario with one step."""
+    runs: int | None = None
+
+
+def chain(rng, *, sign="<~", gap="1"):
+    """x_k^p ≲ x_(k-1) d^a for each k. The step is their product, with `gap` to spare."""
+    assumptions, power, total = {"start": "x0 <~ 1"}, Fraction(1), Fraction(0)
+    for k in range(1, last := int(rng.integers(3, 6))):
+        p, a = int(rng.integers(1, 4)), Fraction(int(rng.integers(-50, 50)), 100)
+        assumptions[f"A{k}"] = f"x{k}^{p} <~ min(x{k - 1} d^({a}), free{k})"
+        power, total = power * p, total + a * power
+    step = f"x{last - 1}^{power} {sign} d^({total}) {gap}"
+    return Section(assumptions=assumptions, steps={"step": step})
+
+
+def triangle(rng, *, slack):
+    """The triangle inequality at its case of equality, where rounding breaks it half the time."""
+
+    @given(x=st.lists(st.floats(0, 1e100), min_size=1, max_size=8))
+    def check(evidence, x):
+        evidence.at_most(abs(sum(x)), math.fsum(map(abs, x)) * (1 + slack))
+
+    return check
+
+
+def peak(rng, *, share, dimensions, sloped=True, axis=FLOATS):
+    """A bound that fails on a cube with this share of the inputs, and is met exactly at its rim."""
+    radius = share ** (1 / dimensions) / 2
+    centre = rng.uniform(radius, 1 - radius, dimensions)
+
+    @given(x=st.tuples(*[axis] * dimensions))
+    def check(evidence, x):
+        height = 1 + radius - np.abs(x - centre).max()
+        evidence.at_most(height if sloped or height > 1 else 0.5, 1)
+
+    return check
+
+
+def coin(p):
+    return lambda rng, trials: rng.random(trials) < p
+
+
+def rate(rng, *, bound, factor, equals=False):
+    def check(evidence):
+        test = evidence.probability_equals if equals else evidence.probability_at_most
+        test(coin(bound * factor), bound)
+
+    return check
+
+
+def rate_at_many_settings(rng):
+    @given(p=st.floats(0.001, 0.9))
+    def check(evidence, p):
+        evidence.probability_at_most(coin(p), p)
+
+    return check
+
+
+def ladder(ratio, rng, *, noise=0.0, **options):
+    """`ratio(c, d)` is observed over allowed, with a constant c between 1/10 and 10."""
+    c = 10 ** rng.uniform(-1, 1)
+
+    def check(evidence):
+        evidence.ladder(lambda d: (ratio(c, d) * rng.lognormal(0, noise), 1), **options)
+
+    return check
+
+
+def plants() -> Iterator[Plant]:
+    yield Plant("exact", True, "implied with nothing to spare", chain)
+    yield Plant(
+        "exact", True, "o(…) by log(d)^0.001", partial(chain, sign="<<", gap="log(d)^0.001")
+    )
+    yield Plant("exact", False, "o(…) where only O(…) follows", partial(chain, sign="<<"))
+    yield Plant("exact", False, "short by log(d)^0.001", partial(chain, gap="log(d)^-0.001"))
+
+    yield Plant("search", True, "equality, up to rounding", partial(triangle, slack=0))
+    yield Plant("search", True, "tight at one point", partial(peak, share=0, dimensions=2))
+    yield Plant("search", False, "off by a relative 1e-9", partial(triangle, slack=-1e-9))
+    for share, dimensions in ((0.1, 1), (0.01, 1), (0.001, 1), (0.1, 3), (0.01, 3)):
+        name = f"fails on {share:.1%} of [0, 1]^{dimensions}"
+        yield Plant("search", False, name, partial(peak, share=share, dimensions=dimensions))
+    on_a_grid = partial(peak, share=0.002, dimensions=1, axis=GRID)
+    yield Plant("search", False, "fails on 2 of 1,001 integers", on_a_grid)
+    hidden = partial(peak, share=0.01, dimensions=1, sloped=False)
+    yield Plant("search", False, "fails on 1.0% of [0, 1]^1, with no slope to follow", hidden)
+
+    for bound, factors in ((0.5, (1, 1.05, 1.1)), (0.05, (1, 1.25, 1.5)), (0.001, (1, 3, 10))):
+        for factor in factors:
+            name = f"P = {bound * factor:g}, bound {bound:g}"
+            yield Plant("statistical", factor == 1, name, partial(rate, bound=bound, factor=factor))
+    for factor in (1, 0.85):
+        equality = partial(rate, bound=0.3, factor=factor, equals=True)
+        yield Plant("statistical", factor == 1, f"P = {0.3 * factor:g}, said to be 0.3", equality)
+    yield Plant("statistical", True, "P = bound at 100 settings", rate_at_many_settings, runs=50)
+
+    log, fitted = math.log, {"fit_constant": True}
+    for true, name, ratio, options in (
+        (True, "c d^-0.01", lambda c, d: c * d**-0.01, {}),
+        (True, "c d^-0.01, with 30% noise", lambda c, d: c * d**-0.01, {"noise": 0.3}),
+        (True, "0.99 + c/log d", lambda c, d: 0.99 + c / log(d), {}),
+        (True, "c (log d)^4 d^-0.01", lambda c, d: c * log(d) ** 4 * d**-0.01, {}),
+        (True, "c/log log d", lambda c, d: c / log(log(d)), {}),
+        (True, "c d^-0.0001", lambda c, d: c * d**-0.0001, {}),
+        (True, "c d^-0.00001", lambda c, d: c * d**-0.00001, {}),
+        (True, "c d^-0.00001, predicted", lambda c, d: c * d**-0.00001, {"growth": -0.00001}),
+        (True, "c is O(1), with 10% noise", lambda c, d: c, fitted | {"noise": 0.1}),
+        (False, "1.01", lambda c, d: 1.01, {}),
+        (False, "1.05 + c/log d", lambda c, d: 1.05 + c / log(d), {}),
+        (False, "2, with 10% noise", lambda c, d: 2, {"noise": 0.1}),
+        (False, "c d^0.01, predicted", lambda c, d: c * d**0.01, {"growth": 0.01}),
+        (False, "c d^0.001, predicted", lambda c, d: c * d**0.001, {"growth": 0.001}),
+        (False, "c d^0.01", lambda c, d: c * d**0.01, {}),
+        (False, "c log(d)/10000", lambda c, d: c * log(d) / 10_000, {}),
+        (False, "c d^0.01 is O(1), predicted", lambda c, d: c * d**0.01, fitted | {"growth": 0.01}),
+        (False, "c log d is O(1)", lambda c, d: c * log(d), fitted),
+        (False, "c √log d is O(1)", lambda c, d: c * log(d) ** 0.5, fitted),
+    ):
+        yield Plant("asymptotic", true, name, partial(ladder, ratio, **options))
+
+
+def verdicts(plant: Plant, runs: int, profile: str = "default") -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with TemporaryDirectory() as scratch:
+        for seed in range(runs):
+            made = plant.make(seeded(plant.name, seed))
+            if isinstance(made, Section):
+                sections, declared = {"planted": made}, step_claims("planted.steps")
+            else:
+                sections, declared = {}, claim("planted.it", statement="", basis=plant.basis)(made)
+            scenario = Scenario(name="planted", sections=sections)
+            catalog = build_catalog([declared], {}, scenario)
+            run = Run(scenario, catalog, PROFILES[profile], seed, Store(Path(scratch)))
+            counts.update(run_claim(each, run).verdict for each in catalog.claims.values())
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--share", type=float, default=1, help="of the usual number of runs")
+    parser.add_argument("--profile", choices=PROFILES, default="default")
+    parser.add_argument("--basis", choices=RUNS)
+    given = parser.parse_args()
+
+    print(f"| Basis | Truth | Claim | Runs | {' | '.join(VERDICTS)} |\n{'|---' * 8}|")
+    totals = {True: Counter(), False: Counter()}
+    for plant in plants():
+        if given.basis in (None, plant.basis):
+            runs = math.ceil((plant.runs or RUNS[plant.basis]) * given.share)
+            counts = verdicts(plant, runs, given.profile)
+            totals[plant.true] += counts
+            cells = (plant.basis, str(plant.true).lower(), plant.name, runs)
+            print(
+                "|", " | ".join(map(str, (*cells, *(counts[v] for v in VERDICTS)))), "|", flush=True
+            )
+    print()
+    for true, counts in totals.items():
+        refuted, held = counts["refuted"], counts["holds"]
+        print(f"{true} claims: {refuted} of {counts.total()} refuted, {held} held.")
+    print(f"CPU time: {time.process_time():.0f} s")
+
+
+if __name__ == "__main__":
+    main()
