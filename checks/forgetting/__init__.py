@@ -1,0 +1,1 @@
+"""The claims of Maini et al., Characterizing Datapoints via Second-Split Forgetting."""

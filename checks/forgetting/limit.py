@@ -1,0 +1,55 @@
+"""What Theorem 3 and the equations of its proof have in common: the limit t → ∞."""
+
+from functools import cache
+
+from theory import Inconclusive
+from theory.forgetting.concentration import rare_margin_tail
+from theory.forgetting.data import RARE, draw, second_split, standard_margin
+from theory.forgetting.max_margin import classifier
+
+from .region import STRONGEST_SIGNAL, Bound, Region
+
+
+def tilde_mu_squared(setting):
+    """‖μ̃‖², where μ̃ = (μ_1 − μ_2)/(2σ)."""
+    return setting.s / 2
+
+
+FOURTH_POWER = Bound(lambda setting: tilde_mu_squared(setting) ** 2 / setting.d)
+
+
+def limit_margin(setting, rng, runs, example):
+    """(runs,): a fresh example's expected margin under ŵ_B, in standard units."""
+    (B,) = draw(setting, rng, runs, second_split(setting.n))
+    return standard_margin(B, classifier(B), example)
+
+
+def rare_margin_escapes(evidence, width, *, sides):
+    """Require P(the rare example's margin is past `width`) ≤ δ as C grows, where A.3 is tight.
+
+    The probability is near δ itself, too small to count by trials at n in the hundreds. So it is
+    computed, and trials confirm the computation at the lowest rung.
+    """
+    constants = [2**power * evidence.parameters.C for power in range(1, 6)]
+
+    @cache
+    def chance_at(C):
+        if not (setting := Region(evidence).nearest(STRONGEST_SIGNAL, C)):
+            raise Inconclusive(f"no setting with C = {C:g} is within reach")
+        (B,) = draw(setting, evidence.rng("rare", C), 2, second_split(setting.n))
+        return setting, rare_margin_tail(B, classifier(B), width(setting))
+
+    def chance_and_delta(C):
+        setting, chance = chance_at(C)
+        return sides * chance, setting.delta
+
+    lowest, chance = chance_at(constants[0])
+    evidence.probability_equals(
+        lambda rng, runs: limit_margin(lowest, rng, runs, RARE) > width(lowest),
+        chance,
+        f"the computed chance of passing one side ({lowest})",
+    )
+    # With δ = 1/C the chance is about √δ, so its ratio to δ should grow like √C.
+    observed, allowed = chance_and_delta(constants[2])
+    growth = 1 / 2 if observed > allowed else None
+    evidence.ladder(chance_and_delta, "the chance over δ", sizes=constants, axis="C", growth=growth)

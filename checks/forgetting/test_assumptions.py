@@ -1,0 +1,46 @@
+"""Assumptions A.1–A.3, and the side conditions that the proofs take from them."""
+
+from theory import Erratum, claim, step_claims
+
+from .region import REACH, SMALLEST, Region
+
+
+@claim(
+    "forgetting.assumptions",
+    statement=r"""Settings exist that meet A.1–A.3 and $k \le d/C$, for each $C$ from $10$ to
+        $10^4$.""",
+    where="Section A.1",
+    control="the same with the signal stronger than the noise, kμ² ≥ dσ²",
+)
+def test_assumptions(evidence):
+    strong = {"kμ² ≥ dσ²": lambda setting: setting.d / setting.s}
+    region, own = Region(evidence, evidence.choose({}, control=strong)), evidence.parameters
+    evidence.measure("ratios at the scenario's parameters", evidence.ratios(own.symbols()))
+    evidence.measure("largest C at the scenario's parameters", region.largest_constant(own))
+
+    smallest = []
+    for C in (10, 100, 1000, 10_000):
+        setting = region.nearest(SMALLEST, C, reach=REACH | {"n": (4, 1e12)})
+        evidence.require(setting, f"a setting for C = {C}")
+        evidence.at_least(region.largest_constant(setting), C, f"the constant of ({setting})")
+        smallest.append({name: getattr(setting, name) for name in ("C", "n", "d", "s", "delta")})
+    evidence.measure("small settings", smallest)
+
+
+test_steps = step_claims(
+    "forgetting.assumptions.steps",
+    errata={
+        "error-vanishes": Erratum(
+            kind="gap",
+            note=r"""A.3 puts no upper limit on $d$, so the test error may stay near one half. Lemma
+                8's proof takes it to be small.""",
+            theorems_survive=True,
+        ),
+        "mean-above-noise": Erratum(
+            kind="gap",
+            note=r"""The proof of (37) uses $\mu/\sigma > 1$. Theorem 4 does not assume it, and A.3
+                bounds only $k\mu^2/\sigma^2$.""",
+            theorems_survive=False,
+        ),
+    },
+)

@@ -1,0 +1,160 @@
+"""Theorem 3: what the second split's max-margin classifier makes of the first split's examples."""
+
+import math
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from theory import Erratum, claim
+from theory.forgetting.data import POSITIVE, RARE
+
+from .limit import FOURTH_POWER, limit_margin, rare_margin_escapes, tilde_mu_squared
+from .region import GROWTH, STRONGEST_SIGNAL, Bound, Region
+
+STEPS = "forgetting.assumptions.steps"
+LIMIT = ["forgetting.equation-13", "forgetting.shift"]
+SECOND_POWER = Bound(lambda setting: tilde_mu_squared(setting) / setting.d)
+
+WRONG_POWER = Erratum(
+    kind="typo",
+    note=r"""The statement has $\|\tilde\mu\|^2$ where (14) and (23) have $\|\tilde\mu\|^4$. A.3
+        keeps $\|\tilde\mu\|^2/d$ below $1/(2Cn)$, so the bound tends to 1 for every $c$.""",
+    theorems_survive=True,
+    maybe_ocr=True,
+)
+
+
+def typical(setting):
+    return setting
+
+
+def complex_(setting):
+    """The proof's last case: the second split's two groups are the complex ones."""
+    return setting.model_copy(update={"mu": setting.mu / setting.lam})
+
+
+def error_is_below(evidence, printed, groups):
+    """A mislabeled example keeps its label just when a fresh one of its group is misclassified."""
+    bound = Bound(lambda setting: printed.exponent(groups(setting)))
+
+    def above(setting, rng, runs):
+        margin = limit_margin(groups(setting), rng, runs, evidence.choose(POSITIVE, control=RARE))
+        return log_ndtr(-margin) > -bound.exponent(setting)
+
+    least = {}
+    for C in np.multiply(GROWTH, evidence.parameters.C).tolist():
+        if setting := Region(evidence).nearest(STRONGEST_SIGNAL, C):
+            least[f"C = {C:g}"] = bound(setting)
+    evidence.measure("the bound where the signal is strongest", least)
+    Region(evidence, biting=bound).rarely(above, "the error is above the bound")
+
+
+@claim(
+    "forgetting.theorem-3.mislabeled",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a mislabeled example keeps its
+        given label with chance at most $\exp(-c\|\tilde\mu\|^2/d)$.""",
+    basis="statistical",
+    where="Theorem 3, first line",
+    main=True,
+    uses=[*LIMIT, "forgetting.equation-14"],
+    erratum=WRONG_POWER,
+    control="the example comes from a group that the second split lacks",
+)
+def test_mislabeled(evidence):
+    error_is_below(evidence, SECOND_POWER, typical)
+
+
+@claim(
+    "forgetting.theorem-3.mislabeled.corrected",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a mislabeled example keeps its
+        given label with chance at most $\exp(-c\|\tilde\mu\|^4/d)$. We take $c = 1$.""",
+    basis="statistical",
+    where="Theorem 3, first line",
+    main=True,
+    uses=[*LIMIT, "forgetting.equation-14.corrected"],
+    corrects="forgetting.theorem-3.mislabeled",
+    control="the example comes from a group that the second split lacks",
+)
+def test_mislabeled_corrected(evidence):
+    error_is_below(evidence, FOURTH_POWER, typical)
+    evidence.note(r"The bound is loose: the true exponent is near $n\|\tilde\mu\|^4/(2d)$.")
+
+
+@claim(
+    "forgetting.theorem-3.rare",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a rare example is misclassified
+        with a chance between $\Phi(-1/C)$ and $\Phi(1/C)$.""",
+    basis="asymptotic",
+    where="Theorem 3, second line",
+    main=True,
+    uses=["forgetting.equation-13", "forgetting.equation-15", "forgetting.equation-22"],
+    erratum=Erratum(
+        kind="false",
+        note=r"""The band is too narrow by a factor $\sqrt 2$. Where A.2 and A.3 are tight, the
+            chance leaves it with probability about $\sqrt\delta$, not $\delta$. This takes the
+            band's $C$ to be that of A.2 and A.3, as the proof does. With a smaller constant in the
+            band the theorem stands.""",
+        theorems_survive=True,
+    ),
+)
+def test_rare(evidence):
+    rare_margin_escapes(evidence, lambda setting: 1 / setting.C, sides=2)
+
+
+@claim(
+    "forgetting.theorem-3.rare.corrected",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a rare example is misclassified
+        with a chance between $\Phi(-\sqrt 2/C)$ and $\Phi(\sqrt 2/C)$.""",
+    basis="statistical",
+    where="Theorem 3, second line",
+    main=True,
+    uses=[
+        "forgetting.equation-13",
+        "forgetting.equation-15",
+        "forgetting.equation-22.corrected",
+        f"{STEPS}.band-narrows",
+    ],
+    corrects="forgetting.theorem-3.rare",
+    control="the same for an example of a majority group",
+)
+def test_rare_corrected(evidence):
+    def outside(setting, rng, runs):
+        margin = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
+        return np.abs(margin) > math.sqrt(2) / setting.C
+
+    Region(evidence).rarely(outside, "the chance is outside the band", trials=400)
+    evidence.note(
+        """So half of the rare examples keep their label for ever. Section A.5 says that all are
+        forgotten, which holds only in the sense of the paper's remark: they end as coin tosses."""
+    )
+
+
+@claim(
+    "forgetting.theorem-3.complex",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a complex example is wrong
+        with chance at most $\exp(-c\|\tilde\mu/\lambda\|^2/d)$.""",
+    basis="statistical",
+    where="Theorem 3, third line",
+    main=True,
+    uses=[*LIMIT, "forgetting.equation-14"],
+    erratum=WRONG_POWER,
+    control="the second split lacks the example's group",
+)
+def test_complex(evidence):
+    error_is_below(evidence, SECOND_POWER, complex_)
+
+
+@claim(
+    "forgetting.theorem-3.complex.corrected",
+    statement=r"""With probability $1 - \delta$, as $t \to \infty$ a complex example is wrong
+        with chance at most $\exp(-c\|\tilde\mu/\lambda\|^4/d)$. We take $c = 1$.""",
+    basis="statistical",
+    where="Theorem 3, third line, and equation (23)",
+    main=True,
+    uses=[*LIMIT, "forgetting.equation-14.corrected"],
+    corrects="forgetting.theorem-3.complex",
+    control="the second split lacks the example's group",
+)
+def test_complex_corrected(evidence):
+    error_is_below(evidence, FOURTH_POWER, complex_)
+    evidence.note("As in the proof, the second split's two groups are the complex ones.")

@@ -1,0 +1,175 @@
+"""The equations of Theorem 3's proof: (14), (15), the norm of w, and the tail bound after (22)."""
+
+import math
+
+import numpy as np
+from hypothesis import given
+from scipy.special import log_ndtr, ndtr
+
+from theory import Erratum, claim
+from theory.forgetting.data import POSITIVE, RARE, M, draw, second_split, standard_margin
+from theory.forgetting.fine_tuning import fine_tune
+from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
+
+from .limit import FOURTH_POWER, limit_margin, rare_margin_escapes
+from .region import Region
+from .small import small_samples
+
+
+@claim(
+    "forgetting.equation-14",
+    statement=r"""With probability $1 - \delta$, a fresh example of the first group has
+        $P(y w \cdot x > 0) \le \exp(-c\|\tilde\mu\|^4/d)$.""",
+    basis="statistical",
+    where="Equation (14), first line",
+    uses=["forgetting.shift"],
+    erratum=Erratum(
+        kind="typo",
+        note=r"The event should be $y w \cdot x < 0$, as it is in the lines before.",
+        theorems_survive=True,
+        maybe_ocr=True,
+    ),
+)
+def test_equation_14(evidence):
+    def above(setting, rng, runs):
+        margin = limit_margin(setting, rng, runs, POSITIVE)
+        return log_ndtr(margin) > -FOURTH_POWER.exponent(setting)
+
+    Region(evidence, biting=FOURTH_POWER).rarely(above, "the accuracy is above the bound")
+
+
+@claim(
+    "forgetting.equation-14.corrected",
+    statement=r"""After both stages of training, as $t \to \infty$, the mislabeled example has
+        $y w \cdot x < 0$ for its true label $y$ with probability at most
+        $\delta + \exp(-c\|\tilde\mu\|^4/d)$. We take $c = 1$.""",
+    basis="statistical",
+    where="Equation (14)",
+    uses=["forgetting.equation-13", "forgetting.shift"],
+    corrects="forgetting.equation-14",
+    control="the second stage stops halfway to the expected flip",
+)
+def test_equation_14_corrected(evidence):
+    def kept(setting, rng, runs):
+        tau = evidence.choose(1e6, control=1 / 2) * setting.tau_flip
+        return fine_tune(setting, rng, runs, [tau]).a(M)[:, 0] > 0
+
+    Region(evidence, biting=FOURTH_POWER).rarely(
+        kept,
+        "it keeps its given label",
+        bound=lambda setting: setting.delta + FOURTH_POWER(setting),
+    )
+
+
+@claim(
+    "forgetting.equation-15",
+    statement=r"""Any fixed $w$ misclassifies a fresh rare example with probability
+        $\Phi(-w \cdot \mu_r/(\sigma\|w\|))$.""",
+    basis="statistical",
+    where="Equation (15)",
+    control="σ² in place of σ",
+    examples=20,
+)
+@given(small=small_samples())
+def test_equation_15(evidence, small):
+    sample = small.sample(evidence)
+    w = sample.signed.sum(axis=1)
+    margin = standard_margin(sample, w, RARE)[0] / evidence.choose(1, control=small.sigma)
+
+    def wrong(rng, runs):
+        (fresh,) = draw(sample.setting, rng, runs, [RARE], explicit=True)
+        return fresh.signed[:, 0] @ w[0] < 0
+
+    evidence.probability_equals(wrong, ndtr(-margin), "a rare example is misclassified")
+
+
+def norm_and_coefficients(setting, rng, runs):
+    (B,) = draw(setting, rng, runs, second_split(setting.n))
+    alpha = coefficients(B)
+    return B, (B.weights(alpha) ** 2).sum(axis=1), alpha
+
+
+@claim(
+    "forgetting.theorem-3.norm",
+    statement=r"The max-margin weights have $\|w\|^2 = \sum \alpha_i^2 \|x_i\|^2$.",
+    basis="statistical",
+    where="Proof of Theorem 3, after (21)",
+    uses=["forgetting.equation-10"],
+    erratum=Erratum(
+        kind="gap",
+        note=r"""The identity leaves out the products $x_i \cdot x_j$. They are never zero, but
+            their share falls as $C$ grows, and the inequality drawn from the identity holds.""",
+        theorems_survive=True,
+    ),
+)
+def test_norm(evidence):
+    def unequal(setting, rng, runs):
+        B, squared_norm, alpha = norm_and_coefficients(setting, rng, runs)
+        diagonal = (alpha**2 * (B.signed**2).sum(axis=-1)).sum(axis=1)
+        return np.abs(diagonal / squared_norm - 1) > KKT_TOLERANCE
+
+    Region(evidence).rarely(unequal, "the two sides differ")
+
+
+@claim(
+    "forgetting.theorem-3.norm.corrected",
+    statement=r"""With probability $1 - \delta$, the max-margin weights have
+        $\|w\|^2 \ge (d\sigma^2/8) \sum \alpha_i^2$.""",
+    basis="statistical",
+    where="Proof of Theorem 3, after (21)",
+    uses=[
+        "forgetting.lemma-4",
+        "forgetting.corollary-1",
+        "forgetting.assumptions.steps.noise-dominates",
+        "forgetting.assumptions.steps.noise-overlaps",
+    ],
+    corrects="forgetting.theorem-3.norm",
+    control="(Σ α)² in place of Σ α²",
+)
+def test_norm_corrected(evidence):
+    def short(setting, rng, runs):
+        _, squared_norm, alpha = norm_and_coefficients(setting, rng, runs)
+        squares = evidence.choose((alpha**2).sum(axis=1), control=alpha.sum(axis=1) ** 2)
+        return squared_norm < setting.D / 8 * squares
+
+    Region(evidence).rarely(short, "the weights are shorter")
+
+
+def printed_width(setting):
+    return math.sqrt(math.log(1 / setting.delta) / (setting.n * setting.C))
+
+
+@claim(
+    "forgetting.equation-22",
+    statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ is at most
+        $\sqrt{\log(1/\delta)/(nC)}$.""",
+    basis="asymptotic",
+    where="The tail bound after equation (22)",
+    uses=["forgetting.theorem-3.norm", "forgetting.theorem-5"],
+    erratum=Erratum(
+        kind="false",
+        note=r"""The Gaussian tail bound needs $2\log(1/\delta)$ under the root. The variance
+            $1/(nC)$ is reached where A.3 is tight, so only a change of $C$ absorbs the factor.""",
+        theorems_survive=True,
+    ),
+)
+def test_equation_22(evidence):
+    rare_margin_escapes(evidence, printed_width, sides=1)
+
+
+@claim(
+    "forgetting.equation-22.corrected",
+    statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ has
+        $|\eta| \le \sqrt{2\log(1/\delta)/(nC)}$.""",
+    basis="statistical",
+    where="The tail bound after equation (22)",
+    uses=["forgetting.theorem-3.norm.corrected", "forgetting.theorem-5"],
+    corrects="forgetting.equation-22",
+    control="μ_r is a majority group's mean",
+)
+def test_equation_22_corrected(evidence):
+    def larger(setting, rng, runs):
+        eta = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
+        return np.abs(eta) > math.sqrt(2) * printed_width(setting)
+
+    Region(evidence).rarely(larger, "|η| is larger", trials=400)

@@ -1,0 +1,133 @@
+"""Theorem 4: at some time the mislabeled example is forgotten and the rare one is kept.
+
+The bound is taken with c = c_0 = 1 and without its term in exp(−cd). The refutations need no
+constants: along `fading_signal` the exponent grows without limit, and the failures stay at a half.
+"""
+
+import numpy as np
+
+from theory import Erratum, Plot, Series, claim
+from theory.forgetting.data import M, R
+from theory.forgetting.fine_tuning import fine_tune
+
+from .events import (
+    DELTA,
+    MEAN_ABOVE_NOISE,
+    at_the_proofs_time,
+    exponent,
+    from_a_rare_group,
+    never_flips,
+)
+from .region import SMALLEST, Bound, Region, fading_signal
+
+BOUND = Bound(lambda setting: exponent(setting) * DELTA**2)
+PRINTED = r"$1 - c_0\exp(-k^2\mu^2\Delta^2/(c\sigma^2 d)) - c_1\exp(-cd)$"
+PROOF = ["forgetting.lemma-6", "forgetting.lemma-7", "forgetting.equation-38"]
+UNSTATED = ["forgetting.lemma-8", "forgetting.assumptions.steps.mean-above-noise"]
+
+
+def failure_is_rare(evidence, event, what, premises=None):
+    region = Region(evidence, premises or {}, biting=BOUND)
+    region.rarely(event, what, bound=BOUND, suspects=[fading_signal])
+
+
+def rare_is_lost(setting, rng, runs):
+    return at_the_proofs_time(setting, rng, runs).a(R)[:, 0] <= 0
+
+
+@claim(
+    "forgetting.theorem-4.mislabeled",
+    statement=f"""At some bounded time $T'$ the mislabeled example has lost its given label, with
+        probability at least {PRINTED}.""",
+    basis="statistical",
+    where="Theorem 4, item 1",
+    main=True,
+    uses=[*PROOF, *UNSTATED, "forgetting.equation-31"],
+    erratum=Erratum(
+        kind="false",
+        note=r"""The theorem needs $\mu \ge \sigma$, which only its proof mentions. Spread the
+            signal over many weak coordinates: the bound tends to 1, yet half of the mislabeled
+            examples flip at no time at all. No constants mend that.""",
+        theorems_survive=False,
+    ),
+)
+def test_mislabeled(evidence):
+    failure_is_rare(evidence, never_flips, "it flips at no time")
+
+
+@claim(
+    "forgetting.theorem-4.mislabeled.corrected",
+    statement=rf"""If also $\mu \ge \sigma$, then at the log-time
+        $2 (1 + 2d\sigma^2/(nk\mu^2)) \log T$ the mislabeled example has lost its given label, with
+        probability at least {PRINTED}.""",
+    basis="statistical",
+    where="Theorem 4, item 1",
+    main=True,
+    uses=[*PROOF, "forgetting.equation-31"],
+    corrects="forgetting.theorem-4.mislabeled",
+    control="the mislabeled example comes from a group that the second split lacks",
+)
+def test_mislabeled_corrected(evidence):
+    def unflipped(setting, rng, runs):
+        first = evidence.choose(None, control=from_a_rare_group(setting.n))
+        return at_the_proofs_time(setting, rng, runs, first).a(M)[:, 0] > 0
+
+    failure_is_rare(evidence, unflipped, "it has not flipped at T′", MEAN_ABOVE_NOISE)
+    evidence.plot(forgetting_curves(evidence))
+
+
+@claim(
+    "forgetting.theorem-4.rare",
+    statement=f"""At the time $T'$ that the proof picks, the rare example still has its label, with
+        probability at least {PRINTED}.""",
+    basis="statistical",
+    where="Theorem 4, item 2",
+    main=True,
+    uses=[*PROOF, *UNSTATED, "forgetting.equation-34"],
+    erratum=Erratum(
+        kind="false",
+        note=r"""This too needs $\mu \ge \sigma$. Without it, by the time that the mislabeled
+            example's expected margin has turned, noise has undone half of the rare examples. An
+            earlier time keeps them, but then item 1 fails.""",
+        theorems_survive=False,
+    ),
+)
+def test_rare(evidence):
+    failure_is_rare(evidence, rare_is_lost, "it is lost at T′")
+
+
+@claim(
+    "forgetting.theorem-4.rare.corrected",
+    statement=rf"""If also $\mu \ge \sigma$, then at the same log-time
+        $2 (1 + 2d\sigma^2/(nk\mu^2)) \log T$ the rare example still has its label, with probability
+        at least {PRINTED}.""",
+    basis="statistical",
+    where="Theorem 4, item 2",
+    main=True,
+    uses=[*PROOF, "forgetting.equation-34"],
+    corrects="forgetting.theorem-4.rare",
+    control="the same as t → ∞",
+)
+def test_rare_corrected(evidence):
+    def lost_in_the_end(setting, rng, runs):
+        return fine_tune(setting, rng, runs, [1e6 * setting.z * setting.tau_flip]).a(R)[:, 0] <= 0
+
+    lost = evidence.choose(rare_is_lost, control=lost_in_the_end)
+    failure_is_rare(evidence, lost, "it is lost at T′", MEAN_ABOVE_NOISE)
+
+
+def forgetting_curves(evidence):
+    region = Region(evidence, MEAN_ABOVE_NOISE, biting=BOUND)
+    setting = region.nearest(SMALLEST | {"n": 40}, evidence.parameters.C) or region.settings()[0]
+    taus = setting.tau_flip * np.geomspace(0.1, 1e3, 80)
+    tuned = fine_tune(setting, evidence.rng("curves"), 200, taus)
+    kept = {"mislabeled": tuned.a(M) > 0, "rare": tuned.a(R) > 0}
+    series = [Series(label=kind, x=taus, y=each.mean(axis=0)) for kind, each in kept.items()]
+    series.append(Series(label="T′", x=[2 * setting.tau_flip] * 2, y=[0, 1], style="dashed"))
+    return Plot(
+        title=f"Forgetting at n = {setting.n}, d = {setting.d:.2g}, kμ²/σ² = {setting.s:.2g}",
+        x_label="log-time τ of the second stage",
+        y_label="share with the given label",
+        series=series,
+        log_x=True,
+    )

@@ -1,0 +1,162 @@
+"""The equations of Theorem 4's proof: the margins (31) and (34), and the tails (36) to (38)."""
+
+import numpy as np
+
+from theory import Erratum, Inconclusive, claim
+from theory.forgetting.data import M, R
+from theory.forgetting.fine_tuning import fine_tune
+
+from .events import DELTA, MEAN_ABOVE_NOISE, all_times, at_the_proofs_time, exponent
+from .region import REACH, SMALLEST, Bound, Region, fading_signal
+
+# The two sides add the same few thousand products in different orders.
+ROUNDING = 1e-9
+WITHOUT_PREMISE = "the same without μ ≥ σ"
+
+
+def drift(tuned):
+    """kμ² B_1"""
+    return tuned.A.setting.k * tuned.A.setting.mu**2 * tuned.B_1
+
+
+def margin_decomposes(evidence, i, drift_sign):
+    for setting in Region(evidence).settings():
+        tuned = fine_tune(setting, evidence.rng("margins", str(setting)), 10, all_times(setting))
+        start = tuned.A.margins(tuned.w_A)[:, [i]]
+        terms = [start, tuned.xi_1(i), tuned.xi_2(i), drift_sign * drift(tuned)]
+        size = sum(map(np.abs, terms)) + setting.sigma**2 * np.sqrt(setting.d * tuned.B_v)
+        evidence.close(tuned.a(i), sum(terms), f"the margin ({setting})", within=ROUNDING * size)
+
+
+@claim(
+    "forgetting.equation-31",
+    statement=r"""The mislabeled example's margin is $a_m^t = a_m^0 + \xi_m - k\mu^2 B_1$, where
+        $\xi_m$ gathers the products that have a noise in them.""",
+    where="Equations (26) to (31)",
+    uses=["forgetting.equation-9", "forgetting.lemma-6", "forgetting.lemma-7"],
+    control="the term kμ²B₁ has the other sign",
+)
+def test_equation_31(evidence):
+    margin_decomposes(evidence, M, evidence.choose(-1, control=+1))
+
+
+@claim(
+    "forgetting.equation-34",
+    statement=r"The rare example's margin is $a_r^t = a_r^0 + \xi_r$, with no drift.",
+    where="Equations (32) to (34)",
+    uses=["forgetting.equation-9", "forgetting.lemma-6", "forgetting.lemma-7"],
+    control="it drifts like the mislabeled example's",
+)
+def test_equation_34(evidence):
+    margin_decomposes(evidence, R, evidence.choose(0, control=-1))
+
+
+def tail_is_below(evidence, xi, share, bound, premises):
+    def large(setting, rng, runs):
+        tuned = at_the_proofs_time(setting, rng, runs)
+        either = [np.abs(xi(tuned, i)) > share * drift(tuned) for i in (M, R)]
+        # The proof uses one bound for both examples, so the runs take them in turn.
+        return np.where(np.arange(runs) % 2, *(each[:, 0] for each in either))
+
+    region = Region(evidence, premises, biting=bound)
+    region.rarely(large, "|ξ| is larger", bound=bound, suspects=[fading_signal], count=3)
+
+
+@claim(
+    "forgetting.equation-36",
+    statement=r"""The products of a mean and a noise have
+        $P(|\xi_1| > k\mu^2 B_1/4) \le 2\exp(-k\mu^2\Delta^2/(c_1\sigma^2))$. We take
+        $c_1 = 64$.""",
+    basis="statistical",
+    where="Equation (36), first and last term",
+    uses=["forgetting.theorem-5", "forgetting.equation-36.last-step"],
+    control="ξ₁ keeps the mean kμ²B₁ that α₁ has in (29)",
+)
+def test_equation_36(evidence):
+    def xi_1(tuned, i):
+        return tuned.xi_1(i) - evidence.choose(0, control=drift(tuned))
+
+    tail_is_below(evidence, xi_1, 1 / 4, Bound(lambda each: each.s * DELTA**2 / 64, 2), {})
+    evidence.note(
+        r"The proof treats $\beta$ as independent of the noise. Here it is the flow's, and is not."
+    )
+
+
+@claim(
+    "forgetting.equation-36.last-step",
+    statement=r"""For some constant $c_1$, the exponent $k^2\mu^2 B_1^2/(64\sigma^2 d B^2)$ is at
+        least $k\mu^2\Delta^2/(c_1\sigma^2)$.""",
+    basis="asymptotic",
+    where="Equation (36), last step",
+    erratum=Erratum(
+        kind="typo",
+        note=r"""The first two lines have $d$ where the variance of $\xi_1$ has $k$. The step also
+            needs $B_1/B$ bounded below, and $\Delta$ is defined as its maximum; that costs only a
+            constant.""",
+        theorems_survive=True,
+        maybe_ocr=True,
+    ),
+)
+def test_last_step(evidence):
+    def exponents(C):
+        wish = SMALLEST | {"d": 1e30, "k": 1e30 / C**2}
+        if not (setting := Region(evidence).nearest(wish, C, reach=REACH | {"n": (4, 1e12)})):
+            raise Inconclusive(f"no setting with C = {C:g} is within reach")
+        # B_1/B is given its largest value, Δ, which then cancels.
+        return setting.s, exponent(setting) / 64
+
+    sizes = (10, 100, 1000, 10_000)
+    what = "the last exponent over the one before"
+    evidence.ladder(exponents, what, sizes=sizes, axis="C", growth=2, fit_constant=True)
+
+
+@claim(
+    "forgetting.equation-36.last-step.corrected",
+    statement=r"""With $k$ for $d$ the step needs only $B_1/B \ge \Delta/2$. With probability
+        $1 - \delta$ that holds at all times, and $\Delta$ is within $1/4$ of $1/2$.""",
+    basis="statistical",
+    where="Equation (36), last step",
+    uses=["forgetting.lemma-6"],
+    corrects="forgetting.equation-36.last-step",
+    control="B₁/B ≥ Δ at all times, which the printed step uses",
+)
+def test_last_step_corrected(evidence):
+    def uneven(setting, rng, runs):
+        Delta_t = fine_tune(setting, rng, runs, all_times(setting)).Delta
+        Delta = Delta_t.max(axis=1)
+        dips = Delta_t.min(axis=1) < Delta / evidence.choose(2, control=1)
+        return dips | (np.abs(Delta - DELTA) > 1 / 4)
+
+    Region(evidence).rarely(uneven, "the first group's share strays", count=3, trials=100)
+
+
+@claim(
+    "forgetting.equation-37",
+    statement=r"""If $\mu \ge \sigma$, the products of two noises have
+        $P(|\xi_2| > k\mu^2 B_1/4) \le 2\exp(-k^2\mu^2\Delta/(c_2\sigma^2 d)) + c_1\exp(-cd)$. We
+        take $c_2 = 64$ and $c_1 = 0$.""",
+    basis="statistical",
+    where="Equation (37)",
+    uses=["forgetting.lemma-3", "forgetting.lemma-6"],
+    control=WITHOUT_PREMISE,
+)
+def test_equation_37(evidence):
+    bound = Bound(lambda setting: exponent(setting) * DELTA / 64, 2)
+    premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
+    tail_is_below(evidence, lambda tuned, i: tuned.xi_2(i), 1 / 4, bound, premises)
+
+
+@claim(
+    "forgetting.equation-38",
+    statement=r"""If $\mu \ge \sigma$, then
+        $P(|\xi| > k\mu^2 B_1/2) \le c_0\exp(-k^2\mu^2\Delta^2/(c\sigma^2 d)) + c_1\exp(-cd)$. We
+        take $c_0 = 4$, $c = 64$ and $c_1 = 0$.""",
+    basis="statistical",
+    where="Equations (35) and (38)",
+    uses=["forgetting.equation-36", "forgetting.equation-37"],
+    control=WITHOUT_PREMISE,
+)
+def test_equation_38(evidence):
+    bound = Bound(lambda setting: exponent(setting) * DELTA**2 / 64, 4)
+    premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
+    tail_is_below(evidence, lambda tuned, i: tuned.xi_1(i) + tuned.xi_2(i), 1 / 2, bound, premises)

@@ -1,0 +1,140 @@
+"""Gradient descent (8) on the exponential loss, and its limit for small steps.
+
+The weights stay at w(0) + Σ β_j y_j x_j, so all but the literal descent return β.
+"""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.integrate import ODEintWarning, odeint, solve_ivp
+
+from theory import Inconclusive
+from theory.forgetting.data import LARGEST_ARRAY, Flags, Floats, Sample
+
+# Under A.3 the flow's rates settle like exp(−τ), so by this log-time they have stopped moving.
+_HORIZON = 40.0
+# A run has settled if no rate that matters drifts faster: a few times the batch's own error.
+_SETTLED = 1e-5
+_BATCH_TOLERANCE = 1e-8
+_PRECISE_TOLERANCE = 1e-11
+# Past this size of the Gram matrix in units of dσ², rounding hides the noise behind the signal.
+_LARGEST_GRAM = 1e7
+
+
+def descend_weights(sample: Sample, eta: float, steps: int, start: Floats | None = None) -> Floats:
+    """(runs, steps + 1, dim): the weights, by (8) as it is written."""
+    path = [np.zeros_like(sample.signed[:, 0]) if start is None else start]
+    for _ in range(steps):
+        path.append(path[-1] + eta * sample.weights(np.exp(-sample.margins(path[-1]))))
+    return np.stack(path, axis=1)
+
+
+def descend(sample: Sample, eta: float, steps: int, start: Floats | None = None) -> Floats:
+    """(runs, steps + 1, n): β, by the same descent through the Gram matrix."""
+    initial = _initial_margins(sample, start)
+    if initial.size * steps > LARGEST_ARRAY:
+        raise Inconclusive(f"the history of {steps} steps does not fit in memory")
+    beta = np.zeros((steps + 1, *initial.shape))
+    try:
+        with np.errstate(over="raise"):
+            for step in range(steps):
+                margins = initial + _apply(sample.gram, beta[step])
+                beta[step + 1] = beta[step] + eta * np.exp(-margins)
+    except FloatingPointError:
+        raise Inconclusive(f"descent diverges with eta = {eta:g}") from None
+    return beta.swapaxes(0, 1)
+
+
+def flow(
+    sample: Sample,
+    taus: Sequence[float] | Floats,
+    start: Floats | None = None,
+    *,
+    precise: bool = False,
+) -> Floats:
+    """(runs, times, n): β under gradient flow, at rising log-times τ = log(1 + dσ² t).
+
+    With K the Gram matrix over dσ², the rates p = dσ² dβ/dτ obey d(log p)/dτ = 1 − K p. That has
+    no τ in it and keeps p of order one, so τ = 1e20 costs no more than τ = 100.
+
+    All runs are stepped together until their rates settle, and β then grows linearly. Runs that
+    have not settled, or all of them if `precise`, are integrated to the end one by one.
+    """
+    times, K = np.asarray(taus, dtype=float), sample.gram / sample.setting.D
+    log_p = -_initial_margins(sample, start)
+    if np.abs(K).max() > _LARGEST_GRAM:
+        raise Inconclusive("the signal is too strong beside the noise to follow the flow")
+    if precise:
+        totals, unsettled = np.empty((len(K), len(times), K.shape[-1])), np.ones(len(K), bool)
+    else:
+        totals, unsettled = _flow_together(K, log_p, times)
+    for run in np.flatnonzero(unsettled):
+        totals[run] = _flow_alone(K[run], log_p[run], times)
+    return totals / sample.setting.D
+
+
+def log_time(sample: Sample, t: Floats) -> Floats:
+    """τ at the time t, which for descent is η times the number of steps."""
+    return np.log1p(sample.setting.D * t)
+
+
+def _initial_margins(sample: Sample, start: Floats | None) -> Floats:
+    return np.zeros(sample.z.shape[:2]) if start is None else sample.margins(start)
+
+
+def _apply(matrices: Floats, vectors: Floats) -> Floats:
+    return (matrices @ vectors[..., None])[..., 0]
+
+
+def _flow_together(K: Floats, log_p: Floats, times: Floats) -> tuple[Floats, Flags]:
+    def slope(_: float, state: Floats) -> Floats:
+        p = np.exp(state[: log_p.size].reshape(log_p.shape))
+        return np.concatenate([1 - _apply(K, p), p], axis=None)
+
+    stops, index = np.unique(np.minimum(times, _HORIZON), return_inverse=True)
+    # A trial step may overflow; the solver then rejects it.
+    with np.errstate(over="ignore", invalid="ignore"):
+        solution = solve_ivp(
+            slope,
+            (0, max(stops[-1], _BATCH_TOLERANCE)),
+            np.concatenate([log_p, np.zeros_like(log_p)], axis=None),
+            t_eval=stops,
+            rtol=_BATCH_TOLERANCE,
+            atol=_BATCH_TOLERANCE,
+        )
+    if not solution.success:
+        raise Inconclusive(f"the flow could not be integrated: {solution.message}")
+    log_rates, totals = solution.y.reshape(2, *log_p.shape, -1).swapaxes(-1, -2)
+    p = np.exp(log_rates[:, -1])
+    beyond = np.maximum(times - _HORIZON, 0)
+    moving = np.abs(1 - _apply(K, p)).max(axis=1) > _SETTLED
+    return totals[:, index] + beyond[:, None] * p[:, None], moving & beyond.any()
+
+
+def _flow_alone(K: Floats, log_p: Floats, times: Floats) -> Floats:
+    n = len(K)
+
+    def slope(state: Floats, _: float) -> Floats:
+        p = np.exp(state[:n])
+        return np.concatenate([1 - K @ p, p])
+
+    def jacobian(state: Floats, _: float) -> Floats:
+        p, matrix = np.exp(state[:n]), np.zeros((2 * n, 2 * n))
+        matrix[:n, :n], matrix[n:, :n] = -K * p, np.diag(p)
+        return matrix
+
+    with warnings.catch_warnings(action="error", category=ODEintWarning):
+        try:
+            path = odeint(
+                slope,
+                np.concatenate([log_p, np.zeros(n)]),
+                np.concatenate([[0], times]),
+                Dfun=jacobian,
+                rtol=_PRECISE_TOLERANCE,
+                atol=_PRECISE_TOLERANCE,
+                mxstep=20_000,
+            )
+        except ODEintWarning:
+            raise Inconclusive("the flow could not be integrated") from None
+    return path[1:, n:]
