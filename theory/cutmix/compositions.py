@@ -1,0 +1,20 @@
+"""Subsets of a sample's patches, counted by how many they hold of each kind."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from theory.cutmix.network import Array
+
+
+def compositions(copies: tuple[int, ...], size: int) -> tuple[Array, Array]:
+    """The make-up of a uniform subset of this size, when there are `copies` of each kind.
+
+    Returns the possible counts, (Q, kinds), and the chance of each.
+    """
+    heads = product(*(range(each + 1) for each in copies[:-1]))
+    counts = [(*head, size - sum(head)) for head in heads if 0 <= size - sum(head) <= copies[-1]]
+    ways = [math.prod(map(math.comb, copies, count)) for count in counts]
+    total = math.comb(sum(copies), size)
+    return np.array(counts, dtype=float), np.array([each / total for each in ways])

@@ -1,0 +1,1 @@
+"""Three ways to train: `dense` and `gram` descend step by step, `limit` follows the flow."""

@@ -1,0 +1,61 @@
+"""Choose the array library and the device on which the dense and gram kernels run."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from theory.cutmix.network import Array
+from theory.errors import InputError, did_you_mean
+
+_NAMESPACES = {
+    "numpy": "numpy",
+    "torch": "array_api_compat.torch",
+    "cupy": "array_api_compat.cupy",
+    "array-api-strict": "array_api_strict",
+}
+
+
+@dataclass(frozen=True)
+class Backend:
+    xp: Any = np
+    device: Any = None
+
+    def put(self, array: Array) -> Array:
+        return self.xp.asarray(np.ascontiguousarray(array), device=self.device)
+
+    def get(self, array: Array) -> Array:
+        """A NumPy copy, wherever the array is."""
+        if hasattr(array, "cpu"):
+            array = array.cpu()
+        return np.array(array.get() if hasattr(array, "get") else np.from_dlpack(array))
+
+
+NUMPY = Backend()
+
+
+def backend_named(name: str, device: str | None = None) -> Backend:
+    name = name.casefold().replace("_", "-").replace("pytorch", "torch")
+    if name not in _NAMESPACES:
+        hint = did_you_mean(name, _NAMESPACES) or f" Choose from {', '.join(_NAMESPACES)}."
+        raise InputError(f"--backend {name}: no such backend.{hint}")
+    try:
+        xp = import_module(_NAMESPACES[name])
+    except ImportError:
+        raise InputError(f"--backend {name}: is not installed. Try `pip install {name}`.") from None
+    if device is None or (device.casefold() == "cpu" and name != "cupy"):
+        return Backend(xp)
+    if name != "torch":
+        raise InputError(
+            f"--device {device}: the {name} backend has no choice of device. Use --backend torch."
+        )
+    backend = Backend(xp, device.casefold())
+    try:
+        backend.get(backend.put(np.zeros(1)))
+    except Exception as error:  # PyTorch raises a different type for each kind of device.
+        reason = str(error).strip().partition("\n")[0].partition(". ")[0]
+        raise InputError(
+            f"--device {device}: is not available for float64 ({reason}). Use --device cpu."
+        ) from None
+    return backend

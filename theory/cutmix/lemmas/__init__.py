@@ -1,0 +1,1 @@
+"""The quantities that the lemmas speak of. The checks compare them with the bounds."""

@@ -1,0 +1,86 @@
+"""Why an unlearned feature stays so: Lemmas 18-20 (ERM) and 27-29 (Cutout).
+
+The proofs compare the weights with a W* that has memorised the noise of one feature's samples.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from theory import Inconclusive
+from theory.cutmix.lemmas import phases
+from theory.cutmix.network import Array, Network
+from theory.cutmix.trace import Trace
+
+
+@dataclass(frozen=True)
+class Comparator:
+    """W*: the weights at T_ERM or T_Cutout, with `boost` added to some ρ of one V_{s*,k*}."""
+
+    trace: Trace
+    feature: int
+    boost: Array
+    """(S, J)"""
+
+    @property
+    def size(self) -> float:
+        """|V_{s*,k*}|"""
+        return self.trace.sizes[self.feature]
+
+    def squared_distance(self) -> float:
+        """‖Q(W^(T)) - Q(W*)‖²."""
+        groups = self.trace.groups
+        weights = np.outer(groups.copies, groups.count) / groups.norms
+        noise = np.sum(weights * self.boost * self._on_noise(self.boost))
+        return 2 * (noise + np.sum(self._on_first_features(self.boost) ** 2))
+
+    def least_alignment(self, kept: int) -> float:
+        """The least ⟨y ∇f(X), Q(W*)⟩ in the window, over V's inputs with `kept` patches."""
+        trace, window = self.trace, phases.window(self.trace)
+        rho = trace.rho[window.start] * self._members + self.boost
+        on_noise = np.array([self._on_noise(each) for each in rho])
+        for role, each in enumerate(rho):
+            on_noise[role, 0] += trace.setting.alpha * self._on_first_features(each)[trace.groups.u]
+        gamma = trace.gamma[window.start][:, None, trace.groups.feature]
+        slopes = Network.of(trace.setting).phi.slope(trace.inner_products()[window])
+        by_patch = np.sum(slopes * np.concatenate([gamma, on_noise], axis=1), axis=1)
+        return (trace.kept(kept)[0] @ by_patch[..., self._members]).min()
+
+    def summed_loss(self, kept: int, *, frozen: bool = False) -> float:
+        """(η/n) Σ_t Σ_i ℓ over the window and V. If `frozen`, as if training stopped at T."""
+        trace, window = self.trace, phases.window(self.trace)
+        counts, chances = trace.kept(kept)
+        losses = chances @ np.logaddexp(0, -(counts @ trace.outputs()[window]))
+        loss = losses @ (trace.groups.count * self._members) / trace.setting.n
+        tau = trace.tau[window]
+        return np.trapezoid(tau * (loss[0] if frozen else loss), np.log(tau))
+
+    @property
+    def _members(self) -> Array:
+        return self.trace.groups.feature == self.feature
+
+    def _on_noise(self, rho: Array) -> Array:
+        return (self.trace.groups.overlap @ rho.ravel()).reshape(rho.shape)
+
+    def _on_first_features(self, rho: Array) -> Array:
+        """What these ρ put on the own class's and the other class's first feature."""
+        groups = self.trace.groups
+        pushes = self.trace.setting.alpha * groups.count * rho[0] / groups.norms[0]
+        return np.bincount(groups.u, pushes, 2)
+
+
+def M(trace: Trace) -> float:
+    return math.log(2 * trace.tau[-1] / trace.setting.alpha**2) / trace.setting.beta
+
+
+def comparators(trace: Trace, slots: slice, *, sign: int = 1) -> list[Comparator]:
+    """One W* for each feature that the method is said not to learn."""
+    found = []
+    for feature in trace.features_in(*phases.UNLEARNED[trace.method]):
+        boost = np.zeros_like(trace.groups.norms)
+        boost[slots, trace.groups.feature == feature] = sign * M(trace)
+        found.append(Comparator(trace, feature, boost))
+    if not found:
+        raise Inconclusive("no sample has a feature of those tiers")
+    return found

@@ -1,0 +1,41 @@
+"""The training runs on which the asymptotic claims are measured."""
+
+import math
+from collections.abc import Callable
+
+from theory import Family, Inconclusive, InputError, seeded
+from theory.cutmix.data import draw
+from theory.cutmix.engines import limit
+from theory.cutmix.engines.recording import record
+from theory.cutmix.paper import Method, Setting
+from theory.cutmix.trace import Trace
+
+# A finite run is shown beside each asymptotic claim and never judged, so it has to be cheap.
+_MOST_FINITE_STEPS = 2000
+_MOST_FINITE_PATCHES = 2000
+_LARGEST_FINITE_P = 8
+
+
+def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
+    """The family's setting at d, with the network and the subset law that the proofs assume."""
+    try:
+        return parameters.on(family, d).but(neurons=1, subsets="by-size", stratified=False)
+    except InputError as error:
+        raise Inconclusive(f"at d = {d:g} the family is no setting of the paper: {error}") from None
+
+
+def in_the_limit(setting: Setting, method: Method, share: Callable[..., Trace]) -> Trace:
+    """The flow up to ηT* = d, which is our choice of the paper's "large enough" polynomial."""
+    if reasons := limit.objections(setting, method):
+        raise Inconclusive(f"no engine is valid there: {reasons[0]}")
+    return limit.follow(setting, method, setting.d, share)
+
+
+def by_descent(setting: Setting, method: Method, seed: int, steps: int | None = None) -> Trace:
+    """Plain descent at a finite setting: up to ηT* = d, or as far as is cheap."""
+    if setting.n * (setting.P - 1) > _MOST_FINITE_PATCHES or setting.P > _LARGEST_FINITE_P:
+        raise Inconclusive("the scenario's parameters are too large to be run beside every claim")
+    if setting.beta == 0 or setting.alpha == 0:
+        raise Inconclusive("the lemmas' bounds need α > 0 and β > 0")
+    steps = steps or math.ceil(min(setting.d / setting.eta, _MOST_FINITE_STEPS))
+    return record(draw(setting.but(neurons=1), seeded(seed, "descent")), method, steps)

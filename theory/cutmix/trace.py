@@ -1,0 +1,95 @@
+"""A training run as the lemmas see it: Lemma 10's coefficients over time, from either engine.
+
+Samples come in J groups whose members are alike: single samples for `gram`, types for `limit`.
+Noise patches come in S slots, the dominant one first. The axis of length 2 is the neuron's *role*:
+0 for the neuron of the sample's or feature's own class, and 1 for its rival.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from theory.cutmix.accuracy import Model
+from theory.cutmix.compositions import compositions
+from theory.cutmix.network import Array, Network
+from theory.cutmix.paper import Method, Setting, Tier
+
+
+@dataclass(frozen=True)
+class Groups:
+    feature: Array
+    """(J,): an index into the trace's features."""
+    u: Array
+    """(J,): 0 where the feature noise is of the sample's class, 1 where of the other."""
+    count: Array
+    """(J,): how many samples each group has."""
+    copies: tuple[int, ...]
+    """(S,): how many patches each slot has."""
+    norms: Array
+    """(S, J): ‖ξ‖²."""
+    overlap: Array
+    """(SJ, SJ): the row's ⟨ξ, ·⟩ of the sum of ξ/‖ξ‖² over the column's patches."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    setting: Setting
+    method: Method
+    tau: Array
+    """(T,): ηt, from 0."""
+    k: Array
+    """(F,): the index in [K] of each feature. `limit` keeps only the positive class's."""
+    groups: Groups
+    gamma: Array
+    """(T, 2, F)"""
+    rho: Array
+    """(T, 2, S, J)"""
+    on_features: Array
+    """(T, 2, F): ⟨w, v⟩."""
+    on_noise: Array
+    """(T, 2, S, J): ⟨w, ξ⟩."""
+    on_patches: Array
+    """(T, 2, S, J): ⟨w, x⟩, which differs in the dominant slot."""
+    covariance: Array
+    """(T, 2, 2): W⊥ᵀ W⊥, the positive neuron first."""
+    gradient_norm: float
+    """‖∇L‖ at the end."""
+
+    def features_in(self, *tiers: Tier) -> Array:
+        """The features of these tiers that some sample has."""
+        wanted = np.isin(np.array(self.setting.tiers)[self.k], tiers)
+        return np.flatnonzero(wanted & (self.sizes > 0))
+
+    def groups_in(self, *tiers: Tier) -> Array:
+        return np.flatnonzero(np.isin(self.groups.feature, self.features_in(*tiers)))
+
+    @property
+    def sizes(self) -> Array:
+        """(F,): |V_{s,k}|."""
+        return np.bincount(self.groups.feature, self.groups.count, len(self.k))
+
+    def combined(self, coefficients: Array) -> Array:
+        """The own neuron's coefficient plus β times the rival's, which stands for the output."""
+        return coefficients[:, 0] + self.setting.beta * coefficients[:, 1]
+
+    def inner_products(self) -> Array:
+        """(T, 2, 1 + S, J): with each group's feature, and then with its noise patches."""
+        features = self.on_features[:, :, None, self.groups.feature]
+        return np.concatenate([features, self.on_patches], axis=2)
+
+    def kept(self, size: int) -> tuple[Array, Array]:
+        """What a subset of this size holds of the feature and of each slot, with the chances."""
+        return compositions((1, *self.groups.copies), size)
+
+    def outputs(self) -> Array:
+        """(T, 1 + S, J): label times output, of each group's feature and noise patches."""
+        by_role = np.moveaxis(self.inner_products(), 1, -1)
+        return Network.of(self.setting).outputs(by_role.repeat(self.setting.neurons, axis=-1))
+
+    def model(self, times: int | slice) -> Model:
+        """The network at one of the times, or at several."""
+        K, neurons = self.setting.K, self.setting.neurons
+        by_role = self.on_features[times].mT
+        by_neuron = np.stack([by_role[..., :K, :], by_role[..., -K:, ::-1]], axis=-3)
+        covariance = self.covariance[times].repeat(neurons, axis=-1).repeat(neurons, axis=-2)
+        return Model(self.setting, by_neuron.repeat(neurons, axis=-1), covariance)
