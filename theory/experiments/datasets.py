@@ -174,8 +174,15 @@ def _prepared(path: Path, x: NDArray[Any]) -> Floats:
     """Standardise. Neither the order of a table's columns nor a constant one changes a score."""
     if (x == x[0]).all():
         raise InputError(f"{path}: every row has the same features. Add a column that varies.")
-    x = standardised(x)
     if x.ndim > 2:
-        return x
-    varying = sorted((column for column in x.T if column.any()), key=lambda each: each.tobytes())
-    return np.stack(varying, axis=1)
+        return standardised(x)
+    varying = [_tamed(column) for column in x.T.astype(float) if column.min() < column.max()]
+    return standardised(np.stack(sorted(varying, key=np.ndarray.tobytes), axis=1))
+
+
+def _tamed(column: Floats) -> Floats:
+    """Draw in the tails. Otherwise one outlier would squeeze all the other values together."""
+    column = column / np.abs(column).max()  # Differences of raw values could overflow.
+    low, median, high = np.quantile(column, [0.25, 0.5, 0.75])
+    spread = max(high - low or column.std(), np.finfo(float).tiny)
+    return np.arcsinh((column - median) / spread)

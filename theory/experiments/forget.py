@@ -18,6 +18,7 @@ _BATCH_SIZES = (8, 256)
 _RATE, _RATE_BATCH = 0.1, 64
 
 _SUSPECTS_SHOWN = 10
+_TOO_MANY_FORGOTTEN = 0.3
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 # A spreadsheet may also start a cell after a semicolon, a tab or a line break, quoted or not.
@@ -73,6 +74,10 @@ def overview(data: Dataset, scores: Scores) -> str:
         f"{forgotten} forgotten in most runs.",
         f"Most suspect rows: {', '.join(map(str, suspects))}",
     ]
+    if not forgotten:
+        lines.append("Either the labels are clean, or forgetting takes a higher --rate.")
+    elif forgotten > _TOO_MANY_FORGOTTEN * len(examples):
+        lines.append("That is a lot. If the features predict the labels poorly, so do the scores.")
     if lone := np.flatnonzero(np.bincount(examples.y)[examples.y] == 1).tolist():
         rows = ", ".join(str(row + 1) for row in lone)
         lines.append(f"Alone in their class, and so suspect whatever their features: {rows}")
