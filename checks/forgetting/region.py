@@ -45,7 +45,7 @@ _CHEAP_N, _FEWEST_TRIALS = 20, 40
 _ENTRIES_PER_BATCH = 2_000_000
 
 SMALLEST = {"n": 4, "d": 1e2, "k": 1, "s": 1, "sigma": 1, "delta": 0.5}
-STRONGEST_SIGNAL = SMALLEST | {"s": 1e12, "d": 1e12, "k": 1e12, "sigma": 10}
+STRONGEST_SIGNAL = SMALLEST | {"s": 1e13, "d": 1e12, "k": 1e9, "sigma": 10}
 CORNERS = (
     SMALLEST,
     SMALLEST | {"delta": 1e-3, "sigma": 0.1},

@@ -1,0 +1,82 @@
+"""The checks cover the paper, and follow the scenario."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from theory.harness.discovery import SHIPPED, files_under, load_catalog
+from theory.harness.scenario_files import read_scenario
+
+CHECKS = SHIPPED / "forgetting"
+NUMBERED = [
+    "assumptions",
+    "corollary-1",
+    *(f"lemma-{number}" for number in range(1, 9)),
+    *(f"theorem-{number}" for number in range(3, 7)),
+    *(f"theorem-3.{part}" for part in ("mislabeled", "rare", "complex")),
+    *(f"theorem-4.{part}" for part in ("mislabeled", "rare")),
+    *(f"equation-{number}" for number in (9, 10, 13, 14, 15, 22, 31, 34, 36, 37, 38, 41)),
+    "shift",
+    "experiment-c2",
+]
+
+
+@pytest.fixture(scope="module")
+def claims():
+    catalog = load_catalog(files_under([CHECKS]), read_scenario("default"))
+    return {id: each for id, each in catalog.claims.items() if each.file.parent == CHECKS}
+
+
+@pytest.mark.parametrize("statement", NUMBERED)
+def test_every_numbered_statement_has_a_claim(claims, statement):
+    assert any(re.fullmatch(rf"forgetting\.{statement}(\..+)?", id) for id in claims)
+
+
+def test_a_claim_has_a_control_or_else_an_erratum_and_a_repair(claims):
+    repaired = {claim.corrects for claim in claims.values()}
+    for id, claim in claims.items():
+        assert claim.control or claim.erratum, id
+        if ".steps." not in id:
+            assert claim.where, id
+            assert (id in repaired) == (claim.erratum is not None), id
+
+
+@pytest.fixture
+def verify(lemmacheck):
+    def run(claim, *assumptions):
+        Path("edit.toml").write_text("\n".join(["[forgetting.assumptions]", *assumptions]))
+        options = ["--scenario", "edit.toml", "--profile", "quick", "--workers", 0]
+        lemmacheck("verify", CHECKS, "--only", f"forgetting.{claim}", *options)
+        results = json.loads(Path("reports/results.json").read_text(encoding="utf-8"))
+        return next(each for each in results["claims"] if each["id"] == f"forgetting.{claim}")
+
+    return run
+
+
+def premises(result):
+    return {premise["name"] for premise in result["premises"]}
+
+
+def test_dropping_an_assumption_widens_the_search(verify):
+    before, after = verify("lemma-5.witness"), verify("lemma-5.witness", "A3_signal = false")
+    assert (before["verdict"], after["verdict"]) == ("holds", "refuted")
+    assert premises(before) - premises(after) == {"assumption A3_signal"}
+
+
+def test_adding_an_assumption_repairs_theorem_4(verify):
+    result = verify("theorem-4.rare", 'mean = "sigma <~ mu"')
+    assert result["verdict"] == "holds"
+    assert "assumption mean" in premises(result)
+
+
+def test_assumptions_that_nothing_meets_give_no_verdict(verify):
+    assert verify("lemma-4", 'few = "d << n"')["verdict"] == "outside"
+
+
+def test_a_failure_that_ends_as_the_constant_grows_refutes_nothing(verify):
+    # With c_1 = 2 the bound is negative at the scenario's C = 5, and positive from C = 20.
+    result = verify("lemma-5.lower-bound.corrected")
+    assert result["verdict"] == "holds"
+    assert any("C = 20" in rate["what"] for rate in result["rates"])
