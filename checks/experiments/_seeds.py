@@ -51,8 +51,9 @@ def expect(evidence, samples: Mapping, *, above=None, below=None):
         _, best = ends(values, REFUTING_COVERAGE)
         if beyond(worst):
             compare(worst, bound, f"{what}, at the worse end of its interval")
-        else:
+        elif best != bound and not beyond(best):
             compare(best, bound, f"{what}, at the better end of its interval")
+        else:
             doubts.append(f"{what} is {shown[what]}, too near {bound:g} to tell")
     if doubts:
         raise Inconclusive("; ".join(doubts))
@@ -70,8 +71,8 @@ def look_for(evidence, gaps: Mapping):
     expect(evidence, gaps, above=0)
 
 
-def with_intervals(label, x, samples, style="line"):
+def with_intervals(label, x, samples):
     """A curve through the mean of each sample."""
     low, high = zip(*(mean_interval(values, COVERAGE) for values in samples), strict=True)
     y = [np.mean(values) for values in samples]
-    return Series(label=label, x=x, y=y, low=low, high=high, style=style)
+    return Series(label=label, x=x, y=y, low=low, high=high)

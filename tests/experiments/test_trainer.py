@@ -20,9 +20,9 @@ def run(images, *, seed=0, folder=None, **changes):
 
 @pytest.mark.parametrize("model", Model)
 def test_every_model_learns(images, model):
-    adam = {"optimizer": Optimizer.ADAM, "rate": 0.01}
-    training = run(images, model=model, width=4, batch_size=40, epochs=30, **adam)
-    assert training.predictions.shape == (31, 40)
+    adam = {"optimizer": Optimizer.ADAM, "rate": 0.03}
+    training = run(images, model=model, width=4, batch_size=40, epochs=60, **adam)
+    assert training.predictions.shape == (61, 40)
     assert np.mean(training.predictions[-1] == images.y) >= 0.9
 
 

@@ -177,7 +177,7 @@ def _prepared(path: Path, x: NDArray[Any]) -> Floats:
     if x.ndim > 2:
         return standardised(x)
     varying = [_tamed(column) for column in x.T.astype(float) if column.min() < column.max()]
-    return standardised(np.stack(sorted(varying, key=np.ndarray.tobytes), axis=1))
+    return standardised(np.stack(sorted(varying, key=lambda each: each.tobytes()), axis=1))
 
 
 def _tamed(column: Floats) -> Floats:

@@ -75,7 +75,7 @@ def overview(data: Dataset, scores: Scores) -> str:
         f"Most suspect rows: {', '.join(map(str, suspects))}",
     ]
     if not forgotten:
-        lines.append("Either the labels are clean, or forgetting takes a higher --rate.")
+        lines.append("The labels are clean, or the network can keep them all. Go by suspicion.")
     elif forgotten > _TOO_MANY_FORGOTTEN * len(examples):
         lines.append("That is a lot. If the features predict the labels poorly, so do the scores.")
     if lone := np.flatnonzero(np.bincount(examples.y)[examples.y] == 1).tolist():
