@@ -142,6 +142,9 @@ def _draw(component: graph_core) -> Drawing:
     layout.xspace, layout.yspace, layout.dw = _ACROSS, _DOWN, 0
     layout.init_all(inverted_edges=[], optimize=True)
     layout.draw(_SWEEPS)
+    for layer in layout.layers:  # grandalf lets boxes overlap in about one graph of 400.
+        for before, view in pairwise(sorted((v.view for v in layer), key=lambda v: v.xy)):
+            view.xy = max(view.xy[0], before.xy[0] + (before.w + view.w) / 2 + _ACROSS), view.xy[1]
 
     views = [vertex.view for layer in layout.layers for vertex in layer]
     left = min(view.xy[0] - view.w / 2 for view in views) - _MARGIN
