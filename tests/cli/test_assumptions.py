@@ -52,7 +52,7 @@ def test_an_infeasible_set_is_an_answer_and_no_error(lemmacheck):
     )
     finished = lemmacheck("assumptions", "--scenario", "s.toml")
     assert finished.status == 0
-    assert "A smallest clash: x, y." in finished.out
+    assert "The smallest clash found: x, y." in finished.out
     assert "Steps: 1 undecided." in finished.out
 
 

@@ -61,6 +61,18 @@ def test_lone_symbols():
     ]
 
 
+def test_a_clash_is_named_even_if_the_smallest_is_out_of_reach(monkeypatch):
+    monkeypatch.setattr("theory.orders.assumptions.CLASH_BUDGET", 4)
+    found = audit("a << b", "a << d", "b << d", "b << a")
+    assert found.clash == ["a << b", "b << a"]
+    assert found.warnings[0].startswith("Whether a smaller clash exists is left open")
+
+
+def test_a_long_ring_of_plain_assumptions_is_decided():
+    ring = [f"x{k} << x{(k + 1) % 60}" for k in range(60)]
+    assert not Section(assumptions=dict(zip(ring, ring, strict=True))).parsed_assumptions().feasible
+
+
 def test_a_question_that_is_too_hard_leaves_the_others_answered(monkeypatch):
     monkeypatch.setattr(certificate, "MAX_CASES", 1)
     found = audit("a << max(b, c)", "b + c <~ 1", "a <~ 1", steps=["a << 1", "b <~ 1"])

@@ -28,7 +28,7 @@ def _headlines(audit: Audit) -> Iterator[str]:
     if not audit.feasible:
         yield "INFEASIBLE: no family meets the assumptions, so they imply nothing."
         if audit.clash:
-            yield f"A smallest clash: {', '.join(audit.clash)}."
+            yield f"The smallest clash found: {', '.join(audit.clash)}."
         return
     if audit.best_slack is None:
         yield "Feasible."

@@ -5,13 +5,14 @@ from typing import Any
 
 import pytest
 
-from theory.errors import LemmacheckError
+from theory.errors import Inconclusive, LemmacheckError
 from theory.harness.assemble import linked, versions
 from theory.harness.diff import as_text, compare
 from theory.harness.pytest_checker import MANIFEST, Manifest
 from theory.harness.pytest_session import BAD_INPUT, Options
 from theory.harness.results import ClaimResult, Results
 from theory.harness.summary import summary
+from theory.orders.audit import Audit
 
 # The shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
 _INTERRUPTED = 130
@@ -81,9 +82,7 @@ class Reporter:
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
         options = self.options
         papers = {
-            name: paper.model_copy(
-                update={"audit": options.scenario.section(name).audit(manifest.values[name])}
-            )
+            name: paper.model_copy(update={"audit": self._audit(name, manifest.values[name])})
             for name, paper in manifest.papers.items()
         }
         return Results(
@@ -97,6 +96,12 @@ class Reporter:
             papers=papers,
             claims=linked(claims, manifest.graph),
         )
+
+    def _audit(self, paper: str, values: dict[str, float]) -> Audit | None:
+        try:
+            return self.options.scenario.section(paper).audit(values)
+        except Inconclusive:  # The verdicts are still worth a report.
+            return None
 
     def _report(self, results: Results) -> bool:
         """Write the report, and say whether all is well."""

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from theory.errors import LemmacheckError
+from theory.errors import Inconclusive, LemmacheckError
 from theory.orders import smt
 from theory.orders.certificate import refute
 from theory.orders.expression import CONSTANT, Comparison, Order, Relation
@@ -19,6 +19,8 @@ _SLACKS = tuple(Fraction(1, each) for each in (100, 200, 1000))
 _MARGINS = (Fraction(1, 10), Fraction(1, 20), Fraction(1, 50))
 # A slack this large is taken to have no upper limit.
 _UNBOUNDED = 10**6
+CLASH_BUDGET = 800
+"""Questions to Z3. Finding a smallest clash is NP-hard, though a paper's takes few."""
 
 
 @dataclass(frozen=True)
@@ -95,22 +97,40 @@ class Assumptions:
     def smallest_clash(self) -> list[str]:
         """A smallest subset that cannot be met, of a set that cannot be met.
 
-        A clash must hold an assumption that any given family breaks. So take the smallest subset
-        that does for the families seen so far; if some family meets it, add that one and repeat.
+        A clash must hold something from outside any subset that can be met. So take the smallest
+        subset that does for those seen so far; if it can be met, grow it, add it and repeat.
         """
-        names = list(self.relations)
-        flags = {name: f"in{index}" for index, name in enumerate(names)}
+        flags = {name: f"in{index}" for index, name in enumerate(self.relations)}
         needs = [f"(or (= {flag} 0.0) (= {flag} 1.0))" for flag in flags.values()]
         size = smt.linear((flag, Fraction(1)) for flag in flags.values())
-        while True:
+        for _ in range(CLASH_BUDGET // len(flags)):
             chosen = smt.solve(list(flags.values()), needs, minimise=[size])
             assert chosen is not None
-            subset = self.without(*(name for name in names if not chosen[flags[name]]))
-            orders = smt.solve_orders(self.symbols, map(smt.holds, subset.clauses))
-            if orders is None:
-                refute(subset.clauses)
-                return list(subset.relations)
-            needs.append(smt.any_of(f"(= {flags[name]} 1.0)" for name in self.broken_by(orders)))
+            subset = [name for name, flag in flags.items() if chosen[flag]]
+            if not self._can_meet(subset):
+                return self._proved_to_clash(subset)
+            for name in self.relations:
+                if name not in subset and self._can_meet([*subset, name]):
+                    subset.append(name)
+            needs.append(smt.any_of(f"(= {flags[n]} 1.0)" for n in flags if n not in subset))
+        raise Inconclusive("there are too many subsets to try")
+
+    def minimal_clash(self) -> list[str]:
+        """A subset that cannot be met, though any part of it can. A smaller one may exist."""
+        clash = list(self.relations)
+        for name in self.relations:
+            if not self._can_meet(rest := [each for each in clash if each != name]):
+                clash = rest
+        return self._proved_to_clash(clash)
+
+    def _can_meet(self, names: Sequence[str]) -> bool:
+        pairs = zip(self.clauses, self._formulas, strict=True)
+        formulas = [formula for clause, formula in pairs if clause.source in names]
+        return smt.satisfiable(smt.exponents(self.symbols), [], formulas)
+
+    def _proved_to_clash(self, names: list[str]) -> list[str]:
+        refute([clause for clause in self.clauses if clause.source in names])
+        return names
 
     def nearest(
         self, target: Mapping[str, Order], *, meeting: Sequence[Comparison] = ()
@@ -184,6 +204,7 @@ def _holds_by_a_log(clause: Clause) -> str:
     options = []
     for atom in clause.atoms:
         d, log = smt.exponent(atom.monomial, "d"), smt.exponent(atom.monomial, "log")
-        by_a_log = f"(and (<= {d} 0.0) (<= {log} {smt.number(-atom.strict)}))"
-        options.append(f"(or (<= {d} {smt.number(-_SLACKS[-1])}) {by_a_log})")
+        by_a_power = f"(<= {d} {smt.number(-_SLACKS[-1])})"
+        by_a_log = f"(<= {log} {smt.number(-atom.strict)})"
+        options.append(f"(and (<= {d} 0.0) (or {by_a_power} {by_a_log}))")
     return smt.any_of(options)

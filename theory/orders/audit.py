@@ -94,7 +94,10 @@ def audit(
 
     feasible = assumptions.feasible
     slack = if_feasible("The best slack", lambda each: each.best_slack)
-    clash = None if feasible else unless_too_hard("The clash", assumptions.smallest_clash)
+    clash = None
+    if not feasible:
+        clash = unless_too_hard("Whether a smaller clash exists", assumptions.smallest_clash)
+        clash = clash or unless_too_hard("The clash", assumptions.minimal_clash)
     followed = feasible and bool(family.formulas)
     return Audit(
         feasible=feasible,

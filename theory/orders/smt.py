@@ -41,7 +41,8 @@ def exponent(monomial: Monomial, part: str) -> str:
 
 def _formula(atom: Atom) -> str:
     d, log = exponent(atom.monomial, "d"), exponent(atom.monomial, "log")
-    return f"(or (< {d} 0.0) (and (= {d} 0.0) ({'<' if atom.strict else '<='} {log} 0.0)))"
+    # With d ≤ 0 outside the `or`, Z3 need not try each of 2^n choices to find a clash.
+    return f"(and (<= {d} 0.0) (or (< {d} 0.0) ({'<' if atom.strict else '<='} {log} 0.0)))"
 
 
 @lru_cache(maxsize=4096)
