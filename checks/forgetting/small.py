@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from hypothesis import assume
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from theory.forgetting.data import draw, first_split
@@ -30,7 +30,8 @@ class Small:
 
     def separable_sample(self, evidence):
         sample = self.sample(evidence)
-        assume(separable(sample)[0])
+        if not separable(sample)[0]:
+            reject()
         return sample
 
 

@@ -15,20 +15,29 @@ TAUS = (1e2, 1e3, 1e4, 1e5)
 MEAN_CLASSIFIER = "ŵ replaced by the multiple of Σ y x that has its length"
 
 
-def residual_is_bounded(evidence, sample, start):
-    w_hat = sample.weights(by_cvxpy(sample.signed[0])[None])[0]
-    mean = sample.signed[0].sum(axis=0)
+def follow(evidence, sample, start):
+    """At each of TAUS: ‖ŵ‖ + ‖ρ‖ over its first value, and the angle between w and ŵ."""
+    signed = sample.signed[0]
+    w_hat, mean = by_cvxpy(signed) @ signed, signed.sum(axis=0)
     length = np.linalg.norm(w_hat)
     w_hat = evidence.choose(w_hat, control=mean * length / np.linalg.norm(mean))
-    path = start + sample.weights(flow(sample, TAUS, start, precise=True))[0]
 
-    def sides(tau):
-        rho = path[TAUS.index(tau)] - w_hat * (tau - math.log(sample.setting.D))
-        return length + np.linalg.norm(rho), length
+    w = start + flow(sample, TAUS, start, precise=True)[0] @ signed
+    log_t = np.subtract(TAUS, math.log(sample.setting.D))
+    size = length + np.linalg.norm(w - np.outer(log_t, w_hat), axis=1)
+    return size / size[0], misalignment(w, w_hat)
 
-    what, growth = f"1 + ‖ρ‖/‖ŵ‖ ({sample.setting})", evidence.choose(None, control=1)
-    evidence.ladder(sides, what, sizes=TAUS, axis="τ", growth=growth, fit_constant=True)
-    return misalignment(path, w_hat)
+
+def residuals_are_bounded(evidence, growths):
+    largest = dict(zip(TAUS, np.max(growths, axis=0), strict=True))
+    evidence.ladder(
+        lambda tau: (largest[tau], 1),
+        f"the most that ‖ŵ‖ + ‖ρ‖ has grown, in {len(growths)} settings",
+        sizes=TAUS,
+        axis="τ",
+        growth=evidence.choose(None, control=1),
+        fit_constant=True,
+    )
 
 
 @claim(
@@ -41,11 +50,14 @@ def residual_is_bounded(evidence, sample, start):
     control=MEAN_CLASSIFIER,
 )
 def test_equation_9(evidence):
-    curves = []
+    growths, curves = [], []
     for setting in Region(evidence).settings():
         (A,) = draw(setting, evidence.rng("equation-9", str(setting)), 1, first_split(setting.n))
-        angles = residual_is_bounded(evidence, A, np.zeros_like(A.signed[:, 0]))
+        growth, angles = follow(evidence, A, np.zeros_like(A.signed[:, 0]))
+        growths.append(growth)
         curves.append(Series(label=f"n = {setting.n}, d = {setting.d:.2g}", x=TAUS, y=angles))
+    residuals_are_bounded(evidence, growths)
+
     title, axes = "The angle to the SVM falls like 1/τ", {"log_x": True, "log_y": True}
     evidence.plot(Plot(title=title, x_label="τ", y_label="angle", series=curves[:3], **axes))
     evidence.note(r"Time is measured as $\tau = \log(1 + d\sigma^2 t)$.")
@@ -61,7 +73,9 @@ def test_equation_9(evidence):
     control=MEAN_CLASSIFIER,
 )
 def test_equation_13(evidence):
+    growths = []
     for setting in Region(evidence).settings():
         rng = evidence.rng("equation-13", str(setting))
         A, B = draw(setting, rng, 1, first_split(setting.n), second_split(setting.n))
-        residual_is_bounded(evidence, B, A.weights(flow(A, [setting.tau_A])[:, 0]))
+        growths.append(follow(evidence, B, A.weights(flow(A, [setting.tau_A])[:, 0]))[0])
+    residuals_are_bounded(evidence, growths)

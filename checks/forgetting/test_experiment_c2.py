@@ -62,7 +62,7 @@ def test_curves(evidence):
         return (fslt["mislabeled"] <= fslt["typical"]) | (mislabeled >= others)
 
     show(evidence, shared_scores(evidence, mislabeled_are_rare=False))
-    evidence.probability_at_most(out_of_order, 1 / 2, "the order is another", trials=RUNS)
+    evidence.probability_at_most(out_of_order, 1 / 2, "they come in another order", trials=RUNS)
 
 
 @claim(

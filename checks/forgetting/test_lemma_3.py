@@ -2,7 +2,7 @@
 
 import math
 
-from hypothesis import assume, given
+from hypothesis import given, reject
 
 from theory import claim
 from theory.forgetting.concentration import product_tail, square_tail
@@ -26,6 +26,7 @@ def test_lemma_3(evidence, d, deviations):
     # Both sides depend on t/(σ₁σ₂) alone.
     t = deviations * math.sqrt(d)
     bound = 2 * math.exp(-c * t**2 / d) + 2 * math.exp(-c_0 * d)
-    assume(bound < 1)
+    if bound >= 1:
+        reject()
     one_vector = square_tail(d, 1, max(t - d, 0))
     evidence.at_most(evidence.choose(product_tail(d, t), control=one_vector), bound, "the tail")

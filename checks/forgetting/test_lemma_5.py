@@ -44,7 +44,7 @@ def test_lemma_5(evidence):
         split its given label.""",
     basis="statistical",
     where="Proof of Lemma 5",
-    uses=["forgetting.lemma-5.expansion", "forgetting.lemma-5.lower-bound"],
+    uses=["forgetting.lemma-5.expansion.corrected", "forgetting.lemma-5.lower-bound.corrected"],
     control="the same with a signal so strong that n kμ² = 8 dσ²",
 )
 def test_witness(evidence):

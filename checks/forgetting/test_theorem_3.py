@@ -1,15 +1,16 @@
 """Theorem 3: what the second split's max-margin classifier makes of the first split's examples."""
 
 import math
+from functools import partial
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, ndtr
 
-from theory import Erratum, claim
+from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import POSITIVE, RARE
 
 from .limit import FOURTH_POWER, limit_margin, rare_margin_escapes, tilde_mu_squared
-from .region import GROWTH, STRONGEST_SIGNAL, Bound, Region
+from .region import GROWTH, SMALLEST, STRONGEST_SIGNAL, Bound, Region
 
 STEPS = "forgetting.assumptions.steps"
 LIMIT = ["forgetting.equation-13", "forgetting.shift"]
@@ -78,6 +79,27 @@ def test_mislabeled(evidence):
 def test_mislabeled_corrected(evidence):
     error_is_below(evidence, FOURTH_POWER, typical)
     evidence.note(r"The bound is loose: the true exponent is near $n\|\tilde\mu\|^4/(2d)$.")
+
+
+@claim(
+    "forgetting.theorem-3.rate",
+    statement=r"""If $\|\tilde\mu\|$ grows like $d^\beta$ with $1/4 < \beta \le 1/2$, the chance
+        that a mislabeled example keeps its given label tends to zero.""",
+    basis="asymptotic",
+    where="The remark after Theorem 3",
+    uses=["forgetting.theorem-3.mislabeled.corrected"],
+    control="β = 1/5",
+)
+def test_rate(evidence):
+    def error(beta, d):
+        wish = SMALLEST | {"d": d, "s": d ** (2 * beta)}
+        if not (setting := Region(evidence).nearest(wish, evidence.parameters.C)):
+            raise Inconclusive(f"no setting near d = {d:g} is within reach")
+        return ndtr(-limit_margin(setting, evidence.rng("rate", d), 20, POSITIVE)).mean(), 0.01
+
+    for beta in evidence.choose((0.26, 0.35, 0.5), control=(0.2,)):
+        what = f"the chance, against 0.01, at β = {beta}"
+        evidence.ladder(partial(error, beta), what, sizes=(1e10, 1e20, 1e30, 1e40, 1e50))
 
 
 @claim(

@@ -1,7 +1,7 @@
 """Theorem 4: at some time the mislabeled example is forgotten and the rare one is kept.
 
-The bound is taken with c = c_0 = 1 and without its term in exp(−cd). The refutations need no
-constants: along `fading_signal` the exponent grows without limit, and the failures stay at a half.
+The refutations hold for any constants: along `fading_signal` the bound's exponent grows without
+limit, and the failures stay at a half.
 """
 
 import numpy as np
@@ -22,6 +22,7 @@ from .region import SMALLEST, Bound, Region, fading_signal
 
 BOUND = Bound(lambda setting: exponent(setting) * DELTA**2)
 PRINTED = r"$1 - c_0\exp(-k^2\mu^2\Delta^2/(c\sigma^2 d)) - c_1\exp(-cd)$"
+PINNED = r"We take $c = c_0 = 1$, $c_1 = 0$ and $\Delta = 1/2$."
 PROOF = ["forgetting.lemma-6", "forgetting.lemma-7", "forgetting.equation-38"]
 UNSTATED = ["forgetting.lemma-8", "forgetting.assumptions.steps.mean-above-noise"]
 
@@ -59,7 +60,7 @@ def test_mislabeled(evidence):
     "forgetting.theorem-4.mislabeled.corrected",
     statement=rf"""If also $\mu \ge \sigma$, then at the log-time
         $2 (1 + 2d\sigma^2/(nk\mu^2)) \log T$ the mislabeled example has lost its given label, with
-        probability at least {PRINTED}.""",
+        probability at least {PRINTED}. {PINNED}""",
     basis="statistical",
     where="Theorem 4, item 1",
     main=True,
@@ -100,7 +101,7 @@ def test_rare(evidence):
     "forgetting.theorem-4.rare.corrected",
     statement=rf"""If also $\mu \ge \sigma$, then at the same log-time
         $2 (1 + 2d\sigma^2/(nk\mu^2)) \log T$ the rare example still has its label, with probability
-        at least {PRINTED}.""",
+        at least {PRINTED}. {PINNED}""",
     basis="statistical",
     where="Theorem 4, item 2",
     main=True,
@@ -125,7 +126,7 @@ def forgetting_curves(evidence):
     series = [Series(label=kind, x=taus, y=each.mean(axis=0)) for kind, each in kept.items()]
     series.append(Series(label="T′", x=[2 * setting.tau_flip] * 2, y=[0, 1], style="dashed"))
     return Plot(
-        title=f"Forgetting at n = {setting.n}, d = {setting.d:.2g}, kμ²/σ² = {setting.s:.2g}",
+        title=f"Forgetting at n = {setting.n}, d = {setting.d:.2g}, kμ²/σ² = {setting.s:.3g}",
         x_label="log-time τ of the second stage",
         y_label="share with the given label",
         series=series,

@@ -69,7 +69,7 @@ def tail_is_below(evidence, xi, share, bound, premises):
         $c_1 = 64$.""",
     basis="statistical",
     where="Equation (36), first and last term",
-    uses=["forgetting.theorem-5", "forgetting.equation-36.last-step"],
+    uses=["forgetting.theorem-5", "forgetting.equation-36.last-step.corrected"],
     control="ξ₁ keeps the mean kμ²B₁ that α₁ has in (29)",
 )
 def test_equation_36(evidence):

@@ -2,7 +2,7 @@
 
 import math
 
-from hypothesis import assume, given
+from hypothesis import given, reject
 
 from theory import claim
 from theory.forgetting.concentration import square_tail
@@ -24,7 +24,8 @@ c_1 = (1 - math.log(2)) / 2
 def test_theorem_6(evidence, d, sigma, deviations):
     t = deviations * math.sqrt(d) * sigma**2
     bound = 2 * math.exp(-c_1 / sigma**2 * min(t**2 / (d * sigma**2), t))
-    assume(bound < 1)
+    if bound >= 1:
+        reject()
     tail = evidence.choose(square_tail(d, sigma, t), control=square_tail(1, sigma * d**0.5, t))
     evidence.at_most(tail, bound, "the tail")
     evidence.note("Other sub-exponential variables are not tried: the paper uses none.")
