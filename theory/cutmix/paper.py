@@ -12,6 +12,7 @@ from theory import Family, Paper, Parameters
 Method = Literal["erm", "cutout", "cutmix"]
 Tier = Literal["common", "rare", "extreme"]
 METHODS: tuple[Method, ...] = get_args(Method)
+NAMES: dict[Method, str] = {"erm": "ERM", "cutout": "Cutout", "cutmix": "CutMix"}
 TIERS: tuple[Tier, ...] = get_args(Tier)
 
 # Enough for thirds that are written to nine places.

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -58,7 +58,7 @@ def train(
     method: Method,
     engine: Engine,
     steps: float,
-    seed: int,
+    seed: object,
     *,
     backend: Backend = NUMPY,
     history: bool = False,
@@ -97,7 +97,12 @@ def train(
     )
 
 
-def _follow(setting: Setting, method: Method, steps: float, seed: int, history: bool) -> Outcome:
+def summarize(setting: Setting, method: Method, steps: int, seed: object) -> Outcome:
+    """A run of the gram engine with its history, less the arrays."""
+    return replace(train(setting, method, "gram", steps, seed, history=True), data=None, W=None)
+
+
+def _follow(setting: Setting, method: Method, steps: float, seed: object, history: bool) -> Outcome:
     started = time.perf_counter()
     trace = limit.follow(setting, method, setting.eta * steps)
     seconds = time.perf_counter() - started

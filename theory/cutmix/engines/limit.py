@@ -15,7 +15,7 @@ from theory.cutmix.trace import Groups, Trace
 SMALL = 0.1
 """The engine is valid where each quantity that it takes to be zero is under this."""
 
-# Feature noise makes the equation stiff by the factor nα²/D. Past this, rounding defeats the solver.
+# Feature noise makes the equation stiff by a factor nα²/D. Past this, rounding defeats the solver.
 _STIFFEST = 1e9
 # After this many times the slowest time scale nothing new happens, and CutMix has converged.
 _SETTLING = 1e5
@@ -94,5 +94,5 @@ def _times(first: float, settled: float, end: float) -> Array:
     busy = settled if end > 2 * settled else end
     first = min(first, busy / 10)
     early = np.geomspace(first, busy, math.ceil(math.log10(busy / first) * _TIMES_PER_DECADE))
-    late = np.geomspace(busy, end, _TIMES_ONCE_SETTLED)[1:] if end > busy else []
-    return np.concatenate([[0], early, late])
+    late = np.geomspace(busy, end, _TIMES_ONCE_SETTLED if end > busy else 1)
+    return np.concatenate([[0], early, late[1:]])

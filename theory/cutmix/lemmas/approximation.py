@@ -1,7 +1,7 @@
 """Lemma 11: how far inner products and activations are from Lemma 10's coefficients."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def errors(trace: Trace, *, leak: float | None = None) -> Errors:
 def at_start(setting: Setting, seed: int) -> Trace:
     """Time 0 for a few of the samples. Their law does not depend on the rest, so any n will do."""
     few = setting.but(n=min(setting.n, _SAMPLES_AT_START), P=3, C=1)
-    return record(draw(few, seeded(seed, "start")), "erm", 0)
+    return replace(record(draw(few, seeded(seed, "start")), "erm", 0), setting=setting)
 
 
 def with_cross_talk(n: float, d: float) -> Setting:
@@ -61,7 +61,18 @@ def with_cross_talk(n: float, d: float) -> Setting:
     Dominant noise is memorised as fast as the common feature is learned, whatever n and d are.
     """
     return Setting(
-        **{"n": round(n), "d": d, "P": 3, "C": 1, "rho_C": (1.0,), "rho_R": (), "rho_E": ()},
-        **{"sigma_d": math.sqrt(n / d), "sigma_b": math.sqrt(n / d) / 2, "sigma_0": 0},
-        **{"alpha": 1 / d, "beta": 0.5, "r": 1 / d, "eta": 0.5},
+        n=round(n),
+        d=d,
+        P=3,
+        C=1,
+        rho_C=(1.0,),
+        rho_R=(),
+        rho_E=(),
+        sigma_d=math.sqrt(n / d),
+        sigma_b=math.sqrt(n / d) / 2,
+        sigma_0=0,
+        alpha=1 / d,
+        beta=0.5,
+        r=1 / d,
+        eta=0.5,
     )

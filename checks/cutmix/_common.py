@@ -1,0 +1,57 @@
+"""What many of this paper's checks have in common."""
+
+import math
+
+from theory import Inconclusive
+from theory.cutmix.lemmas import runs
+
+# A printed constant has to hold for every P, C and beta that the paper allows.
+VARIANTS = (
+    {"P": "3", "C": "1", "beta": "1"},
+    {"P": "9", "C": "4", "beta": "1/10"},
+    {"P": "64", "C": "2", "beta": "1"},
+)
+
+EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
+"""Lemma 11's rate, in the grammar of orders."""
+
+
+def steps(*names):
+    """The ids of these side conditions."""
+    return [f"cutmix.assumption-8.steps.{name}" for name in names]
+
+
+def lemmas(*names):
+    return [f"cutmix.lemma-{name}" for name in names]
+
+
+def flow(evidence, method, family, d):
+    setting = runs.setting_on(evidence.parameters, family, d)
+    return runs.in_the_limit(setting, method, evidence.shared)
+
+
+def along_every_family(evidence, method, sides, what, **how):
+    """Require observed ≤ allowed for large d, where `sides(trace)` gives the two.
+
+    They are also shown, unjudged, for plain descent at the scenario's finite parameters.
+    """
+    try:
+        trace = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
+        evidence.at_parameters(*sides(trace), what)
+    except Inconclusive as reason:
+        evidence.note(f"Not measured at the scenario's parameters: {reason}.")
+    evidence.for_every_family(
+        lambda family, d: sides(flow(evidence, method, family, d)),
+        what,
+        # CutMix's cost grows with P, and Theorem 5 prints no constant.
+        variants=VARIANTS[:2] if method == "cutmix" else VARIANTS,
+        **how,
+    )
+
+
+def tightest(pairs):
+    """Of several (observed, allowed), the one that is nearest to breaking its bound."""
+    pairs = list(pairs)
+    if not pairs:
+        raise Inconclusive("no sample has a feature of those tiers")
+    return max(pairs, key=lambda pair: pair[0] / pair[1] if pair[1] > 0 else math.inf)

@@ -1,0 +1,59 @@
+"""The bullets that Theorems 3, 4 and 5 share."""
+
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from theory import Inconclusive, Plot, Series
+from theory.cutmix.lemmas import outcomes
+from theory.cutmix.objectives import kept_patches
+from theory.cutmix.paper import TIERS
+
+from ._common import along_every_family, flow, steps
+
+PATTERNS = {"erm": (1, 1 / 2, 1 / 2), "cutout": (1, 1, 1 / 2), "cutmix": (1, 1, 1)}
+"""The test accuracy on common, rare and extremely rare data. Overall it tends to 1 regardless."""
+
+TEST_NOISE = steps("init-background", "init-test-noise")
+# Sampling cannot resolve o(1/poly(d)). `noise_is_negligible` speaks for the rest of the way.
+RESOLVED = 0.01
+
+
+def fits(evidence, method, inputs, what):
+    """Every training input has y f > 0: its patches pull more toward its label than against."""
+
+    def sides(trace):
+        return outcomes.closest_fit(trace, kept_patches(trace.setting, inputs))
+
+    along_every_family(evidence, method, sides, f"pull against the label, on {what}")
+
+
+def has_test_accuracy(evidence, method, pattern):
+    def sides(trace):
+        accuracy = outcomes.worst_accuracy(trace, pattern, evidence.seed)
+        return np.abs(accuracy - pattern).max(), RESOLVED
+
+    def noise_is_negligible(trace):
+        """A margin of log d standard deviations is crossed with chance o(1/poly(d))."""
+        return outcomes.noise_to_margin(trace) * math.log(trace.setting.d), 1
+
+    with suppress(Inconclusive):
+        show(evidence, flow(evidence, method, evidence.family, 1e120), pattern)
+    along_every_family(evidence, method, sides, "error in a tier's test accuracy")
+    along_every_family(evidence, method, noise_is_negligible, "log d times test noise over margin")
+
+
+def show(evidence, trace, pattern):
+    accuracy = outcomes.worst_accuracy(trace, pattern, evidence.seed)
+    evidence.measure("test accuracy at d = 1e120", dict(zip(TIERS, accuracy, strict=True)))
+    times = np.unique(np.geomspace(1, len(trace.tau) - 1, 400).astype(int))[::2]
+    outputs = [trace.model(time).feature_outputs() for time in times]
+    curves = [
+        Series(label=tier, x=trace.tau[times], y=[max(each[tier], 1e-12) for each in outputs])
+        for tier in dict.fromkeys(trace.setting.tiers)
+    ]
+    title = "Feature outputs at d = 1e120"
+    evidence.plot(
+        Plot(title=title, x_label="ηt", y_label="output", series=curves, log_x=True, log_y=True)
+    )

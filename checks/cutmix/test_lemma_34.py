@@ -1,0 +1,25 @@
+"""Lemma 34: the activation is nearly homogeneous."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from theory import claim
+from theory.cutmix.network import Activation
+from theory.strategies import magnitudes, reals
+
+
+@claim(
+    "cutmix.lemma-34",
+    statement=r"$|\phi(z) - (z+\delta)\phi'(z)| \le r + |\delta|$ for all real $z$ and $\delta$.",
+    where="Lemma 34",
+    control="the bound lacks its term $r$",
+    examples=300,
+)
+@given(
+    z=reals(),
+    delta=reals(),
+    phi=st.builds(Activation, beta=magnitudes(1e-6, 1), r=magnitudes(1e-6, 1e6)),
+)
+def test_lemma_34(evidence, z, delta, phi):
+    allowed = evidence.choose(phi.r, control=0) + abs(delta)
+    evidence.at_most(abs(phi(z) - (z + delta) * phi.slope(z)), allowed, scale=abs(z))

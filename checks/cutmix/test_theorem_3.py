@@ -1,0 +1,28 @@
+"""Theorem 3: ERM fits the training set, and guesses on (extremely) rare data."""
+
+from theory import claim
+
+from ._common import lemmas, steps
+from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
+
+
+@claim(
+    "cutmix.theorem-3",
+    statement=r"""At every step from $T_{ERM}$ to $T^*$, ERM fits the training set. Its test
+    accuracy is 1 on common data, and $1/2$ on rare and on extremely rare data.""",
+    basis="asymptotic",
+    where="Theorem 3",
+    main=True,
+    uses=[
+        *lemmas("9.rate", 13, 15, 17, 21),
+        *TEST_NOISE,
+        *steps("common-beats-dominant", "dominant-beats-rare", "dominant-beats-extreme"),
+        *steps(
+            "phases-ordered", "test-feature-noise", "error-below-alpha", "unlearned-below-alpha"
+        ),
+    ],
+    control="ERM is claimed to learn rare features too",
+)
+def test_theorem_3(evidence):
+    fits(evidence, "erm", "erm", "the training set")
+    has_test_accuracy(evidence, "erm", PATTERNS[evidence.choose("erm", control="cutout")])
