@@ -14,10 +14,7 @@ def verdicts(name):
     return set(PLANTED["verdicts"](plant, 1 if plant.basis == "search" or plant.runs else 5))
 
 
-# The runner's tests hold the decay that is too slow to see.
-@pytest.mark.parametrize(
-    "name", [name for name, plant in PLANTS.items() if plant.true and name != "c d^-0.00001"]
-)
+@pytest.mark.parametrize("name", [name for name, plant in PLANTS.items() if plant.true])
 def test_a_true_claim_is_not_refuted(name):
     assert verdicts(name) <= {"holds", "inconclusive"}
 

@@ -23,10 +23,6 @@ def coin(p):
     return lambda rng, trials: rng.random(trials) < p
 
 
-def lacking(what):
-    return pytest.mark.xfail(reason=f"{what} counts as evidence", strict=False)
-
-
 @pytest.mark.parametrize(
     ("verdict", "body"),
     [
@@ -64,22 +60,10 @@ def lacking(what):
         ("error", lambda e: np.linalg.inv(np.zeros((2, 2)))),
         ("error", lambda e: sys.exit(0)),
         ("error", lambda e: pytest.skip("not today")),
-        pytest.param("inconclusive", lambda e: e.at_most(1, math.inf), marks=lacking("infinity")),
-        pytest.param(
-            "inconclusive",
-            lambda e: e.probability_at_most(coin(1), 0.9999),
-            marks=lacking("a bound that these trials cannot break"),
-        ),
-        pytest.param(
-            "inconclusive",
-            lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1)),
-            marks=pytest.mark.xfail(reason="so slow a decay looks settled", strict=False),
-        ),
-        pytest.param(
-            "refuted",
-            lambda e: e.at_most(10**400 + 1, 10**400),
-            marks=pytest.mark.xfail(reason="exact sides overflow a float", strict=False),
-        ),
+        ("inconclusive", lambda e: e.at_most(1, math.inf)),
+        ("inconclusive", lambda e: e.probability_at_most(coin(1), 0.9999)),
+        ("inconclusive", lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1))),
+        ("refuted", lambda e: e.at_most(10**400 + 1, 10**400)),
     ],
 )
 def test_verdicts(judge, verdict, body):

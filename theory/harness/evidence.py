@@ -17,8 +17,9 @@ from theory.harness.ladders import Climb, Measure, climb, ratio
 from theory.harness.results import Counterexample, Observation, Plot, Premise, Rate
 from theory.harness.run import Run
 from theory.harness.seeds import seeded
-from theory.harness.statistics import Event, count_events, interval
+from theory.harness.statistics import Event, can_reject, count_events, interval
 from theory.orders.assumptions import Assumptions
+from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
 from theory.orders.grammar import parse_relation
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 ROUNDING = 1e-12
 """The relative excess that floats may be blamed for: some thousands of roundings."""
+_HUGE = 1e300
 
 
 class Evidence:
@@ -79,6 +81,21 @@ class Evidence:
         """Each of the scenario's assumptions at these values: its small over its large side."""
         relations = self._assumptions.relations
         return {name: ratio_at(relation, values) for name, relation in relations.items()}
+
+    def admissible_family(self) -> Family | None:
+        """A family that meets the scenario's assumptions, rechecked exactly; None if none does."""
+        orders = self._assumptions.nearest(self.family.orders)
+        return None if orders is None else self.family.moved_to("an admissible family", orders)
+
+    def missed_by(self, family: Family) -> dict[str, str]:
+        """The scenario's assumptions that the family breaks, each with the order of its miss."""
+        relations = self._assumptions.relations
+        if missing := set(self._assumptions.symbols) - set(family.formulas):
+            raise Inconclusive(f"{family.name} does not say how {min(missing)} grows")
+        return {
+            name: str(Order() - relations[name].slack(family.orders))
+            for name in self._assumptions.broken_by(family.orders)
+        }
 
     def premise(self, statement: str, met: bool) -> None:
         """State a finite premise. If it is not met, the verdict is `outside`."""
@@ -281,12 +298,17 @@ class Evidence:
     def _compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
         exact = all(isinstance(side, int | Fraction) for side in (small, large))
         broken_exactly = exact and small > large
+        if exact:  # The floats are only shown.
+            small, large = (max(-_HUGE, min(side, _HUGE)) for side in (small, large))
         small, large, scale = np.broadcast_arrays(
             *(np.asarray(each, dtype=float) for each in (small, large, scale))
         )
         if np.isnan(small).any() or np.isnan(large).any():
             raise ClaimError(f"A comparison{what and f' of {what}'} is given NaN.")
         if small.size == 0:
+            return
+        if np.isposinf(large).all():
+            self._findings.excuses.append("the bound is infinite, so every value meets it")
             return
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
             size = np.maximum(np.minimum(np.abs(small), np.abs(large)), np.abs(scale))
@@ -311,7 +333,10 @@ class Evidence:
         count = count_events(event, least, most, max(trials, self.scaled(trials)), key)
         low, high = interval(count.events, count.trials)
         found, rate = self._findings, count.events / count.trials
-        found.judged += 1
+        if least == 0 and not can_reject(most, max(trials, self.scaled(trials))):
+            found.excuses.append("the bound is too near 1 for these trials to break it")
+        else:
+            found.judged += 1
         found.effort["trials"] += count.trials
         found.rates.append(
             Rate(

@@ -22,6 +22,8 @@ _HIDDEN_LOGS = 4
 _STEADY = 0.95
 # A constant fitted on the lower rungs gets this much room before the upper rungs judge it.
 _FITTING_ROOM = 2.0
+# A power of the size that is nearer to 0 than this is rounding.
+_LEAST_POWER = 1e-9
 _SMALLEST_RATIO = 1e-300
 
 Measure = Callable[[float], tuple[float, float]]
@@ -102,7 +104,9 @@ def _judge(
         steepest = 2 * power + _HIDDEN_LOGS / x[0]
         if power > 0 and earlier > 0 and power / 2 <= later <= steepest:
             return verdict("refuted", f"the violation grows with power {slope:.3g}")
-        if may_settle and settled and power >= 0 and y.min() > math.log(_CLEARLY_PAST):
+        fading = later < -_LEAST_POWER and math.isclose(later, earlier, rel_tol=1 - _STEADY)
+        stays = may_settle and settled and power >= 0 and not fading
+        if stays and y.min() > math.log(_CLEARLY_PAST):
             return verdict("refuted", f"the ratio settles at {ratios[-1]:.3g}")
         return verdict("undecided", "the bound is broken at the top rung, but not for good")
     if power > 0:

@@ -29,6 +29,13 @@ def interval(events: int, trials: int, level: float = LEVEL) -> tuple[float, flo
     return float(low), float(high)
 
 
+def can_reject(most: float, trials: int) -> bool:
+    """Whether `count_events` would reject the bound if the event happened every time."""
+    confirming = trials * _CONFIRMING_FACTOR
+    screened = interval(trials, trials, _SCREENING_LEVEL)[0] > most
+    return screened and interval(confirming, confirming)[0] > most
+
+
 @dataclass(frozen=True)
 class Count:
     events: int
