@@ -146,7 +146,9 @@ def made_up_everything():
             ladders=[
                 _ladder("own", "refuted", [1e-300, 1e-9, 1, 1e100, 1e200, 1e300], predicted=2)
             ],
-            counterexample=Counterexample(what="error", ratio=1e300, family=SECTION.family),
+            counterexample=Counterexample(
+                what="error", ratio=1e300, family=SECTION.family | {"n": "d^0.3"}
+            ),
         ),
         claim("theorem-1.repaired", corrects="toy.theorem-1", statement="Mended: $x < 1$."),
         claim("lemma-3", uses=[step.id for step in steps[:2]], plots=[_plot("Loss", log_x=True)]),

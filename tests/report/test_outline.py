@@ -1,6 +1,7 @@
 import pytest
 
-from theory.report.outline import Outline, name_of
+from theory.harness.results import Ladder
+from theory.report.outline import Coverage, Outline, coverage, name_of
 
 
 @pytest.mark.parametrize(
@@ -66,6 +67,18 @@ def test_each_refuted_part_needs_its_own_repair(claim, results):
 def test_a_repair_run_alone_says_nothing_of_the_printed_theorem(claim, results):
     run = results(claim("theorem-2.mended", main=True, corrects="toy.theorem-2"), partial=True)
     assert Outline(run).chapters[0].theorems == []
+
+
+def test_a_family_counts_once_however_many_ladders_follow_it(claim):
+    outcomes = {"a": "holds holds", "b": "holds untried", "c": "untried untried"}
+    ladders = [
+        Ladder(what="", family=name, formulas={"n": "d"}, sizes=[], ratios=[], outcome=outcome)
+        for name, both in outcomes.items()
+        for outcome in both.split()
+    ]
+    covered = coverage([claim("lemma-1", ladders=ladders)])
+    assert covered == Coverage(total=3, undecided=1, untried=1, of_families=True)
+    assert covered.share(1) == "1 of 3 families"
 
 
 def test_many_like_claims_form_a_listing(everything):

@@ -35,7 +35,7 @@ def page(everything):
         "evidence, not proof",
         "Version: the second draft",
         "Theorem 1 refuted as printed; holds once repaired",
-        "Theorem 2 holds; its proof rests on 1 refuted step; 2 ladders left open",
+        "Theorem 2 holds; 2 of 4 ladders left open; rests on 1 refuted step",
         "2 false statements, 1 gap, 1 typo, 1 not recorded",
         "1 unrecorded refutation, 1 error and 1 missed control",
         "2 claims that held no longer do",
@@ -68,7 +68,13 @@ def test_broken_and_clashing_assumptions_are_named_first(everything):
 
 def test_an_erratum_has_its_statement_counterexample_and_repair(page):
     text = entry(page, "erratum:toy.theorem-1")
-    for part in ("false main theorem", "theorem-1 says", "What ails", "n = d0.4", "Mended: x<1."):
+    for part in (
+        "false main theorem",
+        "theorem-1 says",
+        "What ails",
+        "with n = d0.3.",
+        "Mended: x<1.",
+    ):
         assert part in text
 
 

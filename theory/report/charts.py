@@ -147,7 +147,7 @@ def _curve(series: Series, x: Scale, y: Scale, colour: str, shape: str) -> Curve
     points, low, high = pixels(series.y), pixels(series.low), pixels(series.high)
     off = set(pixels([math.nan if y.shows(value) else value for value in series.y]))
     scatter, banded = series.style == "points", bool(low and high)
-    marked = _spaced(points, _MOST_MARKERS if scatter else _MARKERS_PER_CURVE) if shape else []
+    marked = _spaced(points, _MOST_MARKERS) if scatter else _sparse(points) if shape else []
     bars = _spaced(list(zip(low, high, strict=False)), _MOST_MARKERS) if scatter else []
     return Curve(
         label=series.label,
@@ -164,6 +164,13 @@ def _curve(series: Series, x: Scale, y: Scale, colour: str, shape: str) -> Curve
 def _spaced(items: list[_T], most: int) -> list[_T]:
     """Evenly spaced items, `most` of them, unless there are hardly more than that."""
     return items[:: math.ceil(len(items) / most) or 1] if len(items) > 2 * most else items
+
+
+def _sparse(points: list[Point]) -> list[Point]:
+    """The points that get a marker: all of a few, or one for each stretch of the x-axis."""
+    if len(points) <= 2 * _MARKERS_PER_CURVE:
+        return points
+    return list({x * _MARKERS_PER_CURVE // WIDTH: (x, y) for x, y in points}.values())
 
 
 def _thinned(points: list[Point]) -> list[Point]:

@@ -15,10 +15,10 @@ from theory.harness.results import ClaimResult
 from theory.report.outline import Statement, statement_of
 
 _MARK, _PADDING, _TITLE = 15, 8, 20
-_PIXELS_PER_CHARACTER = 7
-_FLAG = 18
-_MARKS_PER_ROW = 8
-_ACROSS, _DOWN, _MARGIN, _TIP = 16, 32, 6, 5
+_PIXELS_PER_CHARACTER = 7.5
+_FLAG = 20
+_MARKS_PER_ROW = 9
+_ACROSS, _DOWN, _MARGIN, _TIP = 11, 40, 6, 5
 _SWEEPS = 6
 
 Point = tuple[float, float]
@@ -41,8 +41,8 @@ class Box:
     @property
     def width(self) -> float:
         title = _PIXELS_PER_CHARACTER * len(self.statement.title)
-        title += _FLAG * bool(self.statement.rests_on_refuted)
-        return 2 * _PADDING + max(title, _MARK * self.columns)
+        marks = _MARK * self.columns + _FLAG * bool(self.statement.rests_on_refuted)
+        return 2 * _PADDING + max(title, marks)
 
     @property
     def height(self) -> float:
@@ -73,6 +73,14 @@ class Drawing:
     arrows: list[Arrow]
 
 
+class _Edge(NamedTuple):
+    upper: str
+    lower: str
+    source: str
+    target: str
+    tainted: bool
+
+
 class _Stop(NamedTuple):
     """Where an arrow crosses a layer."""
 
@@ -84,19 +92,21 @@ class _Stop(NamedTuple):
 def proof_graph(statements: Sequence[Statement]) -> list[Drawing]:
     """The graph's components, largest first. A statement that stands alone is one of them."""
     links = essential(_links(statements))
-    vertices = {each.id: Vertex(Box(each)) for each in statements}
+    by_id = {each.id: each for each in statements}
     downward: dict[str, list[str]] = {}
-    edges = []
+    edges: list[_Edge] = []
     for (source, target), tainted in links.items():
         # Parts of two statements may use each other, and the layout needs a graph without cycles.
         upward = source in reachable(downward, target)
         upper, lower = (target, source) if upward else (source, target)
         downward.setdefault(upper, []).append(lower)
-        edges.append(Edge(vertices[upper], vertices[lower], data=(source, target, tainted)))
-    drawings = [
-        _draw(graph_core([vertices[n] for n in names], [e for e in edges if e.data[0] in names]))
-        for names in _components(list(vertices), links)
-    ]
+        edges.append(_Edge(upper, lower, source, target, tainted))
+    drawings = []
+    for names in _components(list(by_id), links):
+        members, own = [by_id[name] for name in names], [e for e in edges if e.upper in names]
+        # A box may sit just under what it uses or just over what uses it. The narrower way wins.
+        ways = (_draw(members, own, sink=sink) for sink in (False, True))
+        drawings.append(min(ways, key=lambda drawing: drawing.width))
     return sorted(drawings, key=lambda drawing: -len(drawing.boxes))
 
 
@@ -135,12 +145,16 @@ def _components(names: list[str], links: Links) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(found))
 
 
-def _draw(component: graph_core) -> Drawing:
+def _draw(statements: list[Statement], edges: list[_Edge], *, sink: bool) -> Drawing:
+    vertices = {each.id: Vertex(Box(each)) for each in statements}
+    component = graph_core(
+        list(vertices.values()), [Edge(vertices[e.upper], vertices[e.lower], data=e) for e in edges]
+    )
     for vertex in component.sV:
         vertex.view = SimpleNamespace(w=vertex.data.width, h=vertex.data.height)
     layout = SugiyamaLayout(component)
     layout.xspace, layout.yspace, layout.dw = _ACROSS, _DOWN, 0
-    layout.init_all(inverted_edges=[], optimize=True)
+    layout.init_all(inverted_edges=[], optimize=sink)
     layout.draw(_SWEEPS)
     for layer in layout.layers:  # grandalf lets boxes overlap in about one graph of 400.
         for before, view in pairwise(sorted((v.view for v in layer), key=lambda v: v.xy)):
@@ -162,7 +176,7 @@ def _draw(component: graph_core) -> Drawing:
         upper, lower = (vertex.data for vertex in edge.v)
         by_rank = layout.ctrls.get(edge) or dict(enumerate(edge.v))
         points = _route(upper, lower, [stops[by_rank[rank]] for rank in sorted(by_rank)])
-        source, target, tainted = edge.data
+        _, _, source, target, tainted = edge.data
         path = _curve(points if source == upper.statement.id else points[::-1])
         arrows.append(Arrow(source, target, tainted, path))
     return Drawing(

@@ -67,11 +67,40 @@ def failure_of(claim: ClaimResult) -> str:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """On how many families a check was left open. A ladder along no family counts as one."""
+
+    total: int
+    undecided: int
+    untried: int
+    of_families: bool
+
+    def share(self, count: int) -> str:
+        nouns = ("family", "families") if self.of_families else ("ladder",)
+        return f"{count} of {counted(self.total, *nouns)}"
+
+
+def coverage(claims: Iterable[ClaimResult]) -> Coverage:
+    ladders = [ladder for claim in claims for ladder in claim.ladders]
+    outcomes: dict[str | int, set[str]] = {}
+    for index, ladder in enumerate(ladders):
+        outcomes.setdefault(ladder.family if ladder.formulas else index, set()).add(ladder.outcome)
+    untried = sum(each == {"untried"} for each in outcomes.values())
+    left_open = sum(bool(each & {"untried", "undecided"}) for each in outcomes.values())
+    of_families = all(ladder.formulas for ladder in ladders)
+    return Coverage(len(outcomes), left_open - untried, untried, of_families)
+
+
+@dataclass(frozen=True)
 class Listing:
     """Many claims that all start with `lead`."""
 
     lead: str
     claims: list[ClaimResult]
+
+    @property
+    def notable(self) -> list[ClaimResult]:
+        return [claim for claim in self.claims if claim.verdict != "holds" or claim.fails]
 
 
 @dataclass(frozen=True)
@@ -135,11 +164,6 @@ class Theorem(Statement):
     @property
     def repaired(self) -> bool:
         return self.verdict != "holds" and not self.unmended
-
-    @property
-    def open_ladders(self) -> int:
-        ladders = (ladder for claim in self.claims for ladder in claim.ladders)
-        return sum(ladder.outcome in ("undecided", "untried") for ladder in ladders)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def _environment() -> Environment:
     )
     filters = (
         *(text.prose, text.setting, text.relation, text.number, text.beside, text.power_of_d),
-        *(text.counted, text.listed, measurement, outline.failure_of),
+        *(text.counted, text.listed, measurement, outline.failure_of, outline.coverage),
         *(outline.link, outline.name_of, outline.title_of, outline.part_of, outline.tally),
     )
     environment.filters |= {each.__name__: each for each in filters}

@@ -18,14 +18,15 @@ _FORMULA = re.compile(
     r"\\\$|(?P<before>[(\[]?)(?P<fence>\$\$?)(?P<latex>(?:\\.|[^$\\])+)(?P=fence)(?!\d)"
     r"(?P<after>[)\].,;:]*)|`(?P<code>[^`]+)`"
 )
+_GREEK = "αβγδεζηθκλμνξπρστφχψω"
 _LETTERS = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
-    for letter in "αβγδεζηθκλμνξπρστφχψω"
+    for letter in _GREEK
 }
 _SHORTHAND = re.compile(
     r"\^\((?P<power>-?[\d./]+)\)|\^(?P<bare_power>-?\d+(?:[./]\d+)?)"
     r"|(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
-    rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)})(?:_(?P<index>[A-Za-z0-9]{{1,3}}))?(?![\w-])"
+    rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)}|[{_GREEK}](?=_))(?:_(?P<index>[A-Za-z0-9]{{1,3}}))?(?![\w-])"
     r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )|(?P<equals> = )"
 )
 _SIGNS = {"<<": "≪", ">>": "≫", "<~": "≲", ">~": "≳", "<=": "≤", ">=": "≥"}
@@ -120,7 +121,7 @@ def _spelled(found: re.Match[str]) -> Markup:
     if found["sign"]:
         return escape(_SIGNS[found["sign"]])
     if found["greek"]:
-        return _LETTERS[found["greek"]] + (
+        return _LETTERS.get(found["greek"], found["greek"]) + (
             Markup("<sub>{}</sub>").format(found["index"]) if found["index"] else Markup()
         )
     if found["mantissa"]:
