@@ -67,4 +67,5 @@ def test_a_ladder_shows_its_bound_its_onset_and_ratios_that_have_no_place():
     assert [y for _, y in corners(curve.pinned)] == [chart.y.end, chart.y.start]
     (onset, below_bound), _ = corners(curve.markers)
     assert chart.onset == onset
+    assert [tick.label for tick in chart.y_ticks[:2]] == ["0", "∞"]
     assert chart.y.end < chart.bound < below_bound

@@ -81,6 +81,14 @@ def test_a_family_counts_once_however_many_ladders_follow_it(claim):
     assert covered.share(1) == "1 of 3 families"
 
 
+def test_a_repair_follows_the_claim_that_it_corrects(claim, results):
+    run = results(
+        claim("lemma-1.a", corrects="toy.lemma-1.b"), claim("lemma-1.b"), claim("lemma-1.c")
+    )
+    (statement,) = Outline(run).chapters[0].statements
+    assert [each.id[-1] for each in statement.claims] == ["b", "a", "c"]
+
+
 def test_many_like_claims_form_a_listing(everything):
     statements = {each.title: each for each in Outline(everything).chapters[0].statements}
     (listing,) = statements["Assumption 1"].listings

@@ -80,7 +80,12 @@ def test_a_long_formula_may_break_after_its_relations():
 
 @pytest.mark.parametrize(
     ("latex", "text"),
-    [(r"\big\|x\bigr\}", "‖x}"), (r"\arg\min_w", "argminw"), (r"\binom{P}{C}^2", "(PC)2")],
+    [
+        (r"\widetilde{O} \sim x^*", "O˜∼x∗"),
+        (r"\big\|x\bigr\}", "‖x}"),
+        (r"\arg\min_w", "argminw"),
+        (r"\binom{P}{C}^2", "(PC)2"),
+    ],
 )
 def test_what_the_converter_leaves_unfinished_is_set(latex, text):
     assert shown("".join(mathml(latex))) == text

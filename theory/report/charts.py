@@ -11,12 +11,13 @@ from itertools import groupby
 from typing import TypeVar
 
 from theory.harness.results import Ladder, Plot, Rate, Series
-from theory.report.scales import Scale
+from theory.report.scales import Scale, Tick
 
 WIDTH, HEIGHT = 420, 220
 RATE_WIDTH = 180
 _TOP, _RIGHT, _BOTTOM = 8, WIDTH - 14, HEIGHT - 24
-_PIXELS_PER_CHARACTER = 6.4
+_PIXELS_PER_CHARACTER = 7
+_LINE = 14
 _COLOURS = 7
 _MARKERS_PER_CURVE = 8
 _MOST_MARKERS = 1000
@@ -59,6 +60,7 @@ class Curve:
     markers: str
     pinned: str
     """Markers at the edge, for values that the axis has no place for."""
+    edges: set[float]
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,14 @@ class Chart:
     legend: list[Curve]
     bound: float | None = None
     onset: float | None = None
+
+    @property
+    def y_ticks(self) -> list[Tick]:
+        """The axis's ticks. An edge that stands for zero or infinity says so."""
+        y, reached = self.y, {edge for curve in self.curves for edge in curve.edges}
+        labels = {y.start: "0" if y.log else "−∞", y.end: "∞"}
+        edges = [Tick(at, label) for at, label in labels.items() if at in reached]
+        return edges + [t for t in y.ticks() if all(abs(t.at - e.at) > _LINE for e in edges)]
 
 
 def plot_chart(plot: Plot) -> Chart:
@@ -108,7 +118,7 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
         series = Series(label=ladder.family, x=ladder.sizes, y=ladder.ratios)
         classes = f"{ladder.outcome} {'own' if ladder is first else 'other'}"
         curves.append(curve := _curve(series, x, y, classes, _OUTCOME_SHAPES[ladder.outcome]))
-        who = ladder.family or "ladder" if ladder is first else "others"
+        who = (ladder.family or "the first") if ladder is first else "others"
         if ladder.sizes and len(ladders) > 1:
             legend[classes] = replace(curve, label=f"{who}: {OUTCOMES[ladder.outcome]}")
     return Chart(
@@ -158,6 +168,7 @@ def _curve(series: Series, x: Scale, y: Scale, colour: str, shape: str) -> Curve
         bars="".join(map(_path, bars)),
         markers="".join(_path([point]) + shape for point in marked if point not in off),
         pinned="".join(_path([point]) + shape for point in marked if point in off),
+        edges={edge for _, edge in off},
     )
 
 

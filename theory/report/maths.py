@@ -33,7 +33,7 @@ _ATTRIBUTES = {
 # The converter picks a typewriter's characters for these.
 _PROPER_SIGNS = {"~": "∼", "*": "∗"}
 _DEEP_OR_TALL = {*"fgjpqyQβγζημξρφϕχψ|‖)]⟩"}
-_ACCENTS = {"~": "\N{COMBINING TILDE}", "^": "\N{COMBINING CIRCUMFLEX ACCENT}"}
+_ACCENTS = {"∼": "\N{SMALL TILDE}", "^": "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"}
 
 
 class _Refused(ValueError):
@@ -77,11 +77,11 @@ def _tidy(node: Element) -> None:
         _tidy_token(node)
     elif node.tag not in _CONTAINERS and len(node) != _ARITY.get(node.tag):
         raise _Refused(node.tag)
-    if node.tag == "mover" and (accent := _ACCENTS.get(node[1].text or "")):
-        node.set("accent", "true")
-        node[1].text = accent
     for child in node:
         _tidy(child)
+    if node.tag == "mover" and (accent := _ACCENTS.get(node[1].text or "")):
+        node.set("accent", "true")
+        node[1].text, node[1].attrib = accent, {"stretchy": "false"}
 
 
 def _tuck_scripts(row: Element) -> None:

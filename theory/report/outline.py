@@ -180,8 +180,11 @@ class Chapter:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """The main theorems first, then the rest in reading order."""
-        found = [Statement(*each) for each in _by_statement(self.claims).items()]
+        """The main theorems first, then the rest in reading order, each repair after its claim."""
+        found = [
+            Statement(name, _repairs_in_place(parts))
+            for name, parts in _by_statement(self.claims).items()
+        ]
         return sorted(found, key=lambda statement: not statement.main)
 
     @cached_property
@@ -260,6 +263,13 @@ def _urgency(claim: ClaimResult) -> tuple[int, bool]:
 
 def _in_doubt(claims: list[ClaimResult]) -> list[str]:
     return [claim.id for claim in claims if claim.verdict in ("refuted", "inconclusive")]
+
+
+def _repairs_in_place(parts: list[ClaimResult]) -> list[ClaimResult]:
+    places = {claim.id: index for index, claim in enumerate(parts)}
+    return sorted(
+        parts, key=lambda c: (places.get(c.corrects or "", places[c.id]), bool(c.corrects))
+    )
 
 
 def _by_statement(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:

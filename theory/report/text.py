@@ -26,7 +26,8 @@ _LETTERS = {
 _SHORTHAND = re.compile(
     r"\^\((?P<power>-?[\d./]+)\)|\^(?P<bare_power>-?\d+(?:[./]\d+)?)"
     r"|(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
-    rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)}|[{_GREEK}](?=_))(?:_(?P<index>[A-Za-z0-9]{{1,3}}))?(?![\w-])"
+    rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)}|[{_GREEK}](?=_))"
+    r"(?:_(?P<index>[A-Za-z0-9]{1,3}))?(?![A-Za-z0-9_-])"
     r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )|(?P<equals> = )"
 )
 _SIGNS = {"<<": "≪", ">>": "≫", "<~": "≲", ">~": "≳", "<=": "≤", ">=": "≥"}
