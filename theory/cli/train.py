@@ -57,8 +57,10 @@ def command(
         raise InputError("--engine limit has no arrays to --save, and no --backend or --device.")
     if engine != "limit" and count > _MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
-    if plot and plot.suffix.casefold() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"--plot {plot}: name a .png, .svg or .pdf file.")
+    if plot:
+        from theory.report.figures import check_suffix
+
+        check_suffix(plot)
     arrays = backend_named(backend, device)
     with progress(method, int(min(count, _MOST_STEPS))) as advance:
         outcome = train(

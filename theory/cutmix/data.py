@@ -90,9 +90,11 @@ def draw_layout(setting: Setting, rng: np.random.Generator) -> Layout:
         sizes = (n - n // 2, n // 2)
         y = np.repeat([1, -1], sizes)
         k = np.concatenate([_apportion(size, setting.rho) for size in sizes])
-        # Signs and positions go round in turn, so each kind of sample has all of them alike.
+        # Each 2P(P - 1) samples have each sign with each pair of positions. For an even P
+        # that takes a skip after each lap, or the sign would keep step with the position.
         turn = np.arange(n)
-        u, p_star, gap = 1 - 2 * (turn % 2), turn % P, turn // P % (P - 1)
+        u, gap = 1 - 2 * (turn % 2), turn // (2 * P) % (P - 1)
+        p_star = (turn + turn // P * (P % 2 == 0)) % P
     else:
         y, u = rng.choice([1, -1], (2, n))
         k = rng.choice(setting.K, n, p=np.divide(setting.rho, sum(setting.rho)))

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from scipy.linalg.blas import dsymv
 
 from theory.cutmix.network import Array
 from theory.errors import InputError, did_you_mean
@@ -16,6 +17,9 @@ _NAMESPACES = {
     "array-api-strict": "array_api_strict",
 }
 
+# Up to this many rows, a product for each that reads half the matrix beats one that packs it all.
+_FEW_ROWS = 6
+
 
 @dataclass(frozen=True)
 class Backend:
@@ -24,6 +28,14 @@ class Backend:
 
     def put(self, array: Array) -> Array:
         return self.xp.asarray(np.ascontiguousarray(array), device=self.device)
+
+    def add_product(self, total: Array, rows: Array, symmetric: Array) -> None:
+        """Add `rows @ symmetric` to `total`. Most of a gram step's time is spent here."""
+        if self.xp is not np or len(rows) > _FEW_ROWS:
+            total += rows @ symmetric
+            return
+        for index in range(len(rows)):
+            total[index] += dsymv(1.0, symmetric.T, rows[index], lower=1)
 
     def get(self, array: Array) -> Array:
         """A NumPy copy, wherever the array is."""

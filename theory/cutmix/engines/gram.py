@@ -37,7 +37,7 @@ class Gram:
         pull = xp.concat([self._feature_patches @ pull, xp.take(pull, self._noise_patches)])
         change = slopes * pull * self._rates
         self._coefficients += change
-        self._inner += change @ self._gram
+        self._backend.add_product(self._inner, change, self._gram)
 
     def loss(self) -> float:
         return self._objective.loss(self._forward()[0])
