@@ -100,11 +100,11 @@ def plot_chart(plot: Plot) -> Chart:
 
 
 def ladder_groups(ladders: Sequence[Ladder]) -> list[list[Ladder]]:
-    """The ladders that measure the same thing, and so share a chart."""
+    """The ladders that measure the same thing, and so share a chart. Refuted ones lead."""
     groups: dict[tuple[str, str], list[Ladder]] = {}
     for ladder in ladders:
         groups.setdefault((ladder.what, ladder.axis), []).append(ladder)
-    return list(groups.values())
+    return sorted(groups.values(), key=lambda group: all(e.outcome != "refuted" for e in group))
 
 
 def ladder_chart(ladders: Sequence[Ladder]) -> Chart:

@@ -60,7 +60,7 @@ def number(value: float | None, digits: int = 3) -> Markup:
         return Markup("∞" if value > 0 else "−∞")
     if 10**digits <= abs(value) < 10**6:
         return Markup(f"{value:,.0f}".replace("-", "−"))
-    return _shorthand(f"{value:.{digits}g}").replace("-", "−")
+    return _shorthand(f"{value or 0:.{digits}g}").replace("-", "−")
 
 
 def beside(value: float | None, other: float | None) -> Markup:
