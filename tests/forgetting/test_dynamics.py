@@ -63,5 +63,7 @@ def test_what_cannot_be_followed_is_inconclusive(setting, rng):
         descend(A, 1e6, 10, start=A.signed[:, 2])
     with pytest.raises(Inconclusive, match="memory"):
         descend(A, 0.01, 10**9)
+    with pytest.raises(Inconclusive, match="cannot start"):
+        flow(A, [1], start=-100 * A.signed[:, 2])
     with pytest.raises(Inconclusive, match="too strong"):
         flow(draw(setting.but(mu=1e6), rng, 1, first_split(8))[0], [1])

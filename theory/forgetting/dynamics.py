@@ -20,6 +20,8 @@ _BATCH_TOLERANCE = 1e-8
 _PRECISE_TOLERANCE = 1e-11
 # Past this size of the Gram matrix in units of dσ², rounding hides the noise behind the signal.
 _LARGEST_GRAM = 1e7
+# From a loss above exp(this), the first steps are too short for the solvers to find.
+_LARGEST_LOG_LOSS = 50
 
 
 def descend_weights(sample: Sample, eta: float, steps: int, start: Floats | None = None) -> Floats:
@@ -65,6 +67,8 @@ def flow(
     log_p = -_initial_margins(sample, start)
     if np.abs(K).max() > _LARGEST_GRAM:
         raise Inconclusive("the signal is too strong beside the noise to follow the flow")
+    if log_p.max() > _LARGEST_LOG_LOSS:
+        raise Inconclusive(f"the flow cannot start from a margin of {-log_p.max():.3g}")
     if precise:
         totals, unsettled = np.empty((len(K), len(times), K.shape[-1])), np.ones(len(K), bool)
     else:

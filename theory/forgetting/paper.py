@@ -20,8 +20,8 @@ class Setting(Parameters):
     lam: float = Field(gt=1)
     """Definition 3's λ: a complex group's mean is this much shorter than a typical one's."""
     delta: float = Field(gt=0, lt=1)
-    C: float = Field(ge=1)
-    """The constant of A.1–A.3."""
+    C: float = Field(ge=5)
+    """The large constant of A.1–A.3. From a smaller one, a search would give up too soon."""
     tau_A: PositiveFloat
     """How long gradient flow runs on the first split, in log-time. It stands for log T."""
     eta: PositiveFloat
