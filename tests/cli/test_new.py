@@ -1,10 +1,15 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+import theory
+from theory import strategies
 from theory.cli import new
 from theory.errors import InputError
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def verify(lemmacheck, folder, *options):
@@ -109,3 +114,31 @@ def test_a_failed_write_leaves_no_half_made_folder(lemmacheck, monkeypatch):
     monkeypatch.setattr(new, "write_text", full_disk)
     assert lemmacheck("new", "demo").status == 2
     assert not Path("demo").exists()
+
+
+def test_the_guide_leads_where_it_says(lemmacheck):
+    guide = (DOCS / "your-paper.md").read_text(encoding="utf-8")
+    lemma, erratum, repair, steps = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    (table,) = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+    lemmacheck("new", "demo")
+    Path("demo/test_lemma_4.py").write_text(lemma)
+    finished, claims = verify(lemmacheck, "demo")
+    assert (finished.status, claims["demo.lemma-4"]["verdict"]) == (1, "refuted")
+    assert "still" in lemmacheck("replay", "demo.lemma-4").out
+
+    # A file of another name, since this process has imported the first.
+    Path("demo/test_lemma_4.py").unlink()
+    recorded = lemma.replace('"Lemma 4",\n', f'"Lemma 4",\n{erratum}')
+    Path("demo/test_repaired.py").write_text("\n".join([recorded, repair, steps]))
+    with Path("demo/scenario.toml").open("a") as scenario:
+        scenario.write(table)
+    finished, _ = verify(lemmacheck, "demo", "--controls")
+    assert finished.status == 0
+    assert re.findall(r"--controls\n(.*?)```", guide, re.DOTALL)[-1] in finished.out
+
+
+def test_the_api_page_names_all_that_is_public():
+    page = (DOCS / "api.md").read_text(encoding="utf-8")
+    members = [name for kind in (theory.Evidence, theory.Family) for name in vars(kind)]
+    for name in (*theory.__all__, *strategies.__all__, *members):
+        assert name.startswith("_") or re.search(rf"`{name}[`(]", page), name
