@@ -23,7 +23,10 @@ def replicates(evidence, count, simulate, *arguments):
     count = max(count, evidence.scaled(count))
     evidence.note(f"{ANALOGUE} Intervals are Student's, at {COVERAGE:.0%}, over {count} seeds.")
     seeds = evidence.rng(simulate.__name__, *arguments).integers(2**63, size=count).tolist()
-    return [evidence.shared(simulate, *arguments, seed) for seed in seeds]
+    # In the same order, workers that need the same runs would only wait for each other.
+    order = np.random.default_rng().permutation(seeds).tolist()
+    runs = {seed: evidence.shared(simulate, *arguments, seed) for seed in order}
+    return [runs[seed] for seed in seeds]
 
 
 def show(evidence, what, values):

@@ -80,8 +80,9 @@ def test_mixed_outputs(evidence):
         width = by_method(runs, methodcaller("tail", ratio))
         for other in width:
             if other != shortest:
-                what = f"{other}'s width minus {shortest}'s at λ = {ratio}"
-                excess[what] = width[other] - width[shortest]
+                # Dividing by the sum removes the scale of the outputs, which varies with the seed.
+                what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
+                excess[what] = (width[other] - width[shortest]) / (width[other] + width[shortest])
     expect(evidence, excess, above=0)
 
 

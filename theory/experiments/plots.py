@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from theory._files import replacing
 from theory.experiments.examples import Flags
@@ -47,12 +48,14 @@ def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | Non
     jitter = np.random.default_rng(0)  # Only spreads points that would hide each other.
 
     def place(onsets: Onsets, axis: str) -> np.ndarray:
-        top = float(np.nanmax(onsets.mean, initial=1))
-        ticks = np.unique(np.linspace(0, top, 6).round().astype(int))
+        latest = np.nanmax(onsets.mean, initial=1)
+        ticks = MaxNLocator(6, steps=[1, 2, 5], integer=True).tick_values(0, latest)
+        top = ticks[-1]
         strip, half = _STRIP_CENTRE * top, _STRIP_HALF_WIDTH * top
         span = axes.axvspan if axis == "x" else axes.axhspan
         span(strip - half, strip + half, color="0.93", zorder=0)
-        getattr(axes, f"set_{axis}ticks")([*ticks, strip], [*map(str, ticks), "never"])
+        getattr(axes, f"set_{axis}ticks")([*ticks, strip], [*(f"{t:g}" for t in ticks), "never"])
+        getattr(axes, f"set_{axis}lim")(-half, strip + 1.5 * half)
         never = strip + jitter.uniform(-half, half, onsets.share.shape)
         return np.where(onsets.share > 0, onsets.mean, never)
 
