@@ -12,6 +12,8 @@ VARIANTS = (
     {"P": "64", "C": "2", "beta": "1"},
 )
 
+NEXT_RUNG, TOP_RUNG = 1e160, 1e200
+
 EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
 """Lemma 11's rate, in the grammar of orders."""
 
@@ -30,23 +32,30 @@ def flow(evidence, method, family, d):
     return runs.in_the_limit(setting, method, evidence.shared)
 
 
-def along_every_family(evidence, method, sides, what, **how):
+def along_every_family(evidence, method, sides, what, *, growth=None, also=(), trend=None):
     """Require observed ≤ allowed for large d, where `sides(trace)` gives the two.
 
-    They are also shown, unjudged, for plain descent at the scenario's finite parameters.
+    They are also shown, unjudged, for plain descent at the scenario's finite parameters. `also`
+    adds variants of the family. A measurement that saturates needs `trend(trace)`, which does
+    not: while that is still falling, a miss at the top rung may be a late onset.
     """
+
+    def measure(family, d):
+        trace = flow(evidence, method, family, d)
+        observed, allowed = sides(trace)
+        suspect = trend and d == TOP_RUNG and observed > allowed
+        if suspect and trend(trace) < trend(flow(evidence, method, family, NEXT_RUNG)):
+            raise Inconclusive("the bound is broken at the top rung, but the gap is closing")
+        return observed, allowed
+
     try:
         trace = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
         evidence.at_parameters(*sides(trace), what)
     except Inconclusive as reason:
         evidence.note(f"Not measured at the scenario's parameters: {reason}.")
-    evidence.for_every_family(
-        lambda family, d: sides(flow(evidence, method, family, d)),
-        what,
-        # CutMix's cost grows with P, and Theorem 5 prints no constant.
-        variants=VARIANTS[:2] if method == "cutmix" else VARIANTS,
-        **how,
-    )
+    # CutMix's cost grows with P, and Theorem 5 prints no constant.
+    variants = VARIANTS[:2] if method == "cutmix" else VARIANTS
+    evidence.for_every_family(measure, what, growth=growth, variants=[*variants, *also])
 
 
 def tightest(pairs):

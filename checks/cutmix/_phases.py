@@ -12,6 +12,8 @@ from theory.cutmix.objectives import kept_patches
 
 from ._common import lemmas, steps, tightest
 
+NO_OVERLAPS = """The limit engine takes noise patches to be orthogonal, so their overlaps are
+measured only at the scenario's parameters, and for Lemma 11."""
 NOISE_RATIO = "sigma_d^2 / sigma_b^2"
 LEMMA_11 = lemmas("11.rare-features", "11.common-feature", "11.noise", "11.dominant-patch")
 SMALL_ERRORS = steps("feature-noise-small", "error-small")
@@ -52,10 +54,10 @@ def comparator_is_near(slots, scale, trace):
     )
 
 
-def comparator_is_aligned(slots, sign, trace):
+def comparator_is_aligned(slots, sign, trace, *, share=1 / 2):
     kept, needed = (
         kept_patches(trace.setting, trace.method),
-        persistence.M(trace) * trace.setting.beta / 2,
+        share * persistence.M(trace) * trace.setting.beta,
     )
     comparators = persistence.comparators(trace, slots, sign=sign)
     return needed, min(each.least_alignment(kept) for each in comparators)
@@ -73,3 +75,9 @@ def summed_loss_is_small(slots, loss, frozen, trace):
 def features_stay_unlearned(tiers, trace):
     allowed = 3 * trace.setting.alpha**2
     return tightest((trace.gamma[..., k].max(), allowed) for k in trace.features_in(*tiers))
+
+
+def barely_rare(family, rho, sigma):
+    """A variant of the family that meets A5 or A6 by a single logarithm of d."""
+    alpha, beta, sigma, n = (f"({family.formulas[name]})" for name in ("alpha", "beta", sigma, "n"))
+    return {rho: f"200 {alpha}^2 {beta}^2 {sigma}^2 d / ({n} log(d))"}

@@ -2,13 +2,15 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from theory import Inconclusive, Plot, Series
+from theory import Inconclusive, Plot, Series, load_parameters
 from theory.cutmix.lemmas import outcomes
 from theory.cutmix.objectives import kept_patches
-from theory.cutmix.paper import TIERS
+from theory.cutmix.paper import PAPER, TIERS
+from theory.cutmix.training import summarize
 
 from ._common import along_every_family, flow, steps
 
@@ -40,7 +42,13 @@ def has_test_accuracy(evidence, method, pattern):
 
     with suppress(Inconclusive):
         show(evidence, flow(evidence, method, evidence.family, 1e120), pattern)
-    along_every_family(evidence, method, sides, "error in a tier's test accuracy")
+    along_every_family(
+        evidence,
+        method,
+        sides,
+        "error in a tier's test accuracy",
+        trend=partial(outcomes.overrun, pattern=pattern),
+    )
     along_every_family(evidence, method, noise_is_negligible, "log d times test noise over margin")
 
 
@@ -56,4 +64,15 @@ def show(evidence, trace, pattern):
     title = "Feature outputs at d = 1e120"
     evidence.plot(
         Plot(title=title, x_label="ηt", y_label="output", series=curves, log_x=True, log_y=True)
+    )
+
+
+def warn_of_a_large_start(evidence, method):
+    setting = load_parameters(PAPER, "separation").but(sigma_0=0.2)
+    accuracy = evidence.shared(summarize, setting, method, 600, evidence.seed).test_accuracy
+    evidence.note(
+        rf"""No engine can follow this method along a family where $\sigma_0\sigma_d\sqrt d$ grows.
+        That is where Theorem 5 fails, and this proof has the same gap. One finite run refutes
+        nothing, but in the scenario `separation` with $\sigma_0\sigma_d\sqrt d = 4$ the accuracy
+        on common data is {accuracy["common"]:.2f}."""
     )

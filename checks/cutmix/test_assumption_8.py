@@ -51,6 +51,7 @@ def test_example(evidence):
     control="the family that was found, with $n = d$",
 )
 def test_feasible(evidence):
+    evidence.note(r"Section B.2 prints A6 with $\sigma_d$. We follow Assumption 8's $\sigma_b$.")
     family = evidence.admissible_family()
     evidence.require(family is not None, "no family meets the assumptions")
     evidence.measure("family", family.formulas)
@@ -64,6 +65,8 @@ def gap(note, *, theorems_survive=True):
 
 LARGE_START = r"""A8 bounds $\sigma_0$, but a neuron's initial inner product with a noise patch is
 $\sigma_0\sigma_d\sqrt d$, which it leaves free to grow. """
+
+LOST_LOGS = r"$M^2$ holds a factor $(\log d)^2$, and the bound $\alpha^2$ is no soft $O$. "
 
 test_steps = step_claims(
     "cutmix.assumption-8.steps",
@@ -92,13 +95,15 @@ test_steps = step_claims(
             the sum as if it ran over $V_{s^*,k^*}$. A4 rules out what the full sum needs."""
         ),
         "jacobian-feature-noise": gap("Section H.2.1 quotes this as a fact. A4 says the opposite."),
+        "rare-budget": gap(LOST_LOGS + "Lemma 21 takes it from A5, which has no such room."),
+        "extreme-budget": gap(LOST_LOGS + "Lemma 30 takes it from A6, which has no such room."),
         "descent": gap(
             r"""The descent lemma needs $\eta \le 1/L$ with $L = 9P\sigma_d^2 d/r$. A8's bound on
             $\eta$ lacks the factor $r$."""
         ),
         "test-feature-noise": gap(
             r"""(9) and (15) bound the dominant patch's output by $\alpha/\beta^2$, and the next
-            display uses $\alpha/\beta$. It matters only if $\beta$ falls as a power of $d$."""
+            display uses $\alpha/\beta$. It matters only if $\beta \to 0$."""
         ),
         "error-below-alpha": gap(
             r"""The test accuracy on unlearned features needs Lemma 11's rate to be $o(\alpha)$. A7

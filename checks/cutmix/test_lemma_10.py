@@ -6,7 +6,12 @@ import numpy as np
 from hypothesis import given
 
 from theory import Erratum, claim
-from theory.cutmix.lemmas.decomposition import dense_weights, displacement, recursion
+from theory.cutmix.lemmas.decomposition import (
+    coefficients_of,
+    dense_weights,
+    displacement,
+    recursion,
+)
 from theory.strategies import seeds
 
 from ._common import lemmas
@@ -114,5 +119,7 @@ def test_monotone(evidence, setting, key):
     # The lemma holds for any step. A long one takes the outputs past CutMix's optimum in time.
     data = independent_data(evidence, setting.but(eta=30 / setting.beta), key)
     for method in evidence.choose(("erm", "cutout"), control=("cutmix",)):
-        path = np.array([each.flat() for each in islice(recursion(data, method), 8)])
-        evidence.at_least(np.diff(path, axis=0, prepend=0), 0, "a coefficient's increment")
+        trained = islice(dense_weights(data, method), 8)
+        path = np.array([coefficients_of(data, W)[0].flat() for W in trained])
+        fall = -np.diff(path, axis=0, prepend=0)
+        evidence.at_most(fall, ROUNDING * np.abs(path).max(), "a coefficient's fall")

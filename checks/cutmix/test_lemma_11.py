@@ -5,13 +5,14 @@ import math
 from theory import Erratum, claim
 from theory.cutmix.lemmas import runs
 from theory.cutmix.lemmas.approximation import at_start, errors, with_cross_talk
-from theory.cutmix.paper import NAMES
 
 from ._common import EPSILON, along_every_family, lemmas, steps
 
 RATE = r"\tilde O(\epsilon)$, with $\epsilon = n\sigma_d/(\beta\sigma_b\sqrt d)"
 WHILE = r"While the coefficients are $\tilde O(1/\beta)$,"
 BASE = [*lemmas("9.rate", "10.monotone"), *steps("smoothing", "init-feature")]
+NO_LEAK = r"the rival neuron's activation lacks its factor $\beta$"
+DRIFT = "(alpha n/(sigma_d^2 d))"
 START = "sigma_0 sigma_d sqrt(d)"
 
 
@@ -47,8 +48,9 @@ def at_time_zero(evidence, kind, rate, growth=None):
 
 
 def in_training(evidence, sides, growth=None):
-    for method in ("erm", "cutout"):
-        along_every_family(evidence, method, sides, f"error under {NAMES[method]}", growth=growth)
+    """`growth` is predicted for Cutout, which memorises far more noise than ERM."""
+    along_every_family(evidence, "cutout", sides, "error under Cutout", growth=growth)
+    along_every_family(evidence, "erm", sides, "error under ERM")
 
 
 @claim(
@@ -58,7 +60,7 @@ def in_training(evidence, sides, growth=None):
     basis="asymptotic",
     where="Lemma 11, first two bullets",
     uses=BASE,
-    control=r"the rival neuron's activation is taken to be $-\gamma$, without the factor $\beta$",
+    control=NO_LEAK,
 )
 def test_rare_features(evidence):
     leak, growth = evidence.choose((None, None), control=(1, f"1/{EPSILON}"))
@@ -76,13 +78,13 @@ def test_rare_features(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""Every dominant patch holds $\alpha$ of this feature, so memorising noise moves the
-        inner product and leaves $\gamma$ alone. Already under ERM the gap is $\alpha\gamma$, and
-        A7 makes $\alpha$ larger than the rate.""",
+        inner product and leaves $\gamma$ alone. Under Cutout the gap is about
+        $\alpha n/(\sigma_d^2 d)$, which A4 sends to infinity.""",
         theorems_survive=True,
     ),
 )
 def test_common_feature(evidence):
-    in_training(evidence, against("common_feature", lambda s: s.epsilon), f"alpha/{EPSILON}")
+    in_training(evidence, against("common_feature", lambda s: s.epsilon), f"{DRIFT}/{EPSILON}")
 
 
 @claim(
@@ -95,7 +97,7 @@ def test_common_feature(evidence):
     control="the printed rate",
 )
 def test_common_feature_corrected(evidence):
-    kept, growth = evidence.choose((1, None), control=(0, f"alpha/{EPSILON}"))
+    kept, growth = evidence.choose((1, None), control=(0, f"{DRIFT}/{EPSILON}"))
     at_time_zero(evidence, "common_feature", lambda s: s.epsilon + drift(s))
     in_training(evidence, against("common_feature", lambda s: s.epsilon + kept * drift(s)), growth)
 
@@ -107,7 +109,7 @@ def test_common_feature_corrected(evidence):
     basis="asymptotic",
     where="Lemma 11, third and fourth bullets",
     uses=[*BASE, *steps("background-norm", "init-noise")],
-    control=r"the rate without its factor $n$",
+    control=NO_LEAK,
     erratum=Erratum(
         kind="false",
         note=r"""At $t = 0$ every $\rho$ is 0, and the inner product is of order
@@ -116,9 +118,9 @@ def test_common_feature_corrected(evidence):
     ),
 )
 def test_noise(evidence):
-    power, growth = evidence.choose((0, f"{START}/{EPSILON}"), control=(1, "n"))
-    in_training(evidence, against("noise", lambda s: s.epsilon))
-    at_time_zero(evidence, "noise", lambda s: s.epsilon / s.n**power, growth)
+    leak, growth = evidence.choose((None, None), control=(1, f"1/{EPSILON}"))
+    in_training(evidence, against("noise", lambda s: s.epsilon, leak), growth)
+    at_time_zero(evidence, "noise", lambda s: s.epsilon, f"{START}/{EPSILON}")
 
 
 @claim(
@@ -166,7 +168,7 @@ def test_noise_corrected(evidence):
         *lemmas("11.common-feature", "11.noise"),
         *steps("error-below-feature-noise", "init-feature-noise"),
     ],
-    control=r"the rate without its factor $1/\beta$ and with $\alpha^3$ for $\alpha$",
+    control=NO_LEAK,
     erratum=Erratum(
         kind="false",
         note=r"""It inherits both terms that the other bullets lack: $\sigma_0\sigma_d\sqrt d$, and
@@ -175,9 +177,9 @@ def test_noise_corrected(evidence):
     ),
 )
 def test_dominant_patch(evidence):
-    power, growth = evidence.choose((1, None), control=(3, "alpha^-2"))
+    leak, growth = evidence.choose((None, DRIFT), control=(1, f"max(1/alpha, {DRIFT})"))
+    in_training(evidence, against("dominant_patch", lambda s: s.alpha / s.beta, leak), growth)
     at_time_zero(evidence, "dominant_patch", lambda s: s.alpha / s.beta, f"{START} beta/alpha")
-    in_training(evidence, against("dominant_patch", lambda s: s.alpha**power / s.beta), growth)
 
 
 @claim(
@@ -197,6 +199,6 @@ def test_dominant_patch_corrected(evidence):
     def rate(s):
         return evidence.choose(s.alpha * (1 / s.beta + drift(s)), control=s.epsilon) + start(s)
 
-    growth = evidence.choose(None, control=f"alpha/{EPSILON}")
+    growth = evidence.choose(None, control=f"alpha {DRIFT}/{EPSILON}")
     at_time_zero(evidence, "dominant_patch", rate)
     in_training(evidence, against("dominant_patch", rate), growth)

@@ -6,7 +6,7 @@ from theory import claim
 from theory.cutmix.lemmas.phases import ALL_NOISE, DOMINANT
 
 from ._common import along_every_family, lemmas, steps
-from ._phases import NOISE_RATIO, comparator_is_near
+from ._phases import NO_OVERLAPS, NOISE_RATIO, comparator_is_near
 
 
 @claim(
@@ -19,6 +19,7 @@ from ._phases import NOISE_RATIO, comparator_is_near
     control="$W^*$ adds $M$ to the background noises too",
 )
 def test_lemma_18(evidence):
+    evidence.note(NO_OVERLAPS)
     slots, growth = evidence.choose((DOMINANT, None), control=(ALL_NOISE, NOISE_RATIO))
     sides = partial(comparator_is_near, slots, lambda s: 1 / s.D)
     along_every_family(evidence, "erm", sides, "squared distance", growth=growth)

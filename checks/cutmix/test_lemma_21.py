@@ -2,22 +2,48 @@
 
 from functools import partial
 
-from theory import claim
+from theory import Erratum, claim
 
 from ._common import along_every_family, lemmas, steps
-from ._phases import features_stay_unlearned
+from ._phases import barely_rare, features_stay_unlearned
+
+CONCLUSION = r"""under ERM and up to $T^*$, both $\gamma$ of an (extremely) rare feature are at
+most $3\alpha^2$."""
+USES = lemmas(16, 17, 18, 20)
+SHARED = {"basis": "asymptotic", "where": "Lemma 21", "control": "the features are the common ones"}
+
+
+def stay_unlearned(evidence):
+    tiers, growth = evidence.choose((["rare", "extreme"], None), control=(["common"], "alpha^-2"))
+    sides = partial(features_stay_unlearned, tiers)
+    tight = barely_rare(evidence.family, "rho_R", "sigma_d")
+    along_every_family(evidence, "erm", sides, "largest γ", growth=growth, also=[tight])
 
 
 @claim(
     "cutmix.lemma-21",
-    statement=r"""Under ERM and up to $T^*$, both $\gamma$ of an (extremely) rare feature are at
-    most $3\alpha^2$.""",
-    basis="asymptotic",
-    where="Lemma 21",
-    uses=[*lemmas(16, 17, 18, 20), *steps("rare-budget")],
-    control="the same is claimed of Cutout",
+    statement=f"For large $d$, {CONCLUSION}",
+    uses=[*USES, *steps("rare-budget")],
+    erratum=Erratum(
+        kind="false",
+        note=r"""$\gamma$ keeps growing like $\rho_R n\log(\eta T^*)/(\sigma_d^2 d)$, and A5 leaves
+        no room for the logarithm. The lemma fails only where A5 is met by no more than a
+        logarithm. Theorem 3 needs just $\gamma = o(\alpha)$.""",
+        theorems_survive=True,
+    ),
+    **SHARED,
 )
 def test_lemma_21(evidence):
-    method, growth = evidence.choose(("erm", None), control=("cutout", "alpha^-2"))
-    sides = partial(features_stay_unlearned, ["rare", "extreme"])
-    along_every_family(evidence, method, sides, "largest γ", growth=growth)
+    stay_unlearned(evidence)
+
+
+@claim(
+    "cutmix.lemma-21.corrected",
+    statement=rf"If A5 is met with a factor $(\log d)^2$ to spare, then {CONCLUSION}",
+    uses=USES,
+    assuming=["rho_R n log(d)^2 << alpha^2 beta^2 sigma_d^2 d"],
+    corrects="cutmix.lemma-21",
+    **SHARED,
+)
+def test_lemma_21_corrected(evidence):
+    stay_unlearned(evidence)

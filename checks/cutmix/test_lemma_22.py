@@ -16,7 +16,7 @@ USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
     basis="asymptotic",
     where="Lemma 22",
     uses=[*USES, *LEMMA_11],
-    control=r"$\gamma$ is held to $4\alpha^2\log(\eta T^*)$",
+    control=r"$\rho$ is scaled as if the decomposition divided by $\|\xi\|^3$",
     erratum=Erratum(
         kind="false",
         note=r"""Inputs whose feature is cut are fitted through their dominant patch. Its feature
@@ -27,14 +27,14 @@ USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
     ),
 )
 def test_lemma_22(evidence):
-    power, growth = evidence.choose((0, STIFFNESS), control=(2, f"max(1, {STIFFNESS})/alpha^2"))
+    power, growth = evidence.choose((0, None), control=(1 / 2, "sigma_d sqrt(d)"))
 
-    def sides(trace):
-        observed, allowed = largest_gamma(trace)
-        return observed, allowed * trace.setting.alpha**power
+    def rho(trace):
+        observed, allowed = largest_rho(trace)
+        return observed * trace.setting.D**power, allowed
 
-    along_every_family(evidence, "cutout", largest_rho, "largest ρ")
-    along_every_family(evidence, "cutout", sides, "largest γ", growth=growth)
+    along_every_family(evidence, "cutout", rho, "largest ρ", growth=growth)
+    along_every_family(evidence, "cutout", largest_gamma, "largest γ", growth=STIFFNESS)
 
 
 @claim(

@@ -19,6 +19,9 @@ from ._phases import LEMMA_11, SMALL_ERRORS, features_are_learned
     control="the same is claimed of an extremely rare feature",
 )
 def test_lemma_24(evidence):
+    evidence.note(
+        r"The summary after this lemma has $\sigma_d$ in its premise. We read $\sigma_b$."
+    )
     tiers = evidence.choose(["common", "rare"], control=["extreme"])
     sides = partial(features_are_learned, tiers, lambda s: 9 * s.P)
     along_every_family(evidence, "cutout", sides, "time to learn")

@@ -6,7 +6,7 @@ from theory import claim
 from theory.cutmix.lemmas.phases import ALL_NOISE
 
 from ._common import along_every_family, lemmas, steps
-from ._phases import NOISE_RATIO, comparator_is_near
+from ._phases import NO_OVERLAPS, NOISE_RATIO, comparator_is_near
 
 
 @claim(
@@ -19,6 +19,7 @@ from ._phases import NOISE_RATIO, comparator_is_near
     control=r"$\sigma_d$ in place of $\sigma_b$, as the proof's last line has it",
 )
 def test_lemma_27(evidence):
+    evidence.note(NO_OVERLAPS)
     norm, growth = evidence.choose(("B", None), control=("D", NOISE_RATIO))
     sides = partial(comparator_is_near, ALL_NOISE, lambda s: s.P / getattr(s, norm))
     along_every_family(evidence, "cutout", sides, "squared distance", growth=growth)

@@ -17,7 +17,7 @@ from ._phases import summed_loss_is_small
     basis="asymptotic",
     where="Lemma 29",
     uses=[
-        *lemmas(12, 22, 28, 34, 36),
+        *lemmas(12, "20.margin", 22, 28, 34, 36),
         *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
     ],
     control="training stops at $T_{Cutout}$, so the loss stays where it was",

@@ -2,22 +2,48 @@
 
 from functools import partial
 
-from theory import claim
+from theory import Erratum, claim
 
 from ._common import along_every_family, lemmas, steps
-from ._phases import features_stay_unlearned
+from ._phases import barely_rare, features_stay_unlearned
+
+CONCLUSION = r"""under Cutout and up to $T^*$, both $\gamma$ of an extremely rare feature are at
+most $3\alpha^2$."""
+USES = lemmas(25, 26, 27, 29)
+SHARED = {"basis": "asymptotic", "where": "Lemma 30", "control": "the features are the rare ones"}
+
+
+def stay_unlearned(evidence):
+    tiers, growth = evidence.choose((["extreme"], None), control=(["rare"], "alpha^-2"))
+    sides = partial(features_stay_unlearned, tiers)
+    tight = barely_rare(evidence.family, "rho_E", "sigma_b")
+    along_every_family(evidence, "cutout", sides, "largest γ", growth=growth, also=[tight])
 
 
 @claim(
     "cutmix.lemma-30",
-    statement=r"""Under Cutout and up to $T^*$, both $\gamma$ of an extremely rare feature are at
-    most $3\alpha^2$.""",
-    basis="asymptotic",
-    where="Lemma 30",
-    uses=[*lemmas(25, 26, 27, 29), *steps("extreme-budget")],
-    control="the same is claimed of a rare feature",
+    statement=f"For large $d$, {CONCLUSION}",
+    uses=[*USES, *steps("extreme-budget")],
+    erratum=Erratum(
+        kind="false",
+        note=r"""$\gamma$ keeps growing like $\rho_E n\log(\eta T^*)/(\sigma_b^2 d)$, and A6 leaves
+        no room for the logarithm. The lemma fails only where A6 is met by no more than a
+        logarithm. Theorem 4 needs just $\gamma = o(\alpha)$.""",
+        theorems_survive=True,
+    ),
+    **SHARED,
 )
 def test_lemma_30(evidence):
-    tier, growth = evidence.choose(("extreme", None), control=("rare", "alpha^-2"))
-    sides = partial(features_stay_unlearned, [tier])
-    along_every_family(evidence, "cutout", sides, "largest γ", growth=growth)
+    stay_unlearned(evidence)
+
+
+@claim(
+    "cutmix.lemma-30.corrected",
+    statement=rf"If A6 is met with a factor $(\log d)^2$ to spare, then {CONCLUSION}",
+    uses=USES,
+    assuming=["rho_E n log(d)^2 << alpha^2 beta^2 sigma_b^2 d"],
+    corrects="cutmix.lemma-30",
+    **SHARED,
+)
+def test_lemma_30_corrected(evidence):
+    stay_unlearned(evidence)

@@ -83,8 +83,9 @@ def test_brackets(evidence, equations, z):
     erratum=Erratum(
         kind="gap",
         note=r"""$g_{-1}$ falls with $z_1$ and rises with $z_{-1}$, so $S$ rises. The proof takes
-        uniqueness and the upper bounds from the wrong direction. Uniqueness follows from strict
-        convexity instead, and the bounds hold in every case that we tried.""",
+        uniqueness, the upper bounds and the limit $(P-1)/(3P)$ of $g_1$ along $S$ from the wrong
+        direction. The true limit is smaller and still positive, uniqueness follows from strict
+        convexity, and the bounds hold in every case that we tried.""",
         theorems_survive=True,
     ),
 )
@@ -95,7 +96,8 @@ def test_curve_decreases(evidence, equations, z):
 
 @claim(
     "cutmix.lemma-31.curve",
-    statement=r"$S$ is increasing, and $g_1(z, S(z)) \le 0$ at the lemma's lower bound on $z_1^*$.",
+    statement=r"""$S$ is increasing, and $g_1(z, S(z))$ is negative at the lemma's lower bound on
+    $z_1^*$ and positive for large $z$.""",
     where="Proof of Lemma 31",
     corrects="cutmix.lemma-31.curve-decreases",
     control="the printed direction",
@@ -106,6 +108,7 @@ def test_curve(evidence, equations, z):
     low, high = evidence.choose((z, 2 * z), control=(2 * z, z))
     evidence.at_most(equations.S(low), equations.S(high), "S(z) against S(2z)")
     evidence.at_most(equations.along_S(equations.bounds(1)[0]), 0, "g_1 at the lower bound")
+    evidence.at_least(equations.along_S(100 + z), 0, "g_1 far out")
 
 
 @claim(

@@ -87,7 +87,6 @@ SHARES = st.integers(1, 10).map(lambda tenths: Fraction(tenths, 10))
         note=r"""A sample is in $V_{1,1}$ with probability $\rho_1/2$, not $\rho_1$, so the bound
         is too small by a factor that grows with $n$. Both bounds vanish faster than any power.""",
         theorems_survive=True,
-        maybe_ocr=True,
     ),
 )
 @given(rho_1=SHARES, n=st.integers(100, 1000), P=st.integers(3, 9))

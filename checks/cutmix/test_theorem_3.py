@@ -3,7 +3,7 @@
 from theory import claim
 
 from ._common import lemmas, steps
-from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
+from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
 
 
 @claim(
@@ -24,5 +24,6 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
     control="ERM is claimed to learn rare features too",
 )
 def test_theorem_3(evidence):
+    warn_of_a_large_start(evidence, "erm")
     fits(evidence, "erm", "erm", "the training set")
     has_test_accuracy(evidence, "erm", PATTERNS[evidence.choose("erm", control="cutout")])

@@ -3,7 +3,7 @@
 from theory import claim
 
 from ._common import lemmas, steps
-from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
+from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
 
 
 @claim(
@@ -17,11 +17,17 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
         *lemmas("9.rate", 22, 24, 26, 30),
         *TEST_NOISE,
         *steps("common-beats-background", "rare-beats-background", "background-beats-extreme"),
-        *steps("test-feature-noise", "error-below-alpha", "unlearned-below-alpha"),
+        *steps(
+            "cutout-phases-ordered",
+            "test-feature-noise",
+            "error-below-alpha",
+            "unlearned-below-alpha",
+        ),
     ],
     control="Cutout is claimed to learn extremely rare features too",
 )
 def test_theorem_4(evidence):
+    warn_of_a_large_start(evidence, "cutout")
     fits(evidence, "cutout", "cutout", "cut inputs")
     fits(evidence, "cutout", "erm", "whole inputs")
     has_test_accuracy(evidence, "cutout", PATTERNS[evidence.choose("cutout", control="cutmix")])

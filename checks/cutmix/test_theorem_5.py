@@ -1,19 +1,21 @@
 """Theorem 5: CutMix learns every feature."""
 
 from theory import Erratum, claim
+from theory.cutmix.lemmas.minimizer import Equations
 
 from ._common import along_every_family, lemmas, steps
-from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy
+from ._theorems import PATTERNS, RESOLVED, TEST_NOISE, fits, has_test_accuracy
 
 CONCLUSION = r"""CutMix reaches a point where the gradient's norm is $1/\mathrm{poly}(d)$, the
 training set is fitted, and the test accuracy is 1 on common, rare and extremely rare data."""
 USES = [
     *lemmas("9.rate", "10.cutmix", "31.minimizer", 32),
-    *(f"cutmix.h2.{part}" for part in ("singular-value", "descent", "equation-18")),
+    "cutmix.h2.descent",
     *steps("descent", "feature-noise-small", "error-small"),
 ]
 # What is left of the gradient below this is the rounding of the limit engine.
 SOLVER_ERROR = 1e-6
+FAULTY = ["cutmix.h2.singular-value", "cutmix.h2.equation-18"]
 CONTROL = "the test accuracy is claimed of Cutout"
 
 
@@ -22,7 +24,13 @@ def every_bullet(evidence):
         """Any power of d will do. This one is 1e-4 at the top rung, which the solver resolves."""
         return max(trace.gradient_norm - SOLVER_ERROR, 0), trace.setting.d ** (-1 / 50)
 
+    def at_the_minimizer(trace):
+        """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
+        z = Equations(trace.setting.P, 1).root()[0]
+        return abs(trace.outputs()[-1] / z - 1).max(), RESOLVED
+
     along_every_family(evidence, "cutmix", stationary, "gradient norm")
+    along_every_family(evidence, "cutmix", at_the_minimizer, "relative distance from z*")
     fits(evidence, "cutmix", "erm", "the training set")
     has_test_accuracy(evidence, evidence.choose("cutmix", control="cutout"), PATTERNS["cutmix"])
 
@@ -33,14 +41,14 @@ def every_bullet(evidence):
     basis="asymptotic",
     where="Theorem 5",
     main=True,
-    uses=[*USES, *TEST_NOISE, *steps("init-output")],
+    uses=[*USES, *FAULTY, *TEST_NOISE, *steps("init-output")],
     control=CONTROL,
     erratum=Erratum(
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow. Training never touches the
         initial weights outside the span of the data, so a fresh noise patch gives an output of that
-        size. It drowns the features' outputs, which are constants, and the accuracy is $1/2$. One
-        more assumption repairs the theorem.""",
+        size. It drowns the features' outputs, which are constants, and the accuracy is $1/2$. With
+        that size bounded, we found no failure.""",
         theorems_survive=False,
     ),
 )
@@ -53,7 +61,7 @@ def test_theorem_5(evidence):
     statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(1)$, then {CONCLUSION}",
     basis="asymptotic",
     where="Theorem 5",
-    uses=USES,
+    uses=[*USES, *(f"{name}.corrected" for name in FAULTY)],
     assuming=["sigma_0 sigma_d sqrt(d) << 1"],
     corrects="cutmix.theorem-5",
     control=CONTROL,

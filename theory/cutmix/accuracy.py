@@ -61,19 +61,26 @@ class Model:
 
     def noiseless_margins(self) -> Array:
         """(..., 2, K, 2): y f for each label, feature and feature noise, with no Gaussian noise."""
-        feature_noise = self._outputs(self.setting.alpha * self.features[..., None, :, 0, :])
-        return self._margins()[..., None] + (_CLASSES[:, None] * feature_noise)[..., None, :]
+        feature_noise = _CLASSES[:, None] * self._feature_noise()[..., None, :]
+        return self._margins()[..., None] + feature_noise[..., None, :]
+
+    def shares(self) -> tuple[Array, Array, Array]:
+        """The sizes of what a feature (..., K), the feature noise and Gaussian noise add to f."""
+        setting = self.setting
+        sigmas = setting.sigma_d + (setting.P - 2) * setting.sigma_b
+        noise = sigmas * np.sqrt(np.linalg.diagonal(self.covariance)).sum(axis=-1)
+        return self._margins().mean(axis=-2), np.abs(self._feature_noise()).mean(axis=-1), noise
 
     def noise_to_margin(self) -> Array:
         """The scale of what Gaussian noise adds to an output, over the least noiseless margin.
 
         The noise changes the test accuracy by at most exp(-c / this²).
         """
-        setting = self.setting
-        sigmas = setting.sigma_d + (setting.P - 2) * setting.sigma_b
-        norms = np.sqrt(np.linalg.diagonal(self.covariance)).sum(axis=-1)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return sigmas * norms / np.abs(self.noiseless_margins()).min(axis=(-3, -2, -1))
+            return self.shares()[2] / np.abs(self.noiseless_margins()).min(axis=(-3, -2, -1))
+
+    def _feature_noise(self) -> Array:
+        return self._outputs(self.setting.alpha * self.features[..., 0, :])
 
     def _outputs(self, inner_products: Array) -> Array:
         return Network.of(self.setting).outputs(inner_products)

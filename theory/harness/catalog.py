@@ -31,8 +31,10 @@ class Catalog:
         return self.claims[claim_id]
 
     def steps_under(self, claim: Claim) -> list[str]:
-        """The names of the steps that the claim rests on, directly or not."""
-        graph = {name: each.uses for name, each in self.claims.items()}
+        """The steps that the claim rests on, directly or not, or that what it repairs did."""
+        graph = {
+            name: [*each.uses, *filter(None, [each.corrects])] for name, each in self.claims.items()
+        }
         return [
             self.step_names[name]
             for name in reachable(graph, claim.id)

@@ -77,8 +77,10 @@ def climb(
         lower = ratios[: len(ratios) // 2]
         constant = _FITTING_ROOM * min(max(*lower, _SMALLEST_RATIO), 1 / _SMALLEST_RATIO)
         ratios = [each / constant for each in ratios]
-    verdict = _judge(reached, ratios, predicted, may_settle=not fit_constant)
-    if reached[-1] != sizes[-1] and verdict["outcome"] == "holds":
+    # Lower down, a level stretch may be the plateau before the onset.
+    complete = reached[-1] == sizes[-1]
+    verdict = _judge(reached, ratios, predicted, may_settle=complete and not fit_constant)
+    if not complete and verdict["outcome"] == "holds":
         verdict |= {"outcome": "undecided", "reason": f"the top rung was not reached: {excuse}"}
     if verdict["outcome"] == "holds":
         broken = [index for index, each in enumerate(ratios) if each > 1]

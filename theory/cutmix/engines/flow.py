@@ -25,8 +25,8 @@ from theory.cutmix.paper import Method, Setting
 # CutMix's pulls vanish by cancellation, and τ times a fast rate would magnify their rounding past
 # any tolerance. So no atom moves faster than the cap in log-time: outputs lag by about its
 # reciprocal, and end where they would have.
-_ATTEMPTS = ((1e-7, 300), (1e-6, 100), (1e-9, 1000), (1e-5, 30))
-_MOST_EVALUATIONS = 12_000
+_ATTEMPTS = ((1e-7, 100), (1e-6, 50), (1e-9, 1000), (1e-5, 30))
+_MOST_EVALUATIONS = 10_000
 
 
 class _Stalled(Exception):

@@ -24,6 +24,22 @@ def noise_to_margin(trace: Trace) -> float:
     return trace.model(window(trace)).noise_to_margin().max()
 
 
+def overrun(trace: Trace, pattern: tuple[float, ...]) -> float:
+    """What should not decide a test point's class, over what should. Unlike accuracy, unbounded.
+
+    A learned feature decides the class. An unlearned one leaves it to the feature noise.
+    """
+    feature, feature_noise, noise = trace.model(window(trace)).shares()
+    feature, learned = np.maximum(feature.T, 1e-300), _targets(trace, pattern)[:, None] == 1
+    return np.where(
+        learned, (feature_noise + noise) / feature, (feature + noise) / feature_noise
+    ).max()
+
+
+def _targets(trace: Trace, pattern: tuple[float, ...]) -> Array:
+    return np.array([pattern[TIERS.index(tier)] for tier in trace.setting.tiers])
+
+
 def worst_accuracy(trace: Trace, pattern: tuple[float, ...], seed: int) -> Array:
     """The test accuracy of each tier, at the time when it is farthest from the pattern.
 
@@ -31,8 +47,7 @@ def worst_accuracy(trace: Trace, pattern: tuple[float, ...], seed: int) -> Array
     the time when that noise matters most, and at both ends.
     """
     times = window(trace)
-    models = trace.model(times)
-    targets = [pattern[TIERS.index(tier)] for tier in trace.setting.tiers]
+    models, targets = trace.model(times), _targets(trace, pattern)
     misses = np.abs(np.mean(models.noiseless_margins() > 0, axis=(-3, -1)) - targets).max(axis=-1)
     accuracies = []
     for time in sorted({0, misses.argmax(), models.noise_to_margin().argmax(), len(misses) - 1}):
