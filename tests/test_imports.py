@@ -38,6 +38,7 @@ def within(name, *packages):
         ("theory", ["checks", "tests", "benchmarks"]),
         ("theory/orders", [*PAPERS, "theory.experiments", "theory.harness", "theory.cli"]),
         ("theory/harness", [*PAPERS, "theory.experiments", "theory.cli"]),
+        ("theory/sweeps", [*PAPERS, "theory.experiments", "theory.cli"]),
         ("theory/report", [*PAPERS, "theory.experiments", "theory.cli"]),
         ("theory/cutmix", ["theory.forgetting", "theory.experiments", "theory.cli"]),
         ("checks/cutmix", ["theory.forgetting", "theory.experiments", "checks.forgetting"]),

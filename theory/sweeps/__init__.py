@@ -1,0 +1,1 @@
+"""Run a grid of simulations, keep the rows, and draw them. It knows no paper."""

@@ -1,0 +1,89 @@
+"""Run cells on this machine's cores or on a Dask cluster, with the same results."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from theory.errors import Inconclusive, InputError
+from theory.sweeps.grid import Cell
+from theory.sweeps.store import Row
+
+Simulate = Callable[[Cell], Row]
+Executor = Callable[[Simulate, Sequence[Cell]], Iterator[tuple[Cell, Row]]]
+"""Yields each cell with its row as soon as it is done."""
+
+CONNECT_SECONDS = 10.0
+_KEPT = "The finished cells are kept: run the same command again."
+# BLAS's thread count and the warning filters are the process's, and Dask's workers have threads.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@contextmanager
+def executor(jobs: int, scheduler: str | None) -> Iterator[Executor]:
+    """`jobs` processes here, unless there is a scheduler's address."""
+    if scheduler is None:
+        yield partial(_locally, jobs)
+    else:
+        with _connect(scheduler) as client:
+            yield partial(_on_cluster, client)
+
+
+def _run(simulate: Simulate, cell: Cell) -> tuple[Cell, Row]:
+    # One thread, or the rounding of sums would depend on the number of cores.
+    with _ONE_AT_A_TIME, threadpool_limits(1):
+        return cell, simulate(cell)
+
+
+def _locally(jobs: int, simulate: Simulate, cells: Sequence[Cell]) -> Iterator[tuple[Cell, Row]]:
+    workers = max(1, min(jobs, len(cells)))
+    parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
+    try:
+        yield from parallel(delayed(_run)(simulate, cell) for cell in cells)
+    except BrokenExecutor:
+        raise Inconclusive(f"a worker died, perhaps for want of memory. {_KEPT}") from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask: pip install ".[cluster]" in a clone.') from None
+    # Dask would read a missing host or port as leave to try defaults of its own.
+    host, _, port = address.rpartition("://")[2].rpartition(":")
+    if not (host and port.isdecimal() and 0 < int(port) < 2**16):
+        raise InputError(f"--scheduler {address}: write the address as tcp://HOST:PORT.")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError:
+        raise InputError(
+            f"--scheduler {address}: no Dask scheduler answered in {CONNECT_SECONDS:g} s. "
+            "Check the address, or leave the option out to run here."
+        ) from None
+    except (ValueError, TypeError) as error:
+        raise InputError(f"--scheduler {address}: {error}.") from None
+
+
+def _on_cluster(
+    client: Any, simulate: Simulate, cells: Sequence[Cell]
+) -> Iterator[tuple[Cell, Row]]:
+    from distributed import KilledWorker, as_completed
+
+    if cells and not client.nthreads():
+        print("The scheduler has no workers yet. Waiting for one.", file=sys.stderr)
+    # Dask would take a named tuple apart, so each cell travels inside a function of its own.
+    futures = [client.submit(partial(_run, simulate, cell), pure=False) for cell in cells]
+    try:
+        for future in as_completed(futures, loop=client.loop):
+            yield future.result()
+    except (KilledWorker, CancelledError, ImportError, OSError) as error:
+        raise Inconclusive(
+            f"the cluster could not run a cell ({type(error).__name__}: {error}). "
+            f"Its scheduler and workers need this version of Lemmacheck. {_KEPT}"
+        ) from None
