@@ -70,7 +70,8 @@ class Masked:
         return float(self._xp.mean(softplus(-self._y * (self._masks @ z), self._xp)))
 
     def pull(self, z: Array) -> Array:
-        return self._spread @ (self._y / (1.0 + self._xp.exp(self._y * (self._masks @ z))))
+        with np.errstate(over="ignore"):  # An infinite exponential gives the right pull, 0.
+            return self._spread @ (self._y / (1.0 + self._xp.exp(self._y * (self._masks @ z))))
 
 
 class Mixed:

@@ -141,7 +141,7 @@ def _rerun(evidence: Evidence, counterexample: Counterexample) -> bool:
         inputs = {name: cases.decode(each) for name, each in counterexample.case.items()}
     except cases.Unreadable:
         return False
-    evidence._try_inputs(check.hypothesis.inner_test, inputs)
+    search.once(lambda: evidence._try_inputs(check.hypothesis.inner_test, inputs))
     return True
 
 

@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
@@ -40,6 +41,25 @@ def configured(test: Any, *, examples: int, seed: int) -> Iterator[None]:
             yield
     finally:
         providers.CONSTANTS_CACHE.cache.clear()
+
+
+def once(action: Callable[[], object]) -> None:
+    """Run a test's body on fixed inputs. It may call `assume`, which needs a running test."""
+    failures: list[Exception] = []
+
+    @hypothesis.given(hypothesis.strategies.none())
+    def test(_: None) -> None:
+        try:
+            action()
+        except UnsatisfiedAssumption:
+            raise
+        except Exception as failure:  # Kept from Hypothesis, which would run it a second time.
+            failures.append(failure)
+
+    with configured(test, examples=1, seed=0):
+        test()
+    if failures:
+        raise failures[0]
 
 
 @contextmanager
