@@ -17,7 +17,7 @@ def command(
     negative: Annotated[int, typer.Option(metavar="N", help="Samples of the negative class.")],
     as_json: options.Json = False,
 ) -> None:
-    """Find the output that CutMix gives every patch of a class (Lemma 31)."""
+    """Solve Lemma 31's equations for the outputs of CutMix."""
     import json
 
     from theory.cutmix.lemmas.e_init import is_balanced

@@ -1,0 +1,30 @@
+PYTHON ?= $(firstword $(foreach name,python3.11 python3,$(shell command -v $(name))))
+BIN := .venv/bin
+
+.PHONY: verify test lint baseline
+
+# The main job. Options go in ARGS, as in: make verify ARGS=--lemma-profile=quick
+verify: .venv/.installed
+	$(BIN)/pytest -n auto checks/ $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -n auto tests/ $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+baseline: verify
+	$(BIN)/lemmacheck baseline
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,cluster]"
+	touch $@ .venv/.installed

@@ -1,0 +1,41 @@
+"""`lemmacheck baseline`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from theory.cli import _options as options
+from theory.errors import InputError
+
+# What a comparison reads, and what makes a claim recognisable in a review of the file.
+_KEPT = {"id", "verdict", "basis", "statement", "experiment", "uses", "tightest", "onset"}
+
+
+def command(
+    results: Annotated[
+        Path, typer.Argument(metavar="[RESULTS.json]", help="The run to keep.")
+    ] = options.LAST_RESULTS,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to keep it.")] = Path(
+        "reports/baseline.json"
+    ),
+) -> None:
+    """Keep a run's verdicts and margins, for later runs to be compared with."""
+    from theory._files import write_text
+    from theory.cli._text import show
+    from theory.harness.diff import as_text, compare
+    from theory.harness.results import read_results
+
+    run = read_results(results)
+    if out.resolve() == results.resolve():
+        raise InputError(f"--out {out}: is the results file itself. Name another.")
+    if run.partial:
+        raise InputError(f"{results}: has only some of the claims. Run `lemmacheck verify` whole.")
+    if crashed := [claim.id for claim in run.claims if claim.verdict == "error"]:
+        raise InputError(f"{results}: {crashed[0]} ended in an error. Mend it and run again.")
+    if out.exists():
+        show(as_text(compare(read_results(out), run)))
+    kept = dict.fromkeys(type(run).model_fields.keys() - {"papers", "changes"}, True)
+    slim = kept | {"claims": {"__all__": _KEPT}, "papers": {"__all__": {"title", "version"}}}
+    write_text(out, run.model_dump_json(indent=1, include=slim) + "\n")
+    print(f"Baseline of {len(run.claims)} claims: {out}")
