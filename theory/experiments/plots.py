@@ -48,7 +48,7 @@ def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | Non
     jitter = np.random.default_rng(0)  # Only spreads points that would hide each other.
 
     def place(onsets: Onsets, axis: str) -> np.ndarray:
-        latest = np.nanmax(onsets.mean, initial=1)
+        latest = float(np.nanmax(onsets.mean, initial=1))
         ticks = MaxNLocator(6, steps=[1, 2, 5], integer=True).tick_values(0, latest)
         top = ticks[-1]
         strip, half = _STRIP_CENTRE * top, _STRIP_HALF_WIDTH * top
