@@ -37,9 +37,9 @@ def test_failures_are_what_makes_the_status_1(everything):
     ("part", "repair", "answer"),
     [
         ("holds", "refuted", "The main theorems hold."),
-        ("refuted", "holds", "The main theorems survive, Theorem 2 only with a repair."),
+        ("refuted", "holds", "Theorem 2 needs a repair; the other holds."),
         ("refuted", "inconclusive", "Theorem 2 is refuted, with no repair that holds."),
-        ("inconclusive", "holds", "The main theorems survive, Theorem 2 only with a repair."),
+        ("inconclusive", "holds", "Theorem 2 needs a repair; the other holds."),
         ("inconclusive", "error", "Theorem 2 is not settled."),
         ("outside", "holds", "Theorem 2 is not settled."),
         ("error", "holds", "Theorem 2 is not settled."),

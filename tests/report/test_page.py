@@ -35,7 +35,7 @@ def page(everything):
         "evidence, not proof",
         "Version: the second draft",
         "Theorem 1 refuted as printed; holds once repaired",
-        "Theorem 2 holds; 2 of 4 ladders left open; rests on 1 refuted step",
+        "Theorem 2 holds; 2 of 4 ladders open; rests on 1 refuted step",
         "2 false statements, 1 gap, 1 typo, 1 not recorded",
         "1 unrecorded refutation, 1 error and 1 missed control",
         "2 claims that held no longer do",

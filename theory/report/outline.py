@@ -211,7 +211,9 @@ class Chapter:
         if open_:
             return f"{_subject(open_)} not settled."
         if mended and len(mended) < len(theorems):
-            return f"The main theorems survive, {listed(mended)} only with a repair."
+            need = "need repairs" if mended[1:] else "needs a repair"
+            rest = "the others hold" if len(theorems) - len(mended) > 1 else "the other holds"
+            return f"{listed(mended)} {need}; {rest}."
         subject = "The main theorems hold" if theorems[1:] else "The main theorem holds"
         return f"{subject}{' only with a repair' * bool(mended)}." if theorems else ""
 
