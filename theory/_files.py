@@ -37,7 +37,8 @@ def _likely_encodings(raw: bytes) -> list[str]:
     for mark, encoding in _MARKS:
         if raw.startswith(mark):
             return [encoding]
-    if b"\0" in raw[:64]:
+    start = raw[:64]
+    if 8 * start.count(0) > len(start):  # Without a mark, UTF-16 shows in its many zero bytes.
         return ["utf-16-be" if raw.index(b"\0") % 2 == 0 else "utf-16-le"]
     return ["utf-8", "cp1252"]
 

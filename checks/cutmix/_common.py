@@ -13,6 +13,8 @@ VARIANTS = (
 )
 
 NEXT_RUNG, TOP_RUNG = 1e160, 1e200
+# How much four factors of log d grow from one to the other.
+HIDDEN_LOGS = (math.log(TOP_RUNG) / math.log(NEXT_RUNG)) ** 4
 
 EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
 """Lemma 11's rate, in the grammar of orders."""
@@ -37,15 +39,17 @@ def along_every_family(evidence, method, sides, what, *, growth=None, also=(), t
 
     They are also shown, unjudged, for plain descent at the scenario's finite parameters. `also`
     adds variants of the family. A measurement that saturates needs `trend(trace)`, which does
-    not: while that is still falling, a miss at the top rung may be a late onset.
+    not: unless that grows as a power of d, a miss at the top rung may be a late onset.
     """
 
     def measure(family, d):
         trace = flow(evidence, method, family, d)
         observed, allowed = sides(trace)
         suspect = trend and d == TOP_RUNG and observed > allowed
-        if suspect and trend(trace) < trend(flow(evidence, method, family, NEXT_RUNG)):
-            raise Inconclusive("the bound is broken at the top rung, but the gap is closing")
+        if suspect and trend(trace) < HIDDEN_LOGS * trend(
+            flow(evidence, method, family, NEXT_RUNG)
+        ):
+            raise Inconclusive("the bound is broken at the top rung, but may yet be met")
         return observed, allowed
 
     try:

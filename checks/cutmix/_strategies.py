@@ -53,7 +53,7 @@ def independent_data(evidence, setting, key):
 
 
 def data_in_e_init(evidence, setting, key):
-    evidence.premise("$E_{init}$ occurs", True)
+    evidence.premise(r"$E_{\mathrm{init}}$ occurs", True)
     data = draw_data(setting, evidence.rng(key))
     assume(all(e_init.clauses(data).values()))
     return data

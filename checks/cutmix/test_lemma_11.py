@@ -113,7 +113,8 @@ def test_common_feature_corrected(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""At $t = 0$ every $\rho$ is 0, and the inner product is of order
-        $\sigma_0\sigma_d\sqrt d$. Assumption 8 lets that exceed the rate by a power of $d$.""",
+        $\sigma_0\sigma_d\sqrt d$. Assumption 8 lets that exceed the rate by a power of $d$. The
+        same omission breaks Theorem 5.""",
         theorems_survive=False,
     ),
 )
@@ -172,7 +173,7 @@ def test_noise_corrected(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""It inherits both terms that the other bullets lack: $\sigma_0\sigma_d\sqrt d$, and
-        $\alpha$ times the drift of the common feature.""",
+        $\alpha$ times the drift of the common feature. The first is what breaks Theorem 5.""",
         theorems_survive=False,
     ),
 )

@@ -11,8 +11,9 @@ from ._phases import NO_OVERLAPS, NOISE_RATIO, comparator_is_near
 
 @claim(
     "cutmix.lemma-18",
-    statement=r"""$\|Q(W^{(T_{ERM})}) - Q(W^*)\|^2 \le 24M^2|V_{s^*,k^*}|/(\sigma_d^2 d)$, where
-    $W^*$ adds $M = \log(2\eta T^*/\alpha^2)/\beta$ to the dominant noises of $V_{s^*,k^*}$.""",
+    statement=r"""$\|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 \le 24M^2|V_{s^*,k^*}|/(\sigma_d^2 d)$,
+    where $W^*$ adds $M = \log(2\eta T^*/\alpha^2)/\beta$ to the dominant noises of
+    $V_{s^*,k^*}$.""",
     basis="asymptotic",
     where="Lemma 18",
     uses=[*lemmas("9.rate", 12), *steps("near-orthogonal", "few-rare", "few-extreme")],

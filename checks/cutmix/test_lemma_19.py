@@ -11,7 +11,7 @@ from ._phases import SMALL_ERRORS, comparator_is_aligned
 
 @claim(
     "cutmix.lemma-19",
-    statement=r"""From $T_{ERM}$ on, each sample of $V_{s^*,k^*}$ has
+    statement=r"""From $T_{\mathrm{ERM}}$ on, each sample of $V_{s^*,k^*}$ has
     $\langle y_i\nabla f(X_i), Q(W^*)\rangle \ge M\beta/2$.""",
     basis="asymptotic",
     where="Lemma 19",

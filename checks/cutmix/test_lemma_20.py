@@ -15,15 +15,15 @@ from ._phases import comparator_is_aligned, summed_loss_is_small
 
 @claim(
     "cutmix.lemma-20",
-    statement=r"""From $T_{ERM}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i f(X_i))
-    \le \|Q(W^{(T_{ERM})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$.""",
+    statement=r"""From $T_{\mathrm{ERM}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i
+    f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$.""",
     basis="asymptotic",
     where="Lemma 20",
     uses=[
         *lemmas(12, 13, 19, "20.margin", 34, 35),
         *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
     ],
-    control="training stops at $T_{ERM}$, so the loss stays where it was",
+    control=r"training stops at $T_{\mathrm{ERM}}$, so the loss stays where it was",
 )
 def test_lemma_20(evidence):
     evidence.note("The bound is loose by a factor of the order of $M$.")

@@ -11,8 +11,8 @@ from ._phases import NO_OVERLAPS, NOISE_RATIO, comparator_is_near
 
 @claim(
     "cutmix.lemma-27",
-    statement=r"""$\|Q(W^{(T_{Cutout})}) - Q(W^*)\|^2 \le 24M^2 P|V_{s^*,k^*}|/(\sigma_b^2 d)$,
-    where $W^*$ adds $M$ to every noise of $V_{s^*,k^*}$.""",
+    statement=r"""$\|Q(W^{(T_{\mathrm{Cutout}})}) - Q(W^*)\|^2 \le 24M^2 P|V_{s^*,k^*}|/(\sigma_b^2
+    d)$, where $W^*$ adds $M$ to every noise of $V_{s^*,k^*}$.""",
     basis="asymptotic",
     where="Lemma 27",
     uses=[*lemmas("9.rate", 12), *steps("near-orthogonal", "few-extreme")],

@@ -11,7 +11,7 @@ from ._phases import SMALL_ERRORS, comparator_is_aligned
 
 @claim(
     "cutmix.lemma-28",
-    statement=r"""From $T_{Cutout}$ on, each cut input of $V_{s^*,k^*}$ has
+    statement=r"""From $T_{\mathrm{Cutout}}$ on, each cut input of $V_{s^*,k^*}$ has
     $\langle y_i\nabla f(X_{i,C}), Q(W^*)\rangle \ge M\beta/2$.""",
     basis="asymptotic",
     where="Lemma 28",

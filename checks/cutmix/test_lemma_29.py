@@ -11,16 +11,16 @@ from ._phases import summed_loss_is_small
 
 @claim(
     "cutmix.lemma-29",
-    statement=r"""From $T_{Cutout}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell \le
-    \|Q(W^{(T_{Cutout})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for the loss on whole inputs and
-    for the Cutout loss.""",
+    statement=r"""From $T_{\mathrm{Cutout}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell
+    \le \|Q(W^{(T_{\mathrm{Cutout}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for the loss on whole
+    inputs and for the Cutout loss.""",
     basis="asymptotic",
     where="Lemma 29",
     uses=[
         *lemmas(12, "20.margin", 22, 28, 34, 36),
         *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
     ],
-    control="training stops at $T_{Cutout}$, so the loss stays where it was",
+    control=r"training stops at $T_{\mathrm{Cutout}}$, so the loss stays where it was",
 )
 def test_lemma_29(evidence):
     evidence.note(

@@ -230,8 +230,8 @@ CLAUSES = lemmas(
 
 @claim(
     "cutmix.lemma-9.event",
-    statement=r"""Once $d$ is large, $E_{init}$ is as likely as its three counting clauses together,
-    whose probability is known exactly.""",
+    statement=r"""Once $d$ is large, $E_{\mathrm{init}}$ is as likely as its three counting clauses
+    together, whose probability is known exactly.""",
     basis="statistical",
     where="Lemma 9",
     uses=CLAUSES,
@@ -253,8 +253,8 @@ def test_event(evidence, setting):
 
 @claim(
     "cutmix.lemma-9.rate",
-    statement=r"""$E_{init}$ fails with probability $o(1/\mathrm{poly}(d))$. We follow the union of
-    the clauses' bounds against $d^{-10}$.""",
+    statement=r"""$E_{\mathrm{init}}$ fails with probability $o(1/\mathrm{poly}(d))$. We follow the
+    union of the clauses' bounds against $d^{-10}$.""",
     basis="asymptotic",
     where="Lemma 9",
     uses=[*CLAUSES, *lemmas("9.fresh-noise")],

@@ -26,7 +26,8 @@ STEP, DIFFERENCE_ERROR = 1e-5, 1e-7
 
 @claim(
     "cutmix.h2.reparametrization",
-    statement=r"$L_{CutMix}(W) = h(Z(W))$, where the left side is summed over the mixed inputs.",
+    statement=r"""$L_{\mathrm{CutMix}}(W) = h(Z(W))$, where the left side is summed over the mixed
+    inputs.""",
     where="Section H.2.1",
     control="the left side is the Cutout loss",
     examples=20,
@@ -41,8 +42,8 @@ def test_reparametrization(evidence, setting, scale, key):
 
 @claim(
     "cutmix.h2.derivatives",
-    statement=r"""$h$ has the printed gradient and Hessian, and $\nabla_W L_{CutMix} = J(W)\nabla
-    h(Z)$.""",
+    statement=r"""$h$ has the printed gradient and Hessian, and $\nabla_W L_{\mathrm{CutMix}} =
+    J(W)\nabla h(Z)$.""",
     where="Sections H.2.1 and H.2.2",
     uses=["cutmix.h2.reparametrization"],
     control="the Hessian leaves out the inputs that mix two samples",

@@ -8,8 +8,8 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_
 
 @claim(
     "cutmix.theorem-3",
-    statement=r"""At every step from $T_{ERM}$ to $T^*$, ERM fits the training set. Its test
-    accuracy is 1 on common data, and $1/2$ on rare and on extremely rare data.""",
+    statement=r"""At every step from $T_{\mathrm{ERM}}$ to $T^*$, ERM fits the training set. Its
+    test accuracy is 1 on common data, and $1/2$ on rare and on extremely rare data.""",
     basis="asymptotic",
     where="Theorem 3",
     main=True,
@@ -25,5 +25,10 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_
 )
 def test_theorem_3(evidence):
     warn_of_a_large_start(evidence, "erm")
+    evidence.note(
+        r"""By $T_{\mathrm{ERM}}$ a rare sample has memorised only $1/P$, and feature noise pulls
+        against it with about $\alpha\log d$. On a family where that is not yet small at the top
+        rung, the fit is undecided."""
+    )
     fits(evidence, "erm", "erm", "the training set")
     has_test_accuracy(evidence, "erm", PATTERNS[evidence.choose("erm", control="cutout")])

@@ -8,8 +8,9 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_
 
 @claim(
     "cutmix.theorem-4",
-    statement=r"""At every step from $T_{Cutout}$ to $T^*$, Cutout fits the training set, cut or
-    whole. Its test accuracy is 1 on common and on rare data, and $1/2$ on extremely rare data.""",
+    statement=r"""At every step from $T_{\mathrm{Cutout}}$ to $T^*$, Cutout fits the training set,
+    cut or whole. Its test accuracy is 1 on common and on rare data, and $1/2$ on extremely rare
+    data.""",
     basis="asymptotic",
     where="Theorem 4",
     main=True,
