@@ -98,6 +98,11 @@ def test_a_gap_that_cannot_be_avoided_leaves_a_failure_undecided(dropped):
     assert ablation["trials"][0]["outcome"] == "confounded"
 
 
+def test_a_gap_of_a_logarithm_is_no_excuse_for_a_miss_by_a_power(dropped):
+    ablation = dropped("needed", scenario=SCENARIO + 'slight = "a log(d)^2 << 1"')
+    assert (ablation["conclusion"], ablation["families"][0]["gaps"]) == ("needed", [])
+
+
 def test_a_reading_is_dropped_only_on_request(ablate):
     scenario = SCENARIO.replace('"b << 1"', '{ relation = "b << 1", reading = true }')
     assert "idle" not in ablate(scenario=scenario).out

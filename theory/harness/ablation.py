@@ -28,7 +28,7 @@ Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "error"]
 `broken` has a bound that fails at the last rung reached, though not clearly for good."""
 
 # Powers of d to fall back on, where a family that misses by more cannot be simulated.
-_NARROWER = (Fraction(1, 25), Fraction(1, 50), Fraction(1, 100))
+_NARROWER = tuple(Order(Fraction(1, each)) for each in (25, 50, 100))
 # A ladder is judged by its top rungs, which every profile has.
 _PROFILE = PROFILES["quick"]
 
@@ -41,7 +41,7 @@ class Breach(Record):
     moved: dict[str, str]
     """The formulas in which it differs from the scenario's family."""
     gaps: list[str]
-    """Steps that the assumptions never implied, and that it breaks unlike the scenario's family."""
+    """Steps that the scenario's family meets and it breaks, as an admissible family could too."""
 
 
 class Trial(Record):
@@ -187,12 +187,19 @@ def _breaches(section: Section, name: str) -> Iterator[list[Breach]]:
         if widest is None:
             continue
         narrower = (
-            others.adding({name: _missed_by(comparison, power)}).nearest(own.orders)
-            for power in _NARROWER
-            if power < -comparison.slack(widest).d
+            others.adding({name: Relation("", (_missed_by(comparison, by),))}).nearest(own.orders)
+            for by in _NARROWER
+            if by.d < -comparison.slack(widest).d
         )
         families = (own.moved_to(name, each) for each in (widest, *narrower) if each is not None)
-        yield [_breach(family, own, comparison, gaps) for family in dict.fromkeys(families)]
+        yield [
+            Breach(
+                margin=str(Order() - comparison.slack(family.orders)),
+                moved={k: text for k, text in family.formulas.items() if text != own.formulas[k]},
+                gaps=[k for k, step in gaps.items() if _could_fail_so(assumptions, step, family)],
+            )
+            for family in dict.fromkeys(families)
+        ]
 
 
 def _avoiding(gaps: Mapping[str, Relation], others: Assumptions, goal: Comparison) -> Assumptions:
@@ -203,18 +210,19 @@ def _avoiding(gaps: Mapping[str, Relation], others: Assumptions, goal: Compariso
     return others
 
 
-def _missed_by(comparison: Comparison, power: Fraction) -> Relation:
-    raised = Combination("product", (comparison.large, Power(Symbol("d"), power)))
-    return Relation(f"missed by d^({power})", (Comparison(raised, comparison.small, strict=False),))
+def _missed_by(comparison: Comparison, order: Order) -> Comparison:
+    """That the comparison is missed by this order or more."""
+    factors = Power(Symbol("d"), order.d), Power(Symbol("log(d)"), order.log)
+    raised = Combination("product", (comparison.large, *factors))
+    return Comparison(raised, comparison.small, strict=False)
 
 
-def _breach(
-    family: Family, own: Family, broken: Comparison, gaps: Mapping[str, Relation]
-) -> Breach:
-    return Breach(
-        margin=str(Order() - broken.slack(family.orders)),
-        moved={key: text for key, text in family.formulas.items() if text != own.formulas[key]},
-        gaps=[key for key, step in gaps.items() if not step.holds(family.orders)],
+def _could_fail_so(assumptions: Assumptions, step: Relation, family: Family) -> bool:
+    """Whether the family breaks the step, and by no more than the assumptions already allow."""
+    return any(
+        assumptions.allow(_missed_by(each, Order() - each.slack(family.orders)))
+        for each in step.comparisons
+        if not each.holds(family.orders)
     )
 
 
