@@ -191,11 +191,13 @@ def test_mistakes_write_nothing(lemmacheck, tmp_path, arguments, message):
     assert message in finished.err
 
 
-@pytest.fixture
-def silent_address():
-    """A port of our own, on which nothing listens."""
+@pytest.fixture(params=["closed", "open"])
+def silent_address(request):
+    """A port of our own, from which no answer comes."""
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
+        if request.param == "open":
+            held.listen()
         yield f"tcp://127.0.0.1:{held.getsockname()[1]}"
 
 

@@ -1,5 +1,6 @@
 """Run cells on this machine's cores or on a Dask cluster, with the same results."""
 
+import asyncio
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -60,14 +61,27 @@ def _connect(address: str) -> Any:
     if not (host and port.isdecimal() and 0 < int(port) < 2**16):
         raise InputError(f"--scheduler {address}: write the address as tcp://HOST:PORT.")
     try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except OSError:
-        raise InputError(
-            f"--scheduler {address}: no Dask scheduler answered in {CONNECT_SECONDS:g} s. "
-            "Check the address, or leave the option out to run here."
-        ) from None
+        # A client would wait for ever on a port that is open and silent, whatever its timeout.
+        if asyncio.run(asyncio.wait_for(_kind_of_server(address), CONNECT_SECONDS)) == "Scheduler":
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(f"--scheduler {address}: {error}.") from None
+    except (
+        OSError,
+        MemoryError,
+    ):  # Another protocol's reply reads as the length of a huge message.
+        pass
+    raise InputError(
+        f"--scheduler {address}: no Dask scheduler answered in {CONNECT_SECONDS:g} s. "
+        "Check the address, or leave the option out to run here."
+    )
+
+
+async def _kind_of_server(address: str) -> str:
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        return (await server.identity())["type"]
 
 
 def _on_cluster(
