@@ -89,7 +89,8 @@ def test_common_feature(evidence):
 
 @claim(
     "cutmix.lemma-11.common-feature.corrected",
-    statement=rf"""{WHILE} they match to $\tilde O(\epsilon + \alpha n/(\beta\sigma_d^2 d))$.""",
+    statement=rf"""{WHILE} a neuron's inner product with $v_{{s,1}}$ and its activation match
+    $\gamma$ to $\tilde O(\epsilon + \alpha n/(\beta\sigma_d^2 d))$.""",
     basis="asymptotic",
     where="Lemma 11, first two bullets",
     uses=BASE,
@@ -126,7 +127,8 @@ def test_noise(evidence):
 
 @claim(
     "cutmix.lemma-11.noise.corrected",
-    statement=rf"{WHILE} they match to $\tilde O(\epsilon + \sigma_0\sigma_d\sqrt d)$.",
+    statement=rf"""{WHILE} a neuron's inner product with $\xi_i^{{(p)}}$ and its activation match
+    $\rho$ to $\tilde O(\epsilon + \sigma_0\sigma_d\sqrt d)$.""",
     basis="asymptotic",
     where="Lemma 11, third and fourth bullets",
     uses=[*BASE, *steps("background-norm")],
@@ -185,8 +187,8 @@ def test_dominant_patch(evidence):
 
 @claim(
     "cutmix.lemma-11.dominant-patch.corrected",
-    statement=rf"""{WHILE} it matches to $\tilde O(\alpha/\beta + \sigma_0\sigma_d\sqrt d +
-    \alpha^2 n/(\beta\sigma_d^2 d))$.""",
+    statement=rf"""{WHILE} a neuron's activation on a dominant patch matches $\rho$ to $\tilde
+    O(\alpha/\beta + \sigma_0\sigma_d\sqrt d + \alpha^2 n/(\beta\sigma_d^2 d))$.""",
     basis="asymptotic",
     where="Lemma 11, last bullet",
     uses=[

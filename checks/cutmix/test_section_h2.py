@@ -71,7 +71,6 @@ def test_derivatives(evidence, setting, scale, key):
     "cutmix.h2.equation-17",
     statement=r"""$a_{i,i,\emptyset} + \sum_{q \ne p} a_{I(q),i,\{q\}} - (P-1)a_{I(p),i,\{p\}} =
     P e_i^{(p)}$, where sample $I(q)$ has the feature $v_{1,1}$ at position $q$.""",
-    basis="exact",
     where="Equation (17)",
     uses=lemmas("9.positions"),
     control="$I(q)$ is one and the same sample for every $q$",

@@ -5,7 +5,6 @@ Each module imports its machinery inside the command, so that `--help` stays qui
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -13,7 +12,7 @@ from theory.errors import Inconclusive, InputError
 
 # Each name is a module of this package with a function `command`.
 _COMMANDS = (
-    *("verify", "list", "show", "replay", "report", "diff", "new"),
+    *("verify", "list", "show", "replay", "report", "diff", "baseline", "new"),
     *("assumptions", "ablate", "train", "minimizer", "sweep", "experiment", "forget"),
 )
 
@@ -27,8 +26,7 @@ def _application() -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in _COMMANDS:
-        if find_spec(f"{__name__}.{name}"):
-            app.command(name)(import_module(f"{__name__}.{name}").command)
+        app.command(name)(import_module(f"{__name__}.{name}").command)
     return app
 
 
