@@ -1,6 +1,7 @@
 """Run cells on this machine's cores or on a Dask cluster, with the same results."""
 
 import asyncio
+import logging
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +23,7 @@ Executor = Callable[[Simulate, Sequence[Cell]], Iterator[tuple[Cell, Row]]]
 
 CONNECT_SECONDS = 10.0
 _KEPT = "The finished cells are kept: run the same command again."
+_DIED = f"a worker died, perhaps for want of memory. {_KEPT}"
 # BLAS's thread count and the warning filters are the process's, and Dask's workers have threads.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -48,7 +50,7 @@ def _locally(jobs: int, simulate: Simulate, cells: Sequence[Cell]) -> Iterator[t
     try:
         yield from parallel(delayed(_run)(simulate, cell) for cell in cells)
     except BrokenExecutor:
-        raise Inconclusive(f"a worker died, perhaps for want of memory. {_KEPT}") from None
+        raise Inconclusive(_DIED) from None
 
 
 def _connect(address: str) -> Any:
@@ -56,6 +58,8 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install ".[cluster]" in a clone.') from None
+    # It would log a page of tracebacks for a lost connection, which is reported below in one line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     # Dask would read a missing host or port as leave to try defaults of its own.
     host, _, port = address.rpartition("://")[2].rpartition(":")
     if not (host and port.isdecimal() and 0 < int(port) < 2**16):
@@ -96,8 +100,11 @@ def _on_cluster(
     try:
         for future in as_completed(futures, loop=client.loop):
             yield future.result()
-    except (KilledWorker, CancelledError, ImportError, OSError) as error:
-        raise Inconclusive(
-            f"the cluster could not run a cell ({type(error).__name__}: {error}). "
-            f"Its scheduler and workers need this version of Lemmacheck. {_KEPT}"
+    except (CancelledError, OSError):
+        raise Inconclusive(f"the connection to the cluster was lost. {_KEPT}") from None
+    except KilledWorker:
+        raise Inconclusive(_DIED) from None
+    except ImportError as error:
+        raise InputError(
+            f"--scheduler: the cluster lacks a package ({error}). Install Lemmacheck on it."
         ) from None
