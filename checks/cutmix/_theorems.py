@@ -37,8 +37,8 @@ def has_test_accuracy(evidence, method, pattern):
         return np.abs(accuracy - pattern).max(), RESOLVED
 
     def noise_is_negligible(trace):
-        """A margin of log d standard deviations is crossed with chance o(1/poly(d))."""
-        return outcomes.noise_to_margin(trace) * math.log(trace.setting.d), 1
+        """A margin is crossed with chance o(1/poly(d)) if it is ω(√log d) times the noise."""
+        return outcomes.noise_to_margin(trace) * math.log(trace.setting.d) ** 0.5, 1
 
     with suppress(Inconclusive):
         show(evidence, flow(evidence, method, evidence.family, 1e120), pattern)
@@ -49,7 +49,7 @@ def has_test_accuracy(evidence, method, pattern):
         "error in a tier's test accuracy",
         trend=partial(outcomes.overrun, pattern=pattern),
     )
-    along_every_family(evidence, method, noise_is_negligible, "log d times test noise over margin")
+    along_every_family(evidence, method, noise_is_negligible, "√log d times test noise over margin")
 
 
 def show(evidence, trace, pattern):

@@ -13,8 +13,8 @@ USES = [
     "cutmix.h2.descent",
     *steps("descent", "feature-noise-small", "error-small"),
 ]
-# What is left of the gradient below this is the rounding of the limit engine.
-SOLVER_ERROR = 1e-6
+# Below these, what is left is the limit engine's own error, and shows no trend.
+GRADIENT_ERROR, OUTPUT_ERROR = 1e-6, 1e-4
 FAULTY = ["cutmix.h2.singular-value", "cutmix.h2.equation-18"]
 CONTROL = "the test accuracy is claimed of Cutout"
 
@@ -22,12 +22,12 @@ CONTROL = "the test accuracy is claimed of Cutout"
 def every_bullet(evidence):
     def stationary(trace):
         """Any power of d will do. This one is 1e-4 at the top rung, which the solver resolves."""
-        return max(trace.gradient_norm - SOLVER_ERROR, 0), trace.setting.d ** (-1 / 50)
+        return max(trace.gradient_norm - GRADIENT_ERROR, 0), trace.setting.d ** (-1 / 50)
 
     def at_the_minimizer(trace):
         """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
         z = Equations(trace.setting.P, 1).root()[0]
-        return abs(trace.outputs()[-1] / z - 1).max(), RESOLVED
+        return max(abs(trace.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), RESOLVED
 
     along_every_family(evidence, "cutmix", stationary, "gradient norm")
     along_every_family(evidence, "cutmix", at_the_minimizer, "relative distance from z*")

@@ -37,6 +37,8 @@ ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim, as `list` n
 ResultsFile = Annotated[Path, typer.Option("--results", metavar="FILE", help="A run's results.")]
 
 LAST_RESULTS = Path("reports/results.json")
+# Steps that are taken one by one. This many take more than a day.
+MOST_STEPS = 1e9
 
 
 def open_checks(
@@ -75,3 +77,16 @@ def results_if_any(path: Path) -> "Results | None":
     from theory.harness.results import read_results
 
     return None if path == LAST_RESULTS and not path.exists() else read_results(path)
+
+
+def whole_number(option: str, text: str, *, least: int) -> float:
+    """Read an option that may be as large as `1e80`."""
+    from theory.harness.papers import parse_number
+
+    try:
+        value = parse_number(text.replace("_", ""))
+    except ValueError as error:
+        raise InputError(f"{option}: {error}.") from None
+    if not isinstance(value, float) or not least <= value <= 1e300 or value % 1:
+        raise InputError(f"{option} {text}: give a whole number from {least} to 1e300.")
+    return value

@@ -24,7 +24,7 @@ def command(
     from theory._files import write_text
     from theory.cli._text import show
     from theory.harness.diff import as_text, compare
-    from theory.harness.results import read_results
+    from theory.harness.results import ClaimResult, read_results
 
     run = read_results(results)
     if out.resolve() == results.resolve():
@@ -35,7 +35,7 @@ def command(
         raise InputError(f"{results}: {crashed[0]} ended in an error. Mend it and run again.")
     if out.exists():
         show(as_text(compare(read_results(out), run)))
-    kept = dict.fromkeys(type(run).model_fields.keys() - {"papers", "changes"}, True)
-    slim = kept | {"claims": {"__all__": _KEPT}, "papers": {"__all__": {"title", "version"}}}
-    write_text(out, run.model_dump_json(indent=1, include=slim) + "\n")
+    bulk = {"claims": {"__all__": ClaimResult.model_fields.keys() - _KEPT}}
+    slim = run.model_copy(update={"changes": None})
+    write_text(out, slim.model_dump_json(indent=1, exclude=bulk) + "\n")
     print(f"Baseline of {len(run.claims)} claims: {out}")

@@ -8,7 +8,6 @@ import typer
 
 from theory.cli import _options as options
 from theory.cli._text import columns, show
-from theory.cli.train import _MOST_STEPS, _number
 from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
@@ -119,7 +118,7 @@ def _sweep(
     from theory.harness.scenario_files import load_scenario
 
     scenario = load_scenario(source or "default")
-    d = None if at_d is None else _number("--at-d", at_d, least=2)
+    d = None if at_d is None else options.whole_number("--at-d", at_d, least=2)
     for name in names:
         if name.endswith(EXPONENT) and d is None:
             raise InputError(f"--vary {name}: an exponent needs a size. Add --at-d 1e60, say.")
@@ -129,8 +128,8 @@ def _sweep(
             raise InputError("--vary d and --at-d both set d. Choose one.")
     engine = engine or ("gram" if d is None else "limit")
     default = None if engine == "limit" else _STEPS
-    count = default if steps is None else _number("--steps", steps, least=1)
-    if engine != "limit" and (count or 0) > _MOST_STEPS:
+    count = default if steps is None else options.whole_number("--steps", steps, least=1)
+    if engine != "limit" and (count or 0) > options.MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
     family = scenario.section(PAPER.name).parsed_family()
     return scenario.name, Sweep(names, scenario.parameters(PAPER), family, d, engine, count)

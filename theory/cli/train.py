@@ -12,9 +12,6 @@ if TYPE_CHECKING:
     from theory.cutmix.paper import Setting
     from theory.cutmix.training import Outcome
 
-# At a microsecond a step this would take a quarter of an hour, and no step is nearly that quick.
-_MOST_STEPS = 1e9
-
 
 def command(
     method: Annotated[Literal["erm", "cutout", "cutmix"], typer.Option(case_sensitive=False)],
@@ -51,18 +48,18 @@ def command(
 
     setting, count = (
         _setting(scenario, at_d),
-        _number("--steps", steps, least=int(engine == "limit")),
+        options.whole_number("--steps", steps, least=int(engine == "limit")),
     )
     if engine == "limit" and (save or device or backend.casefold() != "numpy"):
         raise InputError("--engine limit has no arrays to --save, and no --backend or --device.")
-    if engine != "limit" and count > _MOST_STEPS:
+    if engine != "limit" and count > options.MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
     if plot:
         from theory.report.figures import check_suffix
 
         check_suffix(plot)
     arrays = backend_named(backend, device)
-    with progress(method, int(min(count, _MOST_STEPS))) as advance:
+    with progress(method, int(min(count, options.MOST_STEPS))) as advance:
         outcome = train(
             setting,
             method,
@@ -93,18 +90,6 @@ def command(
     _write(outcome, setting, save, plot)
 
 
-def _number(option: str, text: str, *, least: int) -> float:
-    from theory.harness.papers import parse_number
-
-    try:
-        value = parse_number(text.replace("_", ""))
-    except ValueError as error:
-        raise InputError(f"{option}: {error}.") from None
-    if not isinstance(value, float) or not least <= value <= 1e300 or value % 1:
-        raise InputError(f"{option} {text}: give a whole number from {least} to 1e300.")
-    return value
-
-
 def _setting(source: str | None, at_d: str | None) -> "Setting":
     from theory.cutmix.paper import PAPER
     from theory.harness.scenario_files import load_scenario
@@ -113,7 +98,7 @@ def _setting(source: str | None, at_d: str | None) -> "Setting":
     setting: Setting = scenario.parameters(PAPER)
     if at_d is None:
         return setting
-    d = _number("--at-d", at_d, least=2)
+    d = options.whole_number("--at-d", at_d, least=2)
     try:
         return setting.on(scenario.section(PAPER.name).parsed_family(), d)
     except InputError as error:
