@@ -9,6 +9,9 @@ from theory.forgetting.max_margin import classifier
 
 from .region import STRONGEST_SIGNAL, Bound, Region
 
+# A.2 asks for n = C log C, so one more doubling would be out of reach.
+CONSTANTS = (10, 20, 40, 80, 160)
+
 
 def tilde_mu_squared(setting):
     """‖μ̃‖², where μ̃ = (μ_1 − μ_2)/(2σ)."""
@@ -24,13 +27,12 @@ def limit_margin(setting, rng, runs, example):
     return standard_margin(B, classifier(B), example)
 
 
-def rare_margin_escapes(evidence, width, *, sides):
+def rare_margin_is_within(evidence, width, *, sides):
     """Require P(the rare example's margin is past `width`) ≤ δ as C grows, where A.3 is tight.
 
     The probability is near δ itself, too small to count by trials at n in the hundreds. So it is
     computed, and trials confirm the computation at the lowest rung.
     """
-    constants = [2**power * evidence.parameters.C for power in range(1, 6)]
 
     @cache
     def chance_at(C):
@@ -43,13 +45,13 @@ def rare_margin_escapes(evidence, width, *, sides):
         setting, chance = chance_at(C)
         return sides * chance, setting.delta
 
-    lowest, chance = chance_at(constants[0])
+    lowest, chance = chance_at(CONSTANTS[0])
     evidence.probability_equals(
         lambda rng, runs: limit_margin(lowest, rng, runs, RARE) > width(lowest),
         chance,
         f"the computed chance of passing one side ({lowest})",
     )
-    # With δ = 1/C the chance is about √δ, so its ratio to δ should grow like √C.
-    observed, allowed = chance_and_delta(constants[2])
+    # A width short by √2 is passed with chance √δ, up to a logarithm, and δ = 1/C.
+    observed, allowed = chance_and_delta(CONSTANTS[2])
     growth = 1 / 2 if observed > allowed else None
-    evidence.ladder(chance_and_delta, "the chance over δ", sizes=constants, axis="C", growth=growth)
+    evidence.ladder(chance_and_delta, "the chance over δ", sizes=CONSTANTS, axis="C", growth=growth)

@@ -23,7 +23,13 @@ def without_A3(setting, d_per_n):
         vectors of the first split.""",
     basis="statistical",
     where="Lemma 7",
-    uses=["forgetting.equation-10", "forgetting.lemma-5"],
+    uses=[
+        "forgetting.equation-10",
+        "forgetting.lemma-1",
+        "forgetting.lemma-5",
+        "forgetting.theorem-3.mislabeled.corrected",
+        "forgetting.theorem-3.rare.corrected",
+    ],
     control="the same without A.3: d = n and μ = σ",
 )
 def test_lemma_7(evidence):
@@ -40,7 +46,7 @@ def test_lemma_7(evidence):
         rows.append({"d": setting.d, "mislabeled": mislabeled, "rare": rare})
     evidence.measure("share that is no support vector, at n = 20 and kμ² = σ²", rows)
     evidence.note(
-        r"""The lemma asks only that the split be separable. That is not enough: it needs A.3, under
-        which every example is a support vector, and it needs the words "with probability
-        $1 - \delta$"."""
+        r"""The lemma asks only that the split be separable. That is not enough: it needs A.3, and
+        the words "with probability $1 - \delta$". Its proof finds that a rare example which is no
+        support vector is right half of the time, and that alone contradicts nothing."""
     )

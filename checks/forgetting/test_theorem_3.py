@@ -9,7 +9,7 @@ from scipy.special import log_ndtr, ndtr
 from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import POSITIVE, RARE
 
-from .limit import FOURTH_POWER, limit_margin, rare_margin_escapes, tilde_mu_squared
+from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within, tilde_mu_squared
 from .region import GROWTH, SMALLEST, STRONGEST_SIGNAL, Bound, Region
 
 STEPS = "forgetting.assumptions.steps"
@@ -109,18 +109,23 @@ def test_rate(evidence):
     basis="asymptotic",
     where="Theorem 3, second line",
     main=True,
-    uses=["forgetting.equation-13", "forgetting.equation-15", "forgetting.equation-22"],
+    uses=[
+        "forgetting.equation-13",
+        "forgetting.equation-15",
+        "forgetting.equation-22",
+        f"{STEPS}.band-narrows",
+    ],
     erratum=Erratum(
-        kind="false",
-        note=r"""The band is too narrow by a factor $\sqrt 2$. Where A.2 and A.3 are tight, the
-            chance leaves it with probability about $\sqrt\delta$, not $\delta$. This takes the
-            band's $C$ to be that of A.2 and A.3, as the proof does. With a smaller constant in the
-            band the theorem stands.""",
+        kind="typo",
+        note=r"""If the band's $C$ is that of A.2 and A.3, the band is too narrow by a factor
+            $\sqrt 2$: where they are tight, the chance leaves it with probability
+            $2\Phi(-\sqrt{\log(1/\delta)})$, which is more than $\delta$. The authors let $C$
+            absorb a factor 8 in (22). If it may absorb this one too, the line is true.""",
         theorems_survive=True,
     ),
 )
 def test_rare(evidence):
-    rare_margin_escapes(evidence, lambda setting: 1 / setting.C, sides=2)
+    rare_margin_is_within(evidence, lambda setting: 1 / setting.C, sides=2)
 
 
 @claim(
@@ -145,6 +150,8 @@ def test_rare_corrected(evidence):
         return np.abs(margin) > math.sqrt(2) / setting.C
 
     Region(evidence).rarely(outside, "the chance is outside the band", trials=400)
+    # Those trials pass the printed band too. Only large C tells the two apart.
+    rare_margin_is_within(evidence, lambda setting: math.sqrt(2) / setting.C, sides=2)
     evidence.note(
         """So half of the rare examples keep their label for ever. Section A.5 says that all are
         forgotten, which holds only in the sense of the paper's remark: they end as coin tosses."""

@@ -11,7 +11,7 @@ from theory.forgetting.data import POSITIVE, RARE, M, draw, second_split, standa
 from theory.forgetting.fine_tuning import fine_tune
 from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
 
-from .limit import FOURTH_POWER, limit_margin, rare_margin_escapes
+from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within
 from .region import Region
 from .small import small_samples
 
@@ -147,14 +147,15 @@ def printed_width(setting):
     where="The tail bound after equation (22)",
     uses=["forgetting.theorem-3.norm", "forgetting.theorem-5"],
     erratum=Erratum(
-        kind="false",
+        kind="typo",
         note=r"""The Gaussian tail bound needs $2\log(1/\delta)$ under the root. The variance
-            $1/(nC)$ is reached where A.3 is tight, so only a change of $C$ absorbs the factor.""",
+            $1/(nC)$ is reached where A.3 is tight, so only a change of $C$ absorbs the factor. The
+            line before makes such a change, for a factor 8.""",
         theorems_survive=True,
     ),
 )
 def test_equation_22(evidence):
-    rare_margin_escapes(evidence, printed_width, sides=1)
+    rare_margin_is_within(evidence, printed_width, sides=1)
 
 
 @claim(
@@ -168,8 +169,12 @@ def test_equation_22(evidence):
     control="μ_r is a majority group's mean",
 )
 def test_equation_22_corrected(evidence):
+    def width(setting):
+        return math.sqrt(2) * printed_width(setting)
+
     def larger(setting, rng, runs):
         eta = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
-        return np.abs(eta) > math.sqrt(2) * printed_width(setting)
+        return np.abs(eta) > width(setting)
 
     Region(evidence).rarely(larger, "|η| is larger", trials=400)
+    rare_margin_is_within(evidence, width, sides=2)

@@ -1,10 +1,11 @@
 """Theorem 4: at some time the mislabeled example is forgotten and the rare one is kept.
 
 The refutations hold for any constants: along `fading_signal` the bound's exponent grows without
-limit, and the failures stay at a half.
+limit, and the failures get no rarer.
 """
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from theory import Erratum, Plot, Series, claim
 from theory.forgetting.data import M, R
@@ -13,6 +14,7 @@ from theory.forgetting.fine_tuning import fine_tune
 from .events import (
     DELTA,
     MEAN_ABOVE_NOISE,
+    all_times,
     at_the_proofs_time,
     exponent,
     from_a_rare_group,
@@ -27,13 +29,9 @@ PROOF = ["forgetting.lemma-6", "forgetting.lemma-7", "forgetting.equation-38"]
 UNSTATED = ["forgetting.lemma-8", "forgetting.assumptions.steps.mean-above-noise"]
 
 
-def failure_is_rare(evidence, event, what, premises=None):
+def failure_is_rare(evidence, event, what, premises=None, **effort):
     region = Region(evidence, premises or {}, biting=BOUND)
-    region.rarely(event, what, bound=BOUND, suspects=[fading_signal])
-
-
-def rare_is_lost(setting, rng, runs):
-    return at_the_proofs_time(setting, rng, runs).a(R)[:, 0] <= 0
+    region.rarely(event, what, bound=BOUND, suspects=[fading_signal], **effort)
 
 
 @claim(
@@ -79,22 +77,29 @@ def test_mislabeled_corrected(evidence):
 
 @claim(
     "forgetting.theorem-4.rare",
-    statement=f"""At the time $T'$ that the proof picks, the rare example still has its label, with
-        probability at least {PRINTED}.""",
+    statement=f"""If the mislabeled example ever loses its given label, then at some such time $T'$
+        the rare example still has its own, with probability at least {PRINTED}.""",
     basis="statistical",
     where="Theorem 4, item 2",
     main=True,
     uses=[*PROOF, *UNSTATED, "forgetting.equation-34"],
     erratum=Erratum(
         kind="false",
-        note=r"""This too needs $\mu \ge \sigma$. Without it, by the time that the mislabeled
-            example's expected margin has turned, noise has undone half of the rare examples. An
-            earlier time keeps them, but then item 1 fails.""",
+        note=r"""This too needs $\mu \ge \sigma$. Without it noise, not signal, moves both
+            examples, and the rare one is often the first to go. No choice of $T'$ serves both
+            items then, not even one made after seeing the data.""",
         theorems_survive=False,
     ),
 )
 def test_rare(evidence):
-    failure_is_rare(evidence, rare_is_lost, "it is lost at T′")
+    def goes_first(setting, rng, runs):
+        tuned = fine_tune(setting, rng, runs, all_times(setting))
+        # The flip comes between two of these times, so both count in the theorem's favour.
+        flipped = binary_dilation(tuned.a(M) <= 0, [[True, True, True]])
+        return flipped.any(axis=1) & ~(flipped & (tuned.a(R) > 0)).any(axis=1)
+
+    what = "it is lost whenever the mislabeled one has flipped"
+    failure_is_rare(evidence, goes_first, what, trials=600)
 
 
 @claim(
@@ -110,10 +115,10 @@ def test_rare(evidence):
     control="the same as t → ∞",
 )
 def test_rare_corrected(evidence):
-    def lost_in_the_end(setting, rng, runs):
-        return fine_tune(setting, rng, runs, [1e6 * setting.z * setting.tau_flip]).a(R)[:, 0] <= 0
+    def lost(setting, rng, runs):
+        tau = evidence.choose(2, control=1e6 * setting.z) * setting.tau_flip
+        return fine_tune(setting, rng, runs, [tau]).a(R)[:, 0] <= 0
 
-    lost = evidence.choose(rare_is_lost, control=lost_in_the_end)
     failure_is_rare(evidence, lost, "it is lost at T′", MEAN_ABOVE_NOISE)
 
 
