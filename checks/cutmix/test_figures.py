@@ -12,14 +12,14 @@ from theory.cutmix.lemmas.phases import UNLEARNED
 from theory.cutmix.paper import METHODS, NAMES, PAPER, TIERS
 from theory.cutmix.training import outputs_plot, summarize
 
-# Methods that learn a feature end within this factor of each other, and this far above the rest.
+# A method that learns a feature gives it this many times the output of one that does not.
 FAR_ABOVE = 3
 # CutMix's outputs are "almost even" within this share, and "non-monotone" if they fall by more.
 NOTICEABLE = 0.05
 
 TRENDS = r"""On the rare feature, Cutout and CutMix end far above ERM. On the extremely rare one,
 CutMix ends far above both. CutMix's output on the common feature rises and then falls."""
-CONTROL = "Cutout is claimed to learn the extremely rare feature too"
+CONTROL = "ERM and Cutout trade places"
 REPLICATES = st.integers(0, 7)
 
 
@@ -27,7 +27,8 @@ def shows_the_trends(evidence, replicate, steps, **changes):
     setting = load_parameters(PAPER, "default").but(stratified=True, **changes)
     seed = (evidence.seed, replicate)
     runs = {each: evidence.shared(summarize, setting, each, steps, seed) for each in METHODS}
-    unlearned = evidence.choose(UNLEARNED, control=UNLEARNED | {"cutout": ()})
+    swapped = UNLEARNED | {"erm": UNLEARNED["cutout"], "cutout": UNLEARNED["erm"]}
+    unlearned = evidence.choose(UNLEARNED, control=swapped)
     for tier in TIERS:
         curves = [run.curve(tier, NAMES[method]) for method, run in runs.items()]
         evidence.plot(outputs_plot(f"The {tier} feature", curves))
@@ -35,7 +36,6 @@ def shows_the_trends(evidence, replicate, steps, **changes):
         learners = [final[each] for each in METHODS if tier not in unlearned[each]]
         if others := [final[each] for each in METHODS if tier in unlearned[each]]:
             evidence.at_least(min(learners), FAR_ABOVE * max(others), f"a learned {tier} output")
-            evidence.at_most(max(learners), FAR_ABOVE * min(learners), f"the best {tier} output")
     for method, run in runs.items():
         evidence.measure(f"{NAMES[method]}: outputs", run.feature_outputs)
         evidence.measure(f"{NAMES[method]}: test accuracy", run.test_accuracy)
@@ -102,5 +102,6 @@ def test_figure_3(evidence, replicate):
         rf"""Whether ERM learns the common feature here is not judged. It depends on $\sigma_0$ and
         on whether neurons are summed or averaged, and the paper gives neither. With
         $\sigma_0 = 0.01$ and a sum, its accuracy on common data is
-        {runs["erm"].test_accuracy["common"]:.2f}."""
+        {runs["erm"].test_accuracy["common"]:.2f}. How high Cutout gets on the rare feature
+        varies several times over with the initial weights."""
     )
