@@ -77,10 +77,18 @@ class Evidence:
         """`real`, except while the claim's control is being run."""
         return control if self._is_control else real
 
-    def ratios(self, values: Mapping[str, float]) -> dict[str, float | None]:
-        """Each of the scenario's assumptions at these values: its small over its large side."""
-        relations = self._assumptions.relations
-        return {name: ratio_at(relation, values) for name, relation in relations.items()}
+    def ratios(
+        self, values: Mapping[str, float], *, strict: bool | None = None
+    ) -> dict[str, float | None]:
+        """Each of the scenario's assumptions at these values: its small over its large side.
+
+        `strict=True` keeps only the little-o relations, and `strict=False` only the others.
+        """
+        return {
+            name: ratio_at(relation, values)
+            for name, relation in self._assumptions.relations.items()
+            if strict in (None, relation.strict)
+        }
 
     def admissible_family(self) -> Family | None:
         """A family that meets the scenario's assumptions, rechecked exactly; None if none does."""
