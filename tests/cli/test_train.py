@@ -78,6 +78,7 @@ def test_divergence_is_reported(lemmacheck, scenario, eta):
         ("--steps 1 --backend nunpy", "Did you mean 'numpy'"),
         ("--steps 1 --device cuda", "--backend torch"),
         ("--steps 1 --backend torch --device nowhere", "--"),
+        ("--steps 1 --save scenario.toml", ".npz"),
         ("--steps 1 --plot a.docx", "a.docx"),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
-from theory import Family, InputError
+from theory import Family, InputError, load_parameters
+from theory.cutmix.paper import PAPER
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,13 @@ def test_a_family_sets_what_it_names_and_leaves_the_rest(c1):
     setting = c1.on(Family({"n": "d^0.5", "rho_R": "d^-0.1", "rho_C": "1"}), 1e20)
     assert (setting.d, setting.n, setting.beta) == (1e20, 10**10, c1.beta)
     assert setting.rho == pytest.approx((0.94, 0.01, 0.05))
+
+
+def test_a_frequency_of_zero_leaves_the_tier_empty(c1):
+    assert c1.but(rho_C=1, rho_R=0, rho_E=0.0).K == 1
+
+
+def test_a_family_whose_constants_clash_is_bad_input(tmp_path):
+    (tmp_path / "s.toml").write_text("[cutmix.family]\nP = 4")
+    with pytest.raises(InputError, match=r"cutmix.family.*C = 2 must be below P/2"):
+        load_parameters(PAPER, str(tmp_path / "s.toml"))

@@ -72,6 +72,13 @@ def select_claims(catalog: "Catalog", files: list[Path], only: list[str] | None)
     return [claim for claim in claims if matches(claim.id, only or [])]
 
 
+def checks_of(results: "Results") -> list[Path]:
+    """Where a run found its checks, as seen from the folder that it ran in."""
+    if lost := [path for path in results.paths if not Path(path).exists()]:
+        raise InputError(f"{lost[0]}: that run's checks are not here. Give their PATH.")
+    return [*map(Path, results.paths)]
+
+
 def results_if_any(path: Path) -> "Results | None":
     """A run's results. Only the default file may be missing."""
     from theory.harness.results import read_results
@@ -79,7 +86,7 @@ def results_if_any(path: Path) -> "Results | None":
     return None if path == LAST_RESULTS and not path.exists() else read_results(path)
 
 
-def whole_number(option: str, text: str, *, least: int) -> float:
+def whole_number(option: str, text: str, *, least: int, most: float = 1e300) -> float:
     """Read an option that may be as large as `1e80`."""
     from theory.harness.papers import parse_number
 
@@ -87,6 +94,6 @@ def whole_number(option: str, text: str, *, least: int) -> float:
         value = parse_number(text.replace("_", ""))
     except ValueError as error:
         raise InputError(f"{option}: {error}.") from None
-    if not isinstance(value, float) or not least <= value <= 1e300 or value % 1:
-        raise InputError(f"{option} {text}: give a whole number from {least} to 1e300.")
+    if not isinstance(value, float) or not least <= value <= most or value % 1:
+        raise InputError(f"{option} {text}: give a whole number from {least} to {most:g}.")
     return value

@@ -8,13 +8,13 @@ from theory.cli import _options as options
 from theory.errors import InputError
 
 _MOST_PATCHES = 10_000
-_MOST_SAMPLES = 10**30
+_MOST_SAMPLES = 1e30
 
 
 def command(
     patches: Annotated[int, typer.Option(metavar="P", help="Patches in a sample.")],
-    positive: Annotated[int, typer.Option(metavar="N", help="Samples of the positive class.")],
-    negative: Annotated[int, typer.Option(metavar="N", help="Samples of the negative class.")],
+    positive: Annotated[str, typer.Option(metavar="N", help="Samples of the positive class.")],
+    negative: Annotated[str, typer.Option(metavar="N", help="Samples of the negative class.")],
     as_json: options.Json = False,
 ) -> None:
     """Solve Lemma 31's equations for the outputs of CutMix."""
@@ -27,12 +27,11 @@ def command(
         raise InputError(
             f"--patches {patches}: give 3 to {_MOST_PATCHES}. With fewer, there is no root."
         )
-    for option, count in (("--positive", positive), ("--negative", negative)):
-        if not 1 <= count <= _MOST_SAMPLES:
-            raise InputError(f"{option} {count}: give each class from 1 to 10^30 samples.")
-    equations = Equations(patches, positive / negative)
+    positives = options.whole_number("--positive", positive, least=1, most=_MOST_SAMPLES)
+    negatives = options.whole_number("--negative", negative, least=1, most=_MOST_SAMPLES)
+    equations = Equations(patches, positives / negatives)
     roots, bounds = equations.root(), (equations.bounds(1), equations.bounds(-1))
-    balanced = is_balanced(positive, positive + negative)
+    balanced = is_balanced(positives, positives + negatives)
     if as_json:
         names = ("z_positive", "z_negative", "bounds_positive", "bounds_negative", "balanced")
         print(json.dumps(dict(zip(names, (*roots, *bounds, balanced), strict=True)), indent=1))

@@ -34,7 +34,7 @@ def command(
         raise InputError(f"{results}: profile {last.profile!r} is unknown. Renew the file.")
     stored = _stored(last, results, claim_id)
     scenario, catalog, _ = options.open_checks(
-        paths or [*map(Path, last.paths)], last.scenario, experiments=last.experiments
+        paths or options.checks_of(last), last.scenario, experiments=last.experiments
     )
     with TemporaryDirectory(prefix="lemmacheck-") as scratch:
         run = Run(scenario, catalog, PROFILES[last.profile], last.seed, Store(Path(scratch)))

@@ -1,6 +1,5 @@
 """`lemmacheck show`."""
 
-from pathlib import Path
 
 from theory.cli import _options as options
 
@@ -20,7 +19,7 @@ def command(
     result = next((claim for claim in last.claims if claim.id == claim_id), None) if last else None
     if last and result:  # The run knows where the claim came from.
         _, catalog, _ = options.open_checks(
-            paths or [*map(Path, last.paths)],
+            paths or options.checks_of(last),
             scenario or last.scenario,
             experiments=last.experiments,
         )

@@ -54,6 +54,8 @@ def command(
         raise InputError("--engine limit has no arrays to --save, and no --backend or --device.")
     if engine != "limit" and count > options.MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
+    if save and save.suffix.casefold() != ".npz":
+        raise InputError(f"--save {save}: name a file that ends in .npz.")
     if plot:
         from theory.report.figures import check_suffix
 

@@ -36,13 +36,14 @@ def command(
 
     import pytest
 
-    from theory.harness.pytest_session import VERIFY_INI, temporary_root
+    from theory.harness.pytest_session import VERIFY_INI, check_writable, temporary_root
 
     if experiments and not (find_spec("torch") and find_spec("sklearn")):
         raise InputError(
             '--experiments needs PyTorch and scikit-learn: pip install ".[experiments]" in a clone.'
         )
     temporary_root()  # Pytest's own start would end in a traceback without one.
+    check_writable(out)
     resolved, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(catalog, files, only))
     # Unselected files go along, since they may hold claims that the selected ones use.

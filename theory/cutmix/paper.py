@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, field_validator, model_validator
 
 from theory import Family, Paper, Parameters
 
@@ -46,6 +46,11 @@ class Setting(Parameters):
     """Exact counts per label, feature and feature-noise sign, in place of independent draws."""
     subsets: Literal["by-size", "uniform"] = "by-size"
     """CutMix draws a size and then a subset of that size, or (C.1's footnote) any subset alike."""
+
+    @field_validator("rho_R", "rho_E", mode="before")
+    @classmethod
+    def _zero_is_no_feature(cls, value: object) -> object:
+        return () if type(value) in (int, float) and value == 0 else value
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -100,6 +105,11 @@ class Setting(Parameters):
     def symbols(self) -> dict[str, float]:
         tiers = {"rho_C": self.rho_C, "rho_R": self.rho_R, "rho_E": self.rho_E}
         return super().symbols() | {name: min(rho, default=0.0) for name, rho in tiers.items()}
+
+    def _check_family(self, family: Family) -> None:
+        constants = [name for name in ("P", "C") if family.orders.get(name) == family.order("1")]
+        if len(constants) == 2:
+            self.but(**{name: round(family.at(self.d)[name]) for name in constants})
 
     def on(self, family: Family, d: float) -> Self:
         """The family's setting at this d. What the family does not mention stays as it is here.

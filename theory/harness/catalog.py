@@ -26,6 +26,8 @@ class Catalog:
         if claim_id not in self.claims:
             parts = [each for each in self.claims if each.startswith(f"{claim_id}.")]
             hint = f" Its parts are {', '.join(parts)}." if parts else ""
+            whole = [each for each in self.claims if each.endswith(f".{claim_id}")]
+            hint = hint or (f" Did you mean {' or '.join(whole)}?" if whole else "")
             hint = hint or did_you_mean(claim_id, self.claims) or " See `lemmacheck list`."
             raise InputError(f"{claim_id}: no such claim.{hint}")
         return self.claims[claim_id]

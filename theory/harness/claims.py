@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ from theory.harness.scenario import Scenario
 from theory.orders.grammar import parse_relation
 
 Check = Callable[..., None]
+
+# What \alpha, \beta, \frac, \varepsilon, \rho and \theta become in a string that is not raw.
+_LOST_BACKSLASH = re.compile(r"[\a\b\f\v\r]|\$[^$\n]*\t[a-z]")
 
 
 def is_experiment(path: Path) -> bool:
@@ -111,9 +115,25 @@ def claim(
         raise ClaimError(f"{id}: `uses` and `assuming` each take a list.")
     for relation in assuming:
         parse_relation(relation)
+    if _LOST_BACKSLASH.search(f"{statement}\n{control}"):
+        raise ClaimError(
+            f'{id}: Python has eaten a backslash of its LaTeX. Write r"…" for the text.'
+        )
     caller = traceback.extract_stack(limit=2)[0]
+    namespace = sys._getframe(1).f_locals
 
     def declare(check: Check) -> Claim:
+        earlier = namespace.get(check.__name__)
+        if (
+            isinstance(earlier, Claim)
+            and earlier.file == Path(caller.filename)
+            and earlier.line != caller.lineno
+            and sum(value is earlier for value in namespace.values()) == 1
+        ):
+            raise ClaimError(
+                f"{id}: its function is called {check.__name__}, like that of {earlier.id} at line "
+                f"{earlier.line}, which would then never be checked. Rename one of them."
+            )
         if "evidence" not in inspect.signature(check).parameters:
             raise ClaimError(
                 f"{id}: the check needs an argument called `evidence`, with @claim above @given."

@@ -31,13 +31,27 @@ def check_files(path: Path, *, experiments: bool = False) -> list[Path]:
         if path.suffix != ".py":
             raise InputError(f"{path}: is no Python file. A scenario goes after --scenario.")
         return [path.resolve()]
+    found = _files_with(rb"^\s*(from|import) theory\b", path, "test_*.py")
+    return [file.resolve() for file in found if experiments or not is_experiment(file)]
+
+
+def _files_with(pattern: bytes, folder: Path, glob: str) -> list[Path]:
     return [
-        file.resolve()
-        for file in sorted(path.rglob("test_*.py"))
-        if not any(part.startswith(".") or part == "site-packages" for part in _below(file, path))
-        and (experiments or not is_experiment(file))
-        and re.search(rb"^\s*(from|import) theory\b", file.read_bytes(), re.MULTILINE)
+        file
+        for file in sorted(folder.rglob(glob))
+        if not any(part.startswith(".") or part == "site-packages" for part in _below(file, folder))
+        and re.search(pattern, file.read_bytes(), re.MULTILINE)
     ]
+
+
+def _refuse_overlooked_claims(folder: Path) -> None:
+    """A claim in a file of another name would be left out, and the run would look green."""
+    for file in _files_with(rb"^@(theory\.)?claim\(", folder, "*.py"):
+        imported = rb"^\s*(from|import) .*\b" + re.escape(file.stem.encode()) + rb"\b"
+        if not file.name.startswith("test_") and not _files_with(imported, folder, "test_*.py"):
+            raise ClaimError(
+                f"{file}: declares a claim that would not be checked. Call it test_{file.name}."
+            )
 
 
 def _below(file: Path, folder: Path) -> tuple[str, ...]:
@@ -64,6 +78,8 @@ def load_catalog(
 
 def files_under(paths: Sequence[str | Path], *, experiments: bool = False) -> list[Path]:
     """The check files under the paths, or the shipped ones if there are no paths."""
+    for folder in filter(Path.is_dir, map(Path, paths)):
+        _refuse_overlooked_claims(folder)
     found = (check_files(Path(path), experiments=experiments) for path in paths or [SHIPPED])
     return [file for files in found for file in files]
 

@@ -1,9 +1,10 @@
 """The object through which a check reads its scenario and reports what it sees."""
 
 import math
+import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property, partial
+from numbers import Rational
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from theory.harness.findings import Findings, Refuted
 from theory.harness.ladders import Climb, Measure, climb, ratio
 from theory.harness.results import Counterexample, Observation, Plot, Premise, Rate
 from theory.harness.run import Run
-from theory.harness.seeds import seeded
+from theory.harness.seeds import derive_seed, seeded
 from theory.harness.statistics import Event, can_reject, count_events, interval
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Order
@@ -304,7 +305,12 @@ class Evidence:
                 self._keep_if_tightest(seen)
 
     def _compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
-        exact = all(isinstance(side, int | Fraction) for side in (small, large))
+        exact = all(isinstance(side, Rational) for side in (small, large))
+        if self._claim.basis == "exact" and not exact:
+            raise ClaimError(
+                "A claim of basis `exact` compares one int or Fraction with another. "
+                "For floats or arrays, use basis `search`."
+            )
         broken_exactly = exact and small > large
         if exact:  # The floats are only shown.
             small, large = (max(-_HUGE, min(side, _HUGE)) for side in (small, large))
@@ -380,10 +386,17 @@ class Evidence:
         where = dict(self._placed(seen))
         raise Refuted(Counterexample(**where, case=self._encoded_inputs(), family=family))
 
+    def _seed_global_generators(self) -> None:
+        """Hypothesis resets them for every case, so a check that uses them would see one draw."""
+        seed = derive_seed(self.seed, self._claim.id, self._encoded_inputs())
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+
     def _try_inputs(self, body: Callable[..., None], inputs: Mapping[str, Any]) -> float | None:
         """Run the check's body on one case. Return how near it came to failing."""
         self._inputs, self._closest_in_case = inputs, None
         self._findings.effort["examples"] += 1
+        self._seed_global_generators()
         try:
             body(evidence=self, **inputs)
         except Inconclusive as reason:

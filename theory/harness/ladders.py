@@ -110,7 +110,11 @@ def _judge(
         stays = may_settle and settled and power >= 0 and not fading
         if stays and y.min() > math.log(_CLEARLY_PAST):
             return verdict("refuted", f"the ratio settles at {ratios[-1]:.3g}")
-        return verdict("undecided", "the bound is broken at the top rung, but not for good")
+        trend = f"grows with power {slope:.3g}" if slope > 0 else "has not settled"
+        hint = "; only growth that the check predicts refutes" * (slope > 0)
+        return verdict(
+            "undecided", f"the bound is broken at the top rung, and the ratio {trend}{hint}"
+        )
     if power > 0:
         return verdict("undecided", "the bound is met so far, but the exponents predict growth")
     # Would the present pace break the bound by the square of the top size?

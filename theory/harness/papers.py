@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from theory.errors import InputError, did_you_mean
+from theory.orders.family import Family
 
 _DECIMAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?"
 
@@ -66,6 +67,9 @@ class Parameters(BaseModel):
     def symbols(self) -> dict[str, float]:
         """The values that assumptions may name. Override it to add derived quantities."""
         return {name: float(value) for name, value in self if type(value) in (int, float)}
+
+    def _check_family(self, family: Family) -> None:
+        """Raise `InputError` if no d could make the family a setting of the paper."""
 
     @classmethod
     def _read(cls, values: dict[str, Any]) -> Self:

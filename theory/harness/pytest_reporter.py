@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 
+from theory._files import write_text
 from theory.errors import Inconclusive, LemmacheckError
 from theory.harness.assemble import linked, versions
 from theory.harness.diff import as_text, compare
@@ -114,6 +115,10 @@ class Reporter:
             results = results.model_copy(update={"changes": changes})
             self.lines += ["", *as_text(changes)]
             well &= not changes.regressed
+            if self.options.replaces_baseline:
+                kept = self.options.out / "previous.json"
+                write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
+                self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
         self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
         return well

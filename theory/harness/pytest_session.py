@@ -28,6 +28,7 @@ class Options:
     experiments: bool
     out: Path
     baseline: Results | None
+    replaces_baseline: bool
     scratch: Path
     """A folder that the controller and its workers share, and that goes when the run ends."""
 
@@ -61,7 +62,7 @@ def _read_options(config: pytest.Config, handed: dict[str, str] | None) -> Optio
     if handed:
         scenario, baseline = Scenario.model_validate_json(handed["scenario"]), None
     else:
-        _check_writable(out)
+        check_writable(out)
         paths = (Path(argument.partition("::")[0]) for argument in config.args)
         scenario = load_scenario(given.lemma_scenario or scenario_beside(paths))
         baseline = read_results(Path(given.lemma_baseline)) if given.lemma_baseline else None
@@ -74,11 +75,13 @@ def _read_options(config: pytest.Config, handed: dict[str, str] | None) -> Optio
         experiments=bool(given.lemma_experiments),
         out=out,
         baseline=baseline,
+        replaces_baseline=Path(given.lemma_baseline or "").resolve()
+        == out.resolve() / "results.json",
         scratch=Path(handed["scratch"]) if handed else _scratch(config),
     )
 
 
-def _check_writable(out: Path) -> None:
+def check_writable(out: Path) -> None:
     """Say so now, and not after minutes of checking."""
     nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
     if not nearest.is_dir():

@@ -231,6 +231,8 @@ class Results(Record):
 
 
 def read_results(path: Path) -> Results:
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder. Name the file, such as {path / 'results.json'}.")
     try:
         document = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:

@@ -83,6 +83,8 @@ def _attempt(evidence: Evidence, drive: Callable[[Evidence], None]) -> ClaimResu
         return claim.result("error", _describe(error))
 
     verdict, why = _verdict(found, counterexample)
+    if verdict == "holds" and claim.basis == "asymptotic" and not found.ladders:
+        verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
     return claim.result(verdict, why).model_copy(
         update=found.as_fields() | {"counterexample": counterexample, "onset": onset}
@@ -112,6 +114,7 @@ def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Ve
 def _explore(evidence: Evidence) -> None:
     claim, run = evidence._claim, evidence._run
     if not hypothesis.is_hypothesis_test(claim.check):
+        evidence._seed_global_generators()
         claim.check(evidence=evidence)
         return
 

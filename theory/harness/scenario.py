@@ -89,6 +89,9 @@ class Scenario(BaseModel):
                     "For a paper of your own, choose a name less like that."
                 )
             self._check_symbols(paper, section, self.values(paper))
+            if paper.parameters is not None:
+                with self._at(name, "family"):
+                    self.parameters(paper)._check_family(section.parsed_family())
 
     def _check_symbols(self, paper: Paper, section: Section, values: Mapping[str, float]) -> None:
         used = set()

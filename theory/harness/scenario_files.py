@@ -162,6 +162,8 @@ def _overlay(source: str, paper: str, base: Section, tables: Mapping[str, Any]) 
             if table == "parameters":
                 merged[table][key] = _plain(f"{here} {key}", value)
             elif table == "family":
+                if isinstance(value, bool):
+                    raise InputError(f'{here} {key}: needs a formula in d, like "d^-0.1".')
                 merged[table][key] = str(_plain(f"{here} {key}", value))
             else:
                 _set_relation(f"{here} {key}", merged, table, key, value)

@@ -1,5 +1,6 @@
 """The verdicts as plain text for a terminal."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
@@ -49,7 +50,7 @@ def _remark(claim: ClaimResult, results: Results) -> str:
     if claim.control == "missed":
         return "CONTROL MISSED"
     if claim.verdict != "refuted":
-        return claim.reason.partition("\n")[0][:_WIDTH]
+        return textwrap.shorten(claim.reason.partition("\n")[0], _WIDTH, placeholder=" …")
     if claim.erratum is None:
         return f"NOT RECORDED: {describe(claim.counterexample)}" if claim.counterexample else ""
     repaired = any(c.corrects == claim.id and c.verdict == "holds" for c in results.claims)

@@ -13,7 +13,7 @@ from theory.cutmix.network import Array
 from theory.cutmix.paper import Setting
 
 
-def is_balanced(positives: Array, n: int) -> Array:
+def is_balanced(positives: Array, n: float) -> Array:
     return (25 * n <= 52 * positives) & (52 * positives <= 27 * n)
 
 
