@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from theory import Inconclusive
 from theory.forgetting.concentration import rare_margin_tail
 from theory.forgetting.data import RARE, draw, second_split, standard_margin
 from theory.forgetting.max_margin import classifier
@@ -36,8 +35,7 @@ def rare_margin_is_within(evidence, width, *, sides):
 
     @cache
     def chance_at(C):
-        if not (setting := Region(evidence).nearest(STRONGEST_SIGNAL, C)):
-            raise Inconclusive(f"no setting with C = {C:g} is within reach")
+        setting = Region(evidence).find(STRONGEST_SIGNAL, C)
         (B,) = draw(setting, evidence.rng("rare", C), 2, second_split(setting.n))
         return setting, rare_margin_tail(B, classifier(B), width(setting))
 

@@ -1,13 +1,13 @@
 """The settings that the scenario's assumptions allow, and how a claim is tried on them.
 
-A check wishes for a setting and gets the nearest one in which every assumption's ratio is at most
-1/C. Most wishes land on the boundary, where a claim is likeliest to fail. Nothing here knows what
-the assumptions say.
+A check wishes for a setting and gets the nearest one in which every little-o's ratio is at most
+1/C, and every other assumption's at most ALLOWANCE. Most wishes land on the boundary, where a claim
+is likeliest to fail. Nothing here knows what the assumptions say.
 """
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -34,6 +34,9 @@ REACH = {
 }
 # A failure counts only if it is still there at each of these multiples of the scenario's C.
 GROWTH = (1, 2, 4, 8)
+# The constant hidden in an O or a Θ, whatever C is. Above 1, so that a ~ b leaves room to search,
+# and not whole, so that a fixed parameter such as lam = 2 does not sit on the edge of lam ~ 1.
+ALLOWANCE = 2.5
 
 # The optimiser ends within 1e-8 of a constraint, on either side. It aims this far inside.
 _INSIDE = 1e-6
@@ -81,55 +84,29 @@ class Region:
     """The claim's own, each as a ratio that must be at most 1."""
     biting: Bound | None = None
     """Keep to where this bound says something."""
+    waived: tuple[str, ...] = ()
+    """Assumptions to do without, while finding out which one blocks a search."""
 
     def largest_constant(self, setting):
-        """The largest C with which the setting meets the scenario's assumptions."""
-        return 1 / max(self._assumed(setting).values(), default=1e-300)
+        """The largest C with which the setting meets the scenario's assumptions, or else 0."""
+        if any(ratio > ALLOWANCE for ratio in self._assumed(setting, strict=False).values()):
+            return 0
+        return 1 / max(self._assumed(setting, strict=True).values(), default=1e-300)
 
     def nearest(self, wish, C, *, reach=REACH):
         """The setting of the region that is nearest to the wish in logarithms, or None."""
-        low, high = np.log([reach[name] for name in BOX]).T
-        widths = np.ptp(np.log(list(BOX.values())), axis=1)
-        goal = np.log([wish[name] for name in BOX])
-
-        def room(x):
-            return -np.log(self._ratios(self._setting(np.exp(x), C)))
-
-        def project(x):
-            if room(x).min() >= 0:
-                return x
-            x = minimize(
-                lambda x: (np.sum(((x - goal) / widths) ** 2), 2 * (x - goal) / widths**2),
-                x,
-                jac=True,
-                method="SLSQP",
-                bounds=list(zip(low, high, strict=True)),
-                constraints={"type": "ineq", "fun": lambda x: room(x) - _INSIDE},
-                options={"ftol": 1e-8, "maxiter": _ITERATIONS},
-            ).x
-            return x if room(x).min() >= 0 else None
-
-        # Fix the sizes one by one at a multiple of their step: the next one up, or else down.
-        x, whole = project(np.clip(goal, low, high)), {}
-        for name, step in _WHOLE.items():
-            if x is None:
-                return None
-            i = list(BOX).index(name)
-            steps = float(f"{math.exp(x[i]) / step:.12g}")
-            for rounding in (math.ceil, math.floor):
-                whole[name] = step * rounding(steps)
-                x[i] = low[i] = high[i] = math.log(whole[name])
-                if (rounded := project(x)) is not None:
-                    break
-            x = rounded
-        if x is None:
-            return None
-        setting = self._setting(np.exp(x), C).but(**whole)
-        for name in self._assumed(setting):
-            self.evidence.premise(f"assumption {name}", True)
-        for name in self.premises:
-            self.evidence.premise(name, True)
+        if setting := self._search(wish, C, reach):
+            for name in self._assumed(setting):
+                self.evidence.premise(f"assumption {name}", True)
+            for name in self.premises:
+                self.evidence.premise(name, True)
         return setting
+
+    def find(self, wish, C, *, reach=REACH):
+        """The `nearest` setting. To find none shows nothing, so that is inconclusive."""
+        if setting := self.nearest(wish, C, reach=reach):
+            return setting
+        raise Inconclusive(self._obstacle(wish, C, reach))
 
     def settings(self, count=4):
         """The region's corners, and about `count` more settings spread over it."""
@@ -164,6 +141,52 @@ class Region:
 
         self._try(sides, judge, suspects, count)
 
+    def _obstacle(self, wish, C, reach):
+        """Waive the assumptions from the last to the first, until the search succeeds."""
+        names = tuple(self._assumed(self.evidence.parameters))
+        failure = f"the search finds no setting with C = {C:g}"
+        for i in reversed(range(len(names))):
+            if replace(self, waived=names[i:])._search(wish, C, reach):
+                return f"{failure}: assumption {names[i]} blocks it"
+        return f"{failure}: the claim's own premises block it"
+
+    def _search(self, wish, C, reach):
+        low, high = np.log([reach[name] for name in BOX]).T
+        widths = np.ptp(np.log(list(BOX.values())), axis=1)
+        goal = np.log([wish[name] for name in BOX])
+
+        def room(x):
+            return -np.log(self._ratios(self._setting(np.exp(x), C)))
+
+        def project(x):
+            if room(x).min() >= 0:
+                return x
+            x = minimize(
+                lambda x: (np.sum(((x - goal) / widths) ** 2), 2 * (x - goal) / widths**2),
+                x,
+                jac=True,
+                method="SLSQP",
+                bounds=list(zip(low, high, strict=True)),
+                constraints={"type": "ineq", "fun": lambda x: room(x) - _INSIDE},
+                options={"ftol": 1e-8, "maxiter": _ITERATIONS},
+            ).x
+            return x if room(x).min() >= 0 else None
+
+        # Fix the sizes one by one at a multiple of their step: the next one up, or else down.
+        x, whole = project(np.clip(goal, low, high)), {}
+        for name, step in _WHOLE.items():
+            if x is None:
+                return None
+            i = list(BOX).index(name)
+            steps = float(f"{math.exp(x[i]) / step:.12g}")
+            for rounding in (math.ceil, math.floor):
+                whole[name] = step * rounding(steps)
+                x[i] = low[i] = high[i] = math.log(whole[name])
+                if (rounded := project(x)) is not None:
+                    break
+            x = rounded
+        return None if x is None else self._setting(np.exp(x), C).but(**whole)
+
     def _try(self, sides, judge, suspects, count):
         """Judge each wish at the first C where it looks sound, or failing that at the last."""
         paths = [*suspects, *(lambda _, wish=wish: wish for wish in self._wishes(count))]
@@ -185,7 +208,7 @@ class Region:
         for C in np.multiply(GROWTH, self.evidence.parameters.C).tolist():
             setting = self.nearest(path(C), C)
             if setting is None and failures:
-                raise Inconclusive(f"it fails at small C, and C = {C:g} is out of reach")
+                raise Inconclusive(f"it fails at small C, and {self._obstacle(path(C), C, REACH)}")
             if setting is None:
                 return None
             observed, allowed = sides(setting)
@@ -212,26 +235,25 @@ class Region:
         mu = fields["sigma"] * math.sqrt(fields.pop("s") / fields["k"])
         return self.evidence.parameters.model_copy(update=fields | {"mu": mu, "C": C})
 
-    def _assumed(self, setting):
-        ratios = self.evidence.ratios(setting.symbols())
+    def _assumed(self, setting, *, strict=None):
+        ratios = self.evidence.ratios(setting.symbols(), strict=strict)
         if unknown := [name for name, ratio in ratios.items() if ratio is None]:
             raise Inconclusive(f"assumption {unknown[0]} names a symbol that has no finite value")
-        return ratios
+        return {name: ratio for name, ratio in ratios.items() if name not in self.waived}
 
     def _ratios(self, setting):
         own = [*self.premises.values(), *([self.biting.vacuity] if self.biting else [])]
         return [
             3 * setting.k / setting.d,
-            *(setting.C * ratio for ratio in self._assumed(setting).values()),
+            *(setting.C * ratio for ratio in self._assumed(setting, strict=True).values()),
+            *(ratio / ALLOWANCE for ratio in self._assumed(setting, strict=False).values()),
             *(premise(setting) for premise in own),
         ]
 
     def _empty(self):
-        C = self.evidence.parameters.C
-        if self.biting and Region(self.evidence, self.premises).nearest(SMALLEST, C):
-            raise Inconclusive("vacuous: the bound is above 1/e wherever the assumptions hold")
-        self.evidence.premise(f"the need for a setting within reach that has C = {C:g}", False)
-        raise Inconclusive("no setting meets the premises")
+        """Say why no wish was met. If it is not the assumptions, only the bound is left."""
+        replace(self, biting=None).find(SMALLEST, self.evidence.parameters.C)
+        raise Inconclusive("vacuous: the bound is above 1/e wherever the assumptions hold")
 
 
 def _batched(event, setting):

@@ -10,18 +10,17 @@ from .region import REACH, SMALLEST, Region
     statement=r"""Settings exist that meet A.1–A.3 and $k \le d/C$, for each $C$ from $10$ to
         $10^4$.""",
     where="Section A.1",
-    control="the same with the signal stronger than the noise, kμ² ≥ dσ²",
+    control="each setting is sought for half of its constant",
 )
 def test_assumptions(evidence):
-    strong = {"kμ² ≥ dσ²": lambda setting: setting.d / setting.s}
-    region, own = Region(evidence, evidence.choose({}, control=strong)), evidence.parameters
+    region, own = Region(evidence), evidence.parameters
     evidence.measure("ratios at the scenario's parameters", evidence.ratios(own.symbols()))
     evidence.measure("largest C at the scenario's parameters", region.largest_constant(own))
 
     smallest = []
     for C in (10, 100, 1000, 10_000):
-        setting = region.nearest(SMALLEST, C, reach=REACH | {"n": (4, 1e12)})
-        evidence.require(setting, f"a setting for C = {C}")
+        sought = evidence.choose(C, control=C / 2)
+        setting = region.find(SMALLEST, sought, reach=REACH | {"n": (4, 1e12)})
         evidence.at_least(region.largest_constant(setting), C, f"the constant of ({setting})")
         smallest.append({name: getattr(setting, name) for name in ("C", "n", "d", "s", "delta")})
     evidence.measure("small settings", smallest)

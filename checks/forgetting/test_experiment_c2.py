@@ -1,6 +1,7 @@
 """The synthetic experiment, with mislabeled examples from majority groups and from rare ones.
 
-Both claims speak of the scenario's own parameters, and assume no A.1–A.3.
+Both claims speak of the scenario's own parameters, and assume no A.1–A.3. Their premises say that
+those parameters can show the trend, and are read off other runs than the ones that are judged.
 """
 
 import numpy as np
@@ -45,10 +46,37 @@ def one_per_run(onsets):
     return {kind: epochs[:, 0].filled(NEVER) for kind, epochs in onsets.items()}
 
 
+def unresolved(scores):
+    """Two flags for each mislabeled example: the epochs cannot order its learning, or forgetting.
+
+    Two that are learnt at once, or are both kept to the end, tie whatever their true order.
+    """
+    fslt, ssft = one_per_run(scores.fslt), one_per_run(scores.ssft)
+    learnt, typical = scores.fslt["mislabeled"].filled(NEVER), fslt["typical"][:, None]
+    others = np.min([ssft[kind] for kind in ssft if kind != "mislabeled"], axis=0)[:, None]
+    return (
+        np.maximum(learnt, typical) <= 1,
+        np.minimum(scores.ssft["mislabeled"].filled(NEVER), others) == NEVER,
+    )
+
+
+def state_shared_premises(evidence, scores):
+    """There is a majority for a wrong label to contradict, and a wrong label to forget."""
+    typical, mislabeled = scores.fslt["typical"], scores.fslt["mislabeled"]
+    evidence.premise(
+        "the premise that typical examples outnumber mislabeled ones",
+        typical.size > mislabeled.size,
+    )
+    evidence.premise(
+        "the premise that the first stage learns most mislabeled examples",
+        mislabeled.count() > mislabeled.size / 2,
+    )
+
+
 @claim(
     "forgetting.curves",
-    statement="""In most runs, a mislabeled example from a majority group is learnt after a typical
-        one, and is forgotten before a typical, a complex and a rare one.""",
+    statement="""In most runs whose epochs can tell, a mislabeled example from a majority group is
+        learnt after a typical one, and is forgotten before a typical, a complex and a rare one.""",
     basis="statistical",
     where="Section C.2's account of the synthetic experiment",
     control="the mislabeled examples come from rare groups",
@@ -61,8 +89,18 @@ def test_curves(evidence):
         mislabeled, others = ssft.pop("mislabeled"), np.min(list(ssft.values()), axis=0)
         return (fslt["mislabeled"] <= fslt["typical"]) | (mislabeled >= others)
 
-    show(evidence, shared_scores(evidence, mislabeled_are_rare=False))
-    evidence.probability_at_most(out_of_order, 1 / 2, "they come in another order", trials=RUNS)
+    scores = shared_scores(evidence, mislabeled_are_rare=False)
+    show(evidence, scores)
+    state_shared_premises(evidence, scores)
+    learning, forgetting = unresolved(scores)
+    for premise, tied in (
+        ("the premise that learning takes more than one epoch", learning),
+        ("the premise that forgetting starts within the second stage", forgetting),
+    ):
+        evidence.premise(premise, tied.mean() < 1 / 2)
+    # The runs that cannot tell are all allowed for, and half of the others.
+    allowed = (1 + (learning | forgetting).mean()) / 2
+    evidence.probability_at_most(out_of_order, allowed, "they tie or swap places", trials=RUNS)
 
 
 @claim(
@@ -82,6 +120,11 @@ def test_experiment_c2(evidence):
 
     before, after = (shared_scores(evidence, mislabeled_are_rare=each) for each in (False, True))
     show(evidence, after)
+    state_shared_premises(evidence, before)
+    evidence.premise(
+        "the premise that the second stage forgets most mislabeled examples from majority groups",
+        forgotten(before, "mislabeled") > 1 / 2,
+    )
     midway = (forgotten(after, "rare") + forgotten(before, "mislabeled")) / 2
     evidence.probability_at_most(flipped, min(midway, 1 / 2), "it is forgotten", trials=2 * RUNS)
 

@@ -93,8 +93,7 @@ def test_lemma_8_corrected(evidence):
 )
 def test_time(evidence):
     # Where A.3 is tight the flip is at its earliest, and a larger C only delays it.
-    if not (setting := Region(evidence).nearest(STRONGEST_SIGNAL, evidence.parameters.C)):
-        raise Inconclusive("no setting is within reach")
+    setting = Region(evidence).find(STRONGEST_SIGNAL, evidence.parameters.C)
 
     def flip_and_first_stage(T):
         longer = after(T, setting)

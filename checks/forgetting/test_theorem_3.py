@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import log_ndtr, ndtr
 
-from theory import Erratum, Inconclusive, claim
+from theory import Erratum, claim
 from theory.forgetting.data import POSITIVE, RARE
 
 from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within, tilde_mu_squared
@@ -93,8 +93,7 @@ def test_mislabeled_corrected(evidence):
 def test_rate(evidence):
     def error(beta, d):
         wish = SMALLEST | {"d": d, "s": d ** (2 * beta)}
-        if not (setting := Region(evidence).nearest(wish, evidence.parameters.C)):
-            raise Inconclusive(f"no setting near d = {d:g} is within reach")
+        setting = Region(evidence).find(wish, evidence.parameters.C)
         return ndtr(-limit_margin(setting, evidence.rng("rate", d), 20, POSITIVE)).mean(), 0.01
 
     for beta in evidence.choose((0.26, 0.35, 0.5), control=(0.2,)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theory import Erratum, Inconclusive, claim
+from theory import Erratum, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
@@ -100,8 +100,7 @@ def test_equation_36(evidence):
 def test_last_step(evidence):
     def exponents(C):
         wish = SMALLEST | {"d": 1e30, "k": 1e30 / C**2}
-        if not (setting := Region(evidence).nearest(wish, C, reach=REACH | {"n": (4, 1e12)})):
-            raise Inconclusive(f"no setting with C = {C:g} is within reach")
+        setting = Region(evidence).find(wish, C, reach=REACH | {"n": (4, 1e12)})
         # B_1/B is given its largest value, Δ, which then cancels.
         return setting.s, exponent(setting) / 64
 

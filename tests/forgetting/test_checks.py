@@ -45,9 +45,10 @@ def test_a_claim_has_a_control_or_else_an_erratum_and_a_repair(claims):
 
 @pytest.fixture
 def verify(lemmacheck):
-    def run(claim, *assumptions):
-        Path("edit.toml").write_text("\n".join(["[forgetting.assumptions]", *assumptions]))
+    def run(claim, *lines, table="assumptions", controls=False):
+        Path("edit.toml").write_text("\n".join([f"[forgetting.{table}]", *lines]))
         options = ["--scenario", "edit.toml", "--profile", "quick", "--workers", 0]
+        options += ["--controls"] if controls else []
         lemmacheck("verify", CHECKS, "--only", f"forgetting.{claim}", *options)
         results = json.loads(Path("reports/results.json").read_text(encoding="utf-8"))
         return next(each for each in results["claims"] if each["id"] == f"forgetting.{claim}")
@@ -71,8 +72,48 @@ def test_adding_an_assumption_repairs_theorem_4(verify):
     assert "assumption mean" in premises(result)
 
 
-def test_assumptions_that_nothing_meets_give_no_verdict(verify):
-    assert verify("lemma-4", 'few = "d << n"')["verdict"] == "outside"
+LAM_GROWS = ("[forgetting.family]", 'lam = "log(d)"')
+MOSTLY_NOISE = ["n = 24", "d = 30000", "k = 100", "mu = 1.2", "eta = 1e-6"]
+
+
+@pytest.mark.parametrize("claim", ["assumptions", "lemma-4"])
+@pytest.mark.parametrize("lines", [['x = "sigma ~ mu"'], ['x = "lam >~ 1"', *LAM_GROWS]])
+def test_the_large_constant_is_for_little_o_alone(verify, claim, lines):
+    result = verify(claim, *lines)
+    assert result["verdict"] == "holds"
+    assert "assumption x" in premises(result)
+
+
+@pytest.mark.parametrize("claim", ["assumptions", "lemma-4"])
+@pytest.mark.parametrize("lines", [['x = "d << n"'], ['x = "lam >> 1"', *LAM_GROWS]])
+def test_a_search_that_finds_nothing_names_what_blocks_it(verify, claim, lines):
+    result = verify(claim, *lines)
+    assert result["verdict"] == "inconclusive"
+    assert "assumption x blocks it" in result["reason"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "lines", "premise"),
+    [
+        ("curves", ["n = 20"], "learning takes more than one epoch"),
+        ("curves", MOSTLY_NOISE, "more than one epoch"),
+        ("curves", MOSTLY_NOISE, "forgetting starts within"),
+        ("curves", ["epochs = 2"], "learns most mislabeled"),
+        ("curves", ["n = 4"], "outnumber"),
+        ("experiment-c2", ["n = 4"], "outnumber"),
+        ("experiment-c2", MOSTLY_NOISE, "forgets most mislabeled"),
+    ],
+)
+def test_parameters_that_cannot_show_a_trend_are_outside(verify, claim, lines, premise):
+    result = verify(claim, *lines, table="parameters")
+    assert result["verdict"] == "outside"
+    assert premise in result["reason"]
+
+
+@pytest.mark.parametrize("claim", ["assumptions", "curves", "experiment-c2"])
+def test_the_excuses_do_not_cover_a_control(verify, claim):
+    result = verify(claim, controls=True)
+    assert (result["verdict"], result["control"]) == ("holds", "caught")
 
 
 def test_a_failure_that_ends_as_the_constant_grows_refutes_nothing(verify):
