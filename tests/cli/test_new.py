@@ -28,6 +28,7 @@ def test_a_new_paper_is_green_with_one_claim_of_each_basis(lemmacheck):
     assert sorted(claim["basis"] for claim in claims.values()) == [
         "asymptotic",
         "exact",
+        "exact",
         "search",
         "statistical",
     ]
@@ -118,8 +119,8 @@ def test_a_failed_write_leaves_no_half_made_folder(lemmacheck, monkeypatch):
 
 def test_the_guide_leads_where_it_says(lemmacheck):
     guide = (DOCS / "your-paper.md").read_text(encoding="utf-8")
-    lemma, erratum, repair, steps = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
-    (table,) = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+    lemma, erratum, repair = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    table, dropped = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
     lemmacheck("new", "demo")
     Path("demo/test_lemma_4.py").write_text(lemma)
     finished, claims = verify(lemmacheck, "demo")
@@ -129,12 +130,21 @@ def test_the_guide_leads_where_it_says(lemmacheck):
     # A file of another name, since this process has imported the first.
     Path("demo/test_lemma_4.py").unlink()
     recorded = lemma.replace('"Lemma 4",\n', f'"Lemma 4",\n{erratum}')
-    Path("demo/test_repaired.py").write_text("\n".join([recorded, repair, steps]))
+    Path("demo/test_repaired.py").write_text("\n".join([recorded, repair]))
     with Path("demo/scenario.toml").open("a") as scenario:
         scenario.write(table)
     finished, _ = verify(lemmacheck, "demo", "--controls")
     assert finished.status == 0
     assert re.findall(r"--controls\n(.*?)```", guide, re.DOTALL)[-1] in finished.out
+
+    Path("demo/without-a1.toml").write_text(dropped)
+    finished, claims = verify(lemmacheck, "demo", "--scenario", "demo/without-a1.toml")
+    assert {id for id, claim in claims.items() if claim["verdict"] == "refuted"} == {
+        "demo.lemma-4",
+        "demo.steps.concentration",
+        "demo.steps.union-bound",
+        "demo.theorem-1",
+    }
 
 
 def test_the_api_page_names_all_that_is_public():
