@@ -101,3 +101,26 @@ def test_bad_options_get_one_message_and_lose_nothing(lemmacheck, options, messa
     assert message in done.err
     assert Path("data.csv").read_text() == CLEAN
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "link.csv"]
+
+
+@pytest.mark.parametrize(
+    "mine",
+    [CLEAN.encode(), b"row,label,fslt,ssft,forgotten,suspicion,learned,remark\n", b"\x81\x8d"],
+    ids=["a table", "scores with remarks", "no text"],
+)
+def test_another_file_is_not_replaced(lemmacheck, mine):
+    Path("data.csv").write_text(CLEAN)
+    Path("mine.csv").write_bytes(mine)
+    done = lemmacheck("forget", "data.csv", "--out", "mine.csv", "--checkpoints", "epochs")
+    assert done.status == 2
+    assert "mine.csv: exists and is no scores file" in done.err
+    assert Path("mine.csv").read_bytes() == mine
+    assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "mine.csv"]
+
+
+def test_an_empty_file_and_earlier_scores_are_replaced(lemmacheck):
+    Path("scores.csv").touch()
+    for data, rows in ((CLEAN, 12), (CLEAN + "3,3,low\n", 13)):
+        Path("data.csv").write_text(data)
+        assert lemmacheck("forget", "data.csv", *BRIEFLY).status == 0
+        assert len(read("scores.csv")) == rows

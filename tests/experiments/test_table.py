@@ -50,6 +50,8 @@ def test_reads_a_table_however_it_was_saved(read, text, encoding):
         ("a,label\n1,5,x\n", "column 3: 'x' has no name in the header"),
         ("a,label\n1,x\n2,y\n3,Total\n", "row 3 .* a row of totals"),
         ("a,labels\n1,x\n", "Did you mean 'labels'"),
+        (",a,b,kind\n0,1,2,x\n", "Its columns are 'a', 'b', 'kind'. Name the column"),
+        (",".join(f"c{i}" for i in range(99)) + "\n", "'c9', 79 more, 'c89', .* 'c98'. Name"),
         ("a,label,label\n1,x,x\n", "has 2 columns 'label'"),
         ("id,label\n1,x\n", "no column of features"),
         ("a,label\n", "no rows below its header"),

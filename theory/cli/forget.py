@@ -64,6 +64,7 @@ def command(
     from theory.experiments.second_split import pooled, second_split
     from theory.experiments.trainer import Runtime, replicates
 
+    forget.check_replaceable(out)
     stages = forget.default_stages(len(examples), model=model, epochs=epochs, rate=rate)
     runtime = Runtime(device=device, checkpoints=checkpoints, title="forget")
     scores = pooled(

@@ -4,9 +4,13 @@ import csv
 import io
 import math
 import re
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
+from theory._files import read_text
+from theory.errors import InputError
 from theory.experiments.examples import Dataset, Examples
 from theory.experiments.recipe import Model, Recipe, Schedule, Stages
 from theory.experiments.second_split import Scores
@@ -17,6 +21,7 @@ _BATCH_SIZES = (8, 256)
 # The papers' rate, at the batch size for which we chose it. Smaller batches are noisier.
 _RATE, _RATE_BATCH = 0.1, 64
 
+_HEADER = ("row", "label", "fslt", "ssft", "forgotten", "suspicion", "learned")
 _SUSPECTS_SHOWN = 10
 _TOO_MANY_FORGOTTEN = 0.3
 
@@ -48,20 +53,25 @@ def default_stages(rows: int, *, model: Model, epochs: int, rate: float | None =
 
 def scores_csv(examples: Examples, scores: Scores) -> str:
     """One row per example, in order. A time is empty if its event never happened."""
-    columns = {
-        "fslt": scores.fslt.mean,
-        "ssft": scores.ssft.mean,
-        "forgotten": scores.ssft.share,
-        "suspicion": scores.suspicion,
-        "learned": scores.fslt.share,
-    }
+    fslt, ssft = scores.fslt, scores.ssft
+    columns = (fslt.mean, ssft.mean, ssft.share, scores.suspicion, fslt.share)
     labels = [as_text(name) for name in examples.classes]
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["row", "label", *columns])
-    for row, (y, *values) in enumerate(zip(examples.y, *columns.values(), strict=True), start=1):
+    writer.writerow(_HEADER)
+    for row, (y, *values) in enumerate(zip(examples.y, *columns, strict=True), start=1):
         writer.writerow([row, labels[y], *("" if math.isnan(v) else f"{v:.6g}" for v in values)])
     return text.getvalue()
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to put scores in place of anything but earlier scores, or an empty file."""
+    if not path.exists() or not path.stat().st_size:
+        return
+    with suppress(InputError):  # What cannot be read as text is not ours.
+        if read_text(path).partition("\n")[0] == ",".join(_HEADER):
+            return
+    raise InputError(f"{path}: exists and is no scores file. Choose another --out, or delete it.")
 
 
 def overview(data: Dataset, scores: Scores) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import reprlib
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ _NUMBERS = {
 }
 _LOOKALIKES = str.maketrans("−－．，", "--.,")
 _MARK_NAMES = {".": "point", ",": "comma"}
+# A wide table's columns are listed from both ends, since that is where labels stand.
+_COLUMNS_AT_EACH_END = 10
 
 
 @dataclass(frozen=True)
@@ -108,10 +111,11 @@ def _sheet(path: Path, label: str) -> _Sheet:
     ]
     if not headers:
         tops = [row for rows in readings.values() for row in rows[:20]]
-        names = max(tops, key=_filled).cells if tops else []
+        # pandas and R leave the header's first cell empty, above their row numbers.
+        names = max(tops, key=lambda row: _filled(row) + (not row.cells[0])).cells if tops else []
         raise InputError(
             f"{path}: has no header row with a column {label!r} and features beside it."
-            f"{did_you_mean(label, names)} Name the column of labels with --label."
+            f"{_found(label, names)} Name the column of labels with --label."
         )
     delimiter, index = max(headers, key=lambda place: _filled(readings[place[0]][place[1]]))
     header, *rows = readings[delimiter][index:]
@@ -144,10 +148,21 @@ def _filled(row: _Row) -> int:
 def _column(sheet: _Sheet, name: str) -> int:
     found = [c for c, cell in enumerate(sheet.header) if cell.casefold() == name.casefold()]
     if not found:
-        raise InputError(f"{sheet.path}: has no column {name!r}.{did_you_mean(name, sheet.header)}")
+        raise InputError(f"{sheet.path}: has no column {name!r}.{_found(name, sheet.header)}")
     if len(found) > 1:
         raise InputError(f"{sheet.path}: has {len(found)} columns {name!r}. Rename all but one.")
     return found[0]
+
+
+def _found(wanted: str, header: Sequence[str]) -> str:
+    """The columns that there are, for a message about one that is not."""
+    names = [name for name in header if name]
+    if not names:
+        return ""
+    shown = [reprlib.repr(name) for name in names]
+    if (hidden := len(shown) - 2 * _COLUMNS_AT_EACH_END) > 1:
+        shown[_COLUMNS_AT_EACH_END:-_COLUMNS_AT_EACH_END] = [f"{hidden} more"]
+    return f" Its columns are {', '.join(shown)}.{did_you_mean(wanted, names)}"
 
 
 def _is_feature(sheet: _Sheet, column: int) -> bool:
