@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import log_ndtr, ndtr
 
-from theory import Erratum, claim
+from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import POSITIVE, RARE
 
 from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within, tilde_mu_squared
@@ -92,8 +92,11 @@ def test_mislabeled_corrected(evidence):
 )
 def test_rate(evidence):
     def error(beta, d):
-        wish = SMALLEST | {"d": d, "s": d ** (2 * beta)}
-        setting = Region(evidence).find(wish, evidence.parameters.C)
+        # Only s matters here. With k = s the wish has μ = σ, so a bound on μ/σ leaves s alone.
+        s = d ** (2 * beta)
+        setting = Region(evidence).find(SMALLEST | {"d": d, "s": s, "k": s}, evidence.parameters.C)
+        if beta > 1 / 4 and setting.s <= math.sqrt(setting.d):
+            raise Inconclusive(f"the assumptions push β down to 1/4 or less near d = {d:g}")
         return ndtr(-limit_margin(setting, evidence.rng("rate", d), 20, POSITIVE)).mean(), 0.01
 
     for beta in evidence.choose((0.26, 0.35, 0.5), control=(0.2,)):

@@ -84,6 +84,14 @@ def test_the_large_constant_is_for_little_o_alone(verify, claim, lines):
     assert "assumption x" in premises(result)
 
 
+@pytest.mark.parametrize(
+    ("assumption", "verdict"),
+    [("sigma ~ mu", "holds"), ("k mu^2 / sigma^2 << d^0.4", "inconclusive")],
+)
+def test_the_rate_is_judged_only_where_the_signal_grows_as_it_says(verify, assumption, verdict):
+    assert verify("theorem-3.rate", f'x = "{assumption}"')["verdict"] == verdict
+
+
 @pytest.mark.parametrize("claim", ["assumptions", "lemma-4"])
 @pytest.mark.parametrize("lines", [['x = "d << n"'], ['x = "lam >> 1"', *LAM_GROWS]])
 def test_a_search_that_finds_nothing_names_what_blocks_it(verify, claim, lines):
