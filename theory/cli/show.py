@@ -1,6 +1,5 @@
 """`lemmacheck show`."""
 
-
 from theory.cli import _options as options
 
 

@@ -72,6 +72,9 @@ def command(
         raise InputError(
             "--jobs counts processes here, and --scheduler runs elsewhere. Choose one."
         )
+    for text in vary:
+        if reason := paper.DERIVED.get(varied := text.partition("=")[0].partition(".")[0].strip()):
+            raise InputError(f"--vary {text}: {varied} cannot be varied. {reason}")
     axes = grid.parse_axes(vary, paper.VARIABLES, paper.WHOLE)
     name, sweep = _sweep(tuple(axis.name for axis in axes), scenario, at_d, engine, steps)
     methods, image = _methods(method), _image(out, plot)

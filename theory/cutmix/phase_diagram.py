@@ -20,7 +20,7 @@ EXPONENT = ".exponent"
 WHOLE = ("d", "n", "P", "C", "neurons")
 _REAL = ("alpha", "beta", "r", "eta", "sigma_d", "sigma_b", "sigma_0", "rho_R", "rho_E")
 VARIABLES = (*WHOLE, *_REAL, *(name + EXPONENT for name in ("n", *_REAL)))
-"""Not rho_C, which takes the frequency that the others leave."""
+DERIVED = {"rho_C": "It takes the frequency that the other tiers leave, so vary rho_R or rho_E."}
 
 ACCURACIES = {
     "accuracy_common": "common features",

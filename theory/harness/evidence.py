@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from numbers import Rational
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from theory.errors import ClaimError, Inconclusive
 from theory.harness import cases, families
 from theory.harness.claims import Claim
+from theory.harness.comparisons import are_exact, as_floats, worst_entry
 from theory.harness.findings import Findings, Refuted
 from theory.harness.ladders import Climb, Measure, climb, ratio
 from theory.harness.results import Counterexample, Observation, Plot, Premise, Rate
@@ -26,10 +26,6 @@ from theory.orders.finite import ratio_at
 from theory.orders.grammar import parse_relation
 
 T = TypeVar("T")
-
-ROUNDING = 1e-12
-"""The relative excess that floats may be blamed for: some thousands of roundings."""
-_HUGE = 1e300
 
 
 class Evidence:
@@ -305,39 +301,29 @@ class Evidence:
                 self._keep_if_tightest(seen)
 
     def _compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
-        exact = all(isinstance(side, Rational) for side in (small, large))
-        if self._claim.basis == "exact" and not exact:
+        if self._claim.basis == "exact" and not are_exact(small, large):
             raise ClaimError(
                 "A claim of basis `exact` compares one int or Fraction with another. "
                 "For floats or arrays, use basis `search`."
             )
-        broken_exactly = exact and small > large
-        if exact:  # The floats are only shown.
-            small, large = (max(-_HUGE, min(side, _HUGE)) for side in (small, large))
-        small, large, scale = np.broadcast_arrays(
-            *(np.asarray(each, dtype=float) for each in (small, large, scale))
-        )
-        if np.isnan(small).any() or np.isnan(large).any():
+        low, high = as_floats(small, large)
+        if np.isnan(low).any() or np.isnan(high).any():
             raise ClaimError(f"A comparison{what and f' of {what}'} is given NaN.")
-        if small.size == 0:
+        if low.size == 0:
             return
-        if np.isposinf(large).all():
+        if np.isposinf(high).all():
             self._findings.excuses.append("the bound is infinite, so every value meets it")
             return
-        with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
-            size = np.maximum(np.minimum(np.abs(small), np.abs(large)), np.abs(scale))
-            broken = broken_exactly if exact else small - large > ROUNDING * size
-            closeness = np.nan_to_num((small - large) / (np.abs(small) + np.abs(large)))
-        index = np.unravel_index(np.argmax(closeness + 4.0 * broken), small.shape)
-        sides = float(small[index]), float(large[index])
+        worst = worst_entry(small, large, scale)
+        sides = worst.small, worst.large
         observed, allowed = sides[::-1] if flipped else sides
         seen = Observation(what=what, observed=observed, allowed=allowed, ratio=ratio(*sides))
         self._findings.judged += 1
-        self._findings.effort["comparisons"] += small.size
-        if np.any(broken):
+        self._findings.effort["comparisons"] += low.size
+        if worst.broken:
             self._refute(seen)
         # An excess that rounding explains is no sign that the bound is tight.
-        if sides[0] <= sides[1]:
+        if worst.small <= worst.large:
             self._keep_if_tightest(seen)
 
     def _test_rate(self, event: Event, least: float, most: float, what: str, trials: int) -> None:

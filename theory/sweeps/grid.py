@@ -17,8 +17,6 @@ _DIGITS = 6
 # A list whose values span this factor is drawn on a logarithmic scale.
 _WIDE = 20
 _SYNTAX = "Write a list as 0.1,0.2,0.5 and a range as LOW:HIGH:COUNT or LOW:HIGH:COUNT:log."
-# Parameters that follow from the others. The nearest name would be a misleading hint for them.
-_DERIVED = {"rho_C": "It takes the frequency that the other tiers leave, so vary rho_R or rho_E."}
 
 
 @dataclass(frozen=True)
@@ -68,8 +66,6 @@ def _axis(text: str, names: Collection[str], whole: Collection[str]) -> Axis:
     if not equals:
         raise ValueError(f"write it as NAME=VALUES. {_SYNTAX}")
     if name not in names:
-        if reason := _DERIVED.get(name.partition(".")[0]):
-            raise ValueError(f"{name} cannot be varied. {reason}")
         hint = did_you_mean(name, names) or f" Choose from {', '.join(names)}."
         raise ValueError(f"{name} cannot be varied.{hint}")
     if ":" in values:
