@@ -220,3 +220,9 @@ def test_an_address_without_a_port_is_never_tried(lemmacheck, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it connected"))
     assert "tcp://HOST:PORT" in lemmacheck(*GRID, "--scheduler", "tcp://127.0.0.1").err
+
+
+@pytest.mark.parametrize("axis", ["rho_C=0.5", "rho_C.exponent=0"])
+def test_the_common_frequency_cannot_be_varied(lemmacheck, axis):
+    finished = lemmacheck("sweep", "--vary", axis)
+    assert (finished.status, "that the other tiers leave" in finished.err) == (2, True)

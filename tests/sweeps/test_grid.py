@@ -36,8 +36,6 @@ def test_a_finer_range_has_the_values_of_a_coarser_one():
     [
         (["x"], "NAME=VALUES"),
         (["sigma_D=1"], "Did you mean 'sigma_d'"),
-        (["rho_C=0.5"], "takes the frequency that the other tiers leave"),
-        (["rho_C.exponent=0"], "takes the frequency that the other tiers leave"),
         (["x="], "no number"),
         (["x=nan"], "no number"),
         (["x=1e999"], "not a finite number"),
