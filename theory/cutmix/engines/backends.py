@@ -34,8 +34,9 @@ class Backend:
         if self.xp is not np or len(rows) > _FEW_ROWS:
             total += rows @ symmetric
             return
-        for index in range(len(rows)):
-            total[index] += dsymv(1.0, symmetric.T, rows[index], lower=1)
+        columns = symmetric.T
+        for row, into in zip(rows, total, strict=True):
+            dsymv(1.0, columns, row, 1.0, into, lower=1, overwrite_y=1)
 
     def get(self, array: Array) -> Array:
         """A NumPy copy, wherever the array is."""
