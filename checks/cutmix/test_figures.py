@@ -14,8 +14,10 @@ from theory.cutmix.training import outputs_plot, summarize
 
 # A method that learns a feature gives it this many times the output of one that does not.
 FAR_ABOVE = 3
-# CutMix's outputs are "almost even" within this share, and "non-monotone" if they fall by more.
+# CutMix's outputs are "almost even" within this share of each other.
 NOTICEABLE = 0.05
+# The paper gives "non-monotone" no size, so any fall counts that is well clear of rounding.
+A_FALL = 1e-3
 
 TRENDS = r"""On the rare feature, Cutout and CutMix end far above ERM. On the extremely rare one,
 CutMix ends far above both. CutMix's output on the common feature rises and then falls."""
@@ -52,7 +54,8 @@ def shows_the_trends(evidence, replicate, steps, **changes):
         evidence.measure(f"{NAMES[method]}: outputs", run.feature_outputs)
         evidence.measure(f"{NAMES[method]}: test accuracy", run.test_accuracy)
     common = runs["cutmix"].curve("common", "").y
-    evidence.at_least(max(common), (1 + NOTICEABLE) * common[-1], "CutMix's peak")
+    evidence.measure("CutMix's peak over its end", max(common) / common[-1])
+    evidence.at_least(max(common), (1 + A_FALL) * common[-1], "CutMix's peak")
     return runs
 
 
