@@ -45,11 +45,10 @@ def along_every_family(evidence, method, sides, what, *, growth=None, also=(), t
     def measure(family, d):
         trace = flow(evidence, method, family, d)
         observed, allowed = sides(trace)
-        suspect = trend and d == TOP_RUNG and observed > allowed
-        if suspect and trend(trace) < HIDDEN_LOGS * trend(
-            flow(evidence, method, family, NEXT_RUNG)
-        ):
-            raise Inconclusive("the bound is broken at the top rung, but may yet be met")
+        if trend and d == TOP_RUNG and observed > allowed:
+            below = flow(evidence, method, family, NEXT_RUNG)
+            if trend(trace) < HIDDEN_LOGS * trend(below):
+                raise Inconclusive("the bound is broken at the top rung, but may yet be met")
         return observed, allowed
 
     try:

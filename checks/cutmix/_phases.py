@@ -55,10 +55,8 @@ def comparator_is_near(slots, scale, trace):
 
 
 def comparator_is_aligned(slots, sign, trace, *, share=1 / 2):
-    kept, needed = (
-        kept_patches(trace.setting, trace.method),
-        share * persistence.M(trace) * trace.setting.beta,
-    )
+    kept = kept_patches(trace.setting, trace.method)
+    needed = share * persistence.M(trace) * trace.setting.beta
     comparators = persistence.comparators(trace, slots, sign=sign)
     return needed, min(each.least_alignment(kept) for each in comparators)
 
@@ -78,6 +76,10 @@ def features_stay_unlearned(tiers, trace):
 
 
 def barely_rare(family, rho, sigma):
-    """A variant of the family that meets A5 or A6 by a single logarithm of d."""
+    """A variant of the family that meets A5 or A6 by a single logarithm of d.
+
+    A little-o allows any constant, and γ/α² settles in proportion to it. This one is chosen large
+    enough to pass the lemmas' 3.
+    """
     alpha, beta, sigma, n = (f"({family.formulas[name]})" for name in ("alpha", "beta", sigma, "n"))
     return {rho: f"200 {alpha}^2 {beta}^2 {sigma}^2 d / ({n} log(d))"}

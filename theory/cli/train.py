@@ -46,10 +46,8 @@ def command(
     from theory.cutmix.engines.backends import backend_named
     from theory.cutmix.training import train
 
-    setting, count = (
-        _setting(scenario, at_d),
-        options.whole_number("--steps", steps, least=int(engine == "limit")),
-    )
+    setting = _setting(scenario, at_d)
+    count = options.whole_number("--steps", steps, least=int(engine == "limit"))
     if engine == "limit" and (save or device or backend.casefold() != "numpy"):
         raise InputError("--engine limit has no arrays to --save, and no --backend or --device.")
     if engine != "limit" and count > options.MOST_STEPS:
