@@ -21,12 +21,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theory import claim, seeded, step_claims
-from theory.harness.catalog import build_catalog
-from theory.harness.profiles import PROFILES
-from theory.harness.run import Run
-from theory.harness.runner import run_claim
-from theory.harness.scenario import Scenario, Section
-from theory.harness.sharing import Store
+from theory.claims.catalog import build_catalog
+from theory.claims.run import Run
+from theory.claims.runner import run_claim
+from theory.results.scenario import Scenario, Section
+from theory.search.profiles import PROFILES
+from theory.simulate.store import Store
 
 RUNS = {"exact": 200, "search": 100, "statistical": 1000, "asymptotic": 200}
 VERDICTS = ("holds", "inconclusive", "refuted", "error")

@@ -82,12 +82,12 @@ def reported(tmp_path):
 def judge(tmp_path):
     """Declare a check as the claim `p.lemma-1`, and give it to the runner."""
     from theory import claim
-    from theory.harness.catalog import build_catalog
-    from theory.harness.profiles import PROFILES
-    from theory.harness.run import Run
-    from theory.harness.runner import run_claim
-    from theory.harness.scenario import Scenario
-    from theory.harness.sharing import Store
+    from theory.claims.catalog import build_catalog
+    from theory.claims.run import Run
+    from theory.claims.runner import run_claim
+    from theory.results.scenario import Scenario
+    from theory.search.profiles import PROFILES
+    from theory.simulate.store import Store
 
     def run(check, *, section=None, beside=(), profile="default", seed=0, timeout=60, **declared):
         scenario = Scenario(name="test", sections={"p": section or {}})

@@ -8,15 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from theory.claims.declaration import claim
+    from theory.claims.evidence import Evidence
+    from theory.claims.steps import step_claims
     from theory.errors import Inconclusive, InputError, LemmacheckError
-    from theory.harness.claims import claim
-    from theory.harness.evidence import Evidence
-    from theory.harness.papers import Paper, Parameters
-    from theory.harness.results import Erratum, Plot, Series
-    from theory.harness.scenario_files import load_parameters
-    from theory.harness.seeds import seeded
-    from theory.harness.steps import step_claims
     from theory.orders.family import Family
+    from theory.results.records import Erratum, Plot, Series
+    from theory.scenarios.files import load_parameters
+    from theory.scenarios.papers import Paper, Parameters
+    from theory.simulate.seeds import seeded
 
 __all__ = [
     "Erratum",
@@ -36,15 +36,15 @@ __all__ = [
 ]
 
 _HOMES = {
+    "claims.declaration": ("claim",),
+    "claims.evidence": ("Evidence",),
+    "claims.steps": ("step_claims",),
     "errors": ("Inconclusive", "InputError", "LemmacheckError"),
-    "harness.claims": ("claim",),
-    "harness.evidence": ("Evidence",),
-    "harness.papers": ("Paper", "Parameters"),
-    "harness.results": ("Erratum", "Plot", "Series"),
-    "harness.scenario_files": ("load_parameters",),
-    "harness.seeds": ("seeded",),
-    "harness.steps": ("step_claims",),
     "orders.family": ("Family",),
+    "results.records": ("Erratum", "Plot", "Series"),
+    "scenarios.files": ("load_parameters",),
+    "scenarios.papers": ("Paper", "Parameters"),
+    "simulate.seeds": ("seeded",),
 }
 
 

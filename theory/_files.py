@@ -1,6 +1,8 @@
 """Read text as people save it, and write files so that a failure loses nothing."""
 
-import codecs
+import csv
+import json
+import logging
 import os
 import uuid
 from collections.abc import Iterator
@@ -9,38 +11,40 @@ from pathlib import Path
 
 from theory.errors import InputError
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+DELIMITERS = ",;\t|"
+
+# It would log what `decode` says in its own message.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_text(path: Path) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with any line endings."""
+    return decode(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        raw = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
-    for encoding in _likely_encodings(raw):
-        try:
-            return raw.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path}: is not text in a known encoding. Save it as UTF-8.")
 
 
-def _likely_encodings(raw: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return [encoding]
-    start = raw[:64]
-    if 8 * start.count(0) > len(start):  # Without a mark, UTF-16 shows in its many zero bytes.
-        return ["utf-16-be" if raw.index(b"\0") % 2 == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+def decode(data: bytes, source: Path) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, with its line endings made `\\n`."""
+    from bs4 import UnicodeDammit
+
+    # Named plainly, UTF-8 would also accept UTF-16 that has no byte-order mark, and misread it.
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
+    if decoded.unicode_markup and decoded.contains_replacement_characters:
+        raise InputError(f"{source}: is not text in a known encoding. Save it as UTF-8.")
+    return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def delimiter_of(sample: str) -> str:
+    """What parts the cells of this piece of a CSV file. A lone cell gets a comma."""
+    try:
+        return csv.Sniffer().sniff(sample, DELIMITERS).delimiter
+    except csv.Error:
+        return ","
 
 
 @contextmanager

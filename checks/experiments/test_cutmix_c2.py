@@ -8,13 +8,12 @@ from operator import methodcaller
 
 import numpy as np
 
-from theory import Plot, Series, claim
-from theory.experiments import analogues
+from theory import claim
+from theory.experiments import analogues, plots
 
-from ._seeds import expect, look_for, replicates, show
+from ._seeds import look_for, replicates, show
 
 SEEDS = 10
-BINS = 40
 
 
 @claim(
@@ -74,7 +73,7 @@ def test_mixed_outputs(evidence):
         f"""On unmixed images CutMix's mean output is {shrinkage} of ERM's. A smaller scale alone
         would shorten the tails, so they do not show that all patches are learned alike."""
     )
-    shortest, excess = evidence.choose("CutMix", control="ERM"), {}
+    shortest = evidence.choose("CutMix", control="ERM")
     for ratio in (0.8, 0.6):
         plot_histograms(evidence, runs, ratio)
         width = by_method(runs, methodcaller("tail", ratio))
@@ -82,8 +81,8 @@ def test_mixed_outputs(evidence):
             if other != shortest:
                 # Dividing by the sum removes the scale of the outputs, which varies with the seed.
                 what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
-                excess[what] = (width[other] - width[shortest]) / (width[other] + width[shortest])
-    expect(evidence, excess, above=0)
+                excess = (width[other] - width[shortest]) / (width[other] + width[shortest])
+                evidence.over_seeds(excess, what, above=0)
 
 
 def by_method(runs, quantity):
@@ -91,21 +90,5 @@ def by_method(runs, quantity):
 
 
 def plot_histograms(evidence, runs, ratio):
-    margins = {
-        name: np.concatenate([run[name].margins[ratio] for run in runs])
-        for name in analogues.METHODS
-    }
-    edges = np.histogram_bin_edges(np.concatenate(list(margins.values())), BINS)
-    centres = (edges[:-1] + edges[1:]) / 2
-    densities = {name: np.histogram(each, edges, density=True)[0] for name, each in margins.items()}
-    evidence.plot(
-        Plot(
-            title=f"Figure 4 on digits, λ = {ratio:g}",
-            x_label="output for 8 minus output for 3",
-            y_label="density",
-            series=[
-                Series(label=name, x=centres, y=density, style="steps")
-                for name, density in densities.items()
-            ],
-        )
-    )
+    outcomes = {name: [run[name] for run in runs] for name in analogues.METHODS}
+    evidence.plot(plots.histograms(outcomes, ratio, ("8", "3")))

@@ -8,11 +8,10 @@ to turned ones.
 import numpy as np
 
 from theory import Plot, claim
-from theory.experiments import analogues
+from theory.experiments import analogues, plots
 from theory.experiments.presets import PRESETS
 
-from ._curves import plot_curves
-from ._seeds import expect, replicates, show, with_intervals
+from ._seeds import replicates, show, with_intervals
 
 SEEDS = 8
 # A rare kind has a handful of examples in each run, so its means are noisy.
@@ -43,9 +42,9 @@ def test_long_tail(evidence):
         )
     )
     slopes, _ = np.polyfit(np.log(evidence.choose(sizes, control=sizes[::-1])), np.log(times), 1)
-    expect(evidence, {"power of group size in FSLT": slopes}, below=0)
+    evidence.over_seeds(slopes, "power of group size in FSLT", below=0)
     rarest = f"groups of {min(sizes)}"
-    expect(evidence, {f"share forgotten in {rarest}": forgotten(runs, rarest)}, below=FEW)
+    evidence.over_seeds(forgotten(runs, rarest), f"share forgotten in {rarest}", below=FEW)
 
 
 @claim(
@@ -60,8 +59,8 @@ def test_complex(evidence):
     runs = planted_runs(evidence, SEEDS, "complex-digits")
     late, early = evidence.choose(("complex", "simple"), control=("simple", "complex"))
     delay = learning_time(runs, late) - learning_time(runs, early)
-    expect(evidence, {f"FSLT of {late} minus {early} examples": delay}, above=0)
-    expect(evidence, {f"share of {late} examples forgotten": forgotten(runs, late)}, below=FEW)
+    evidence.over_seeds(delay, f"FSLT of {late} minus {early} examples", above=0)
+    evidence.over_seeds(forgotten(runs, late), f"share of {late} examples forgotten", below=FEW)
 
 
 @claim(
@@ -85,12 +84,13 @@ def test_rare_mislabeled(evidence):
     )
     more, less = evidence.choose(kinds, control=kinds[::-1])
     gap = forgotten(runs, more) - forgotten(runs, less)
-    expect(evidence, {f"share forgotten, {more} minus {less}": gap}, above=0)
+    evidence.over_seeds(gap, f"share forgotten, {more} minus {less}", above=0)
 
 
 def planted_runs(evidence, count, preset):
     runs = replicates(evidence, count, analogues.kinds, preset)
-    plot_curves(evidence, runs, PRESETS[preset].variants["reference"])
+    for plot in plots.curves(runs, PRESETS[preset].variants["reference"]):
+        evidence.plot(plot)
     return runs
 
 

@@ -8,11 +8,10 @@ numbers below are our reading.
 import numpy as np
 
 from theory import Plot, claim
-from theory.experiments import analogues
+from theory.experiments import analogues, plots
 from theory.experiments.measures import auc, correlation
 
-from ._curves import plot_curves
-from ._seeds import expect, replicates, show, with_intervals
+from ._seeds import replicates, show, with_intervals
 
 SEEDS = 8
 STRONG_AUC = 0.9
@@ -50,8 +49,9 @@ def test_detection(evidence):
         }
         for run in runs
     ]
-    plot_curves(evidence, by_kind, analogues.VARIANTS["reference"])
-    expect(evidence, {"AUC of SSFT": ssft}, above=STRONG_AUC)
+    for plot in plots.curves(by_kind, analogues.VARIANTS["reference"]):
+        evidence.plot(plot)
+    evidence.over_seeds(ssft, "AUC of SSFT", above=STRONG_AUC)
 
 
 @claim(
@@ -71,7 +71,7 @@ def test_seeds(evidence):
         {show(evidence, "correlation of FSLT", fslt)}, and SSFT's minus FSLT's is
         {show(evidence, "correlation of SSFT minus FSLT's", ssft - fslt)}."""
     )
-    expect(evidence, {"correlation of SSFT": ssft}, above=STRONG_CORRELATION)
+    evidence.over_seeds(ssft, "correlation of SSFT", above=STRONG_CORRELATION)
 
 
 @claim(
@@ -86,8 +86,8 @@ def test_architectures(evidence):
     runs = noisy_runs(evidence, "reference", "lenet")
     evidence.note("The paper has a correlation of 0.62 between ResNet-9 and ResNet-50.")
     correlations = agreement(evidence, runs, "lenet")
-    expect(evidence, {"AUC with LeNet": ssft_auc(evidence, runs, "lenet")}, above=STRONG_AUC)
-    expect(evidence, {"correlation of SSFT": correlations}, above=STRONG_CORRELATION)
+    evidence.over_seeds(ssft_auc(evidence, runs, "lenet"), "AUC with LeNet", above=STRONG_AUC)
+    evidence.over_seeds(correlations, "correlation of SSFT", above=STRONG_CORRELATION)
 
 
 @claim(
@@ -106,7 +106,7 @@ def test_optimizers(evidence):
         {show(evidence, "AUC of FSLT with Adam", adam)} with Adam, and
         {show(evidence, "AUC of FSLT with SGD", sgd)} with SGD."""
     )
-    expect(evidence, {"AUC of SSFT with Adam": ssft_auc(evidence, runs, "adam")}, above=STRONG_AUC)
+    evidence.over_seeds(ssft_auc(evidence, runs, "adam"), "AUC of SSFT with Adam", above=STRONG_AUC)
 
 
 @claim(
@@ -120,8 +120,9 @@ def test_optimizers(evidence):
 def test_schedules(evidence):
     schedules = ("cosine", "linear")
     runs = noisy_runs(evidence, *schedules)
-    aucs = {f"AUC with the {name} schedule": ssft_auc(evidence, runs, name) for name in schedules}
-    expect(evidence, aucs, above=STRONG_AUC)
+    for name in schedules:
+        aucs = ssft_auc(evidence, runs, name)
+        evidence.over_seeds(aucs, f"AUC with the {name} schedule", above=STRONG_AUC)
 
 
 @claim(
@@ -150,8 +151,8 @@ def test_rates(evidence):
         )
     )
     smallest, middle, largest = evidence.choose(aucs, control=aucs[::-1])
-    expect(evidence, {"AUC at 0.0001": smallest}, below=CHANCE_AUC)
-    expect(evidence, {"AUC at 0.1 minus AUC at 0.01": largest - middle}, above=0)
+    evidence.over_seeds(smallest, "AUC at 0.0001", below=CHANCE_AUC)
+    evidence.over_seeds(largest - middle, "AUC at 0.1 minus AUC at 0.01", above=0)
 
 
 def noisy_runs(evidence, *variants):

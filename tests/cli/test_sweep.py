@@ -11,8 +11,8 @@ import pytest
 
 from theory.cli import main
 from theory.cutmix.phase_diagram import Sweep
-from theory.sweeps import execution
-from theory.sweeps.diagram import Diagram, is_diagram
+from theory.studies.sweep import execution
+from theory.studies.sweep.diagram import Diagram, is_diagram
 
 BASE = ["sweep", "--scenario", "separation", "--steps", "60"]
 # Cells that train, that diverge, and that are no setting.

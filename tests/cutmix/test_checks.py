@@ -1,8 +1,9 @@
 import pytest
 
-from theory.harness.catalog import matches, reachable
-from theory.harness.discovery import SHIPPED, files_under, load_catalog
-from theory.harness.scenario_files import load_scenario
+from theory.claims.catalog import matches
+from theory.claims.discovery import SHIPPED, files_under, load_catalog
+from theory.results.links import reachable
+from theory.scenarios.files import load_scenario
 
 NUMBERED = [
     *(f"theorem-{number}" for number in (3, 4, 5)),

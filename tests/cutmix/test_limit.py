@@ -11,7 +11,7 @@ from theory.cutmix.lemmas.minimizer import Equations
 from theory.cutmix.objectives import kept_patches
 from theory.cutmix.paper import PAPER
 from theory.cutmix.training import train
-from theory.harness.scenario_files import load_scenario
+from theory.scenarios.files import load_scenario
 
 TAU = 20.0
 

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from theory.experiments.examples import Examples
+from theory.experiments.data.examples import Examples
 
 
 @pytest.fixture

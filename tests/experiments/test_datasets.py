@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from theory import InputError
-from theory.experiments import datasets
+from theory.experiments.data import datasets
 
 X = np.random.default_rng(0).normal(size=(6, 3))
 Y = np.array([0, 1, 0, 1, 0, 1])

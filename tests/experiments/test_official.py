@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from theory import InputError
-from theory.experiments import datasets
+from theory.experiments.data import datasets
 
 
 @pytest.mark.parametrize("binary", [True, False])

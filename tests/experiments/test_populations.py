@@ -3,8 +3,8 @@ import pytest
 
 pytest.importorskip("torch")
 
-from theory.experiments import populations
-from theory.experiments.examples import Dataset, Examples
+from theory.experiments.data import populations
+from theory.experiments.data.examples import Dataset, Examples
 
 # Each image is filled with its class, so that a test can tell where an example came from.
 Y = np.repeat(np.arange(10), 32)

@@ -1,7 +1,7 @@
 import pytest
 
 from theory import InputError
-from theory.experiments.table import read_csv
+from theory.experiments.data.table import read_csv
 
 CLEAN = "a,b,label\n1.5,-2,café\n0.25,1400.5,thé\n"
 

@@ -7,8 +7,8 @@ torch = pytest.importorskip("torch")
 
 from theory import Inconclusive, InputError  # noqa: E402
 from theory.experiments import checkpoint, models  # noqa: E402
-from theory.experiments.recipe import Model, Optimizer, Recipe, Schedule  # noqa: E402
-from theory.experiments.trainer import Runtime, train  # noqa: E402
+from theory.experiments.training.recipe import Model, Optimizer, Recipe, Schedule  # noqa: E402
+from theory.experiments.training.trainer import Runtime, train  # noqa: E402
 
 RECIPE = Recipe(model=Model.MLP, width=2, schedule=Schedule.COSINE, batch_size=10, epochs=4)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from theory.harness.discovery import SHIPPED, files_under, load_catalog
-from theory.harness.scenario_files import read_scenario
+from theory.claims.discovery import SHIPPED, files_under, load_catalog
+from theory.scenarios.files import read_scenario
 
 CHECKS = SHIPPED / "forgetting"
 NUMBERED = [

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from theory.harness.scenario import Section
 from theory.orders import certificate
 from theory.orders.family import Family
+from theory.results.scenario import Section
 
 
 def audit(*assumptions, steps=(), family=None, values=None, level=0.1):

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from theory.harness.assemble import linked
-from theory.harness.results import (
+from theory.results.records import (
     Changes,
     ClaimResult,
     Counterexample,
@@ -22,7 +22,7 @@ from theory.harness.results import (
     Series,
     Shift,
 )
-from theory.harness.scenario import Scenario, Section
+from theory.results.scenario import Scenario, Section
 
 SIZES = [1e20, 1e40, 1e80, 1e120, 1e160, 1e200]
 SECTION = Section(

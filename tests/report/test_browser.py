@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from theory.harness.results import Results
 from theory.report.page import render
+from theory.results.records import Results
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = sync_api.expect

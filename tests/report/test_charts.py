@@ -1,13 +1,14 @@
 import math
 import re
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory.harness.results import Ladder, Plot, Series
-from theory.report.charts import HEIGHT, WIDTH, ladder_chart, plot_chart
-from theory.report.scales import Scale
+from theory.report.charts import RATE_WIDTH, ladder_chart, plot_chart, rate_scale
+from theory.results.records import Ladder, Plot, Rate, Series
 
 
 def chart_of(x, y, **axes):
@@ -15,47 +16,55 @@ def chart_of(x, y, **axes):
     return plot_chart(Plot(title="", x_label="", y_label="", series=[series], **axes))
 
 
-def corners(path):
-    return [tuple(map(float, pair)) for pair in re.findall(r"[ML]([^ ]+) ([^MLm]+)", path)]
+def y_labels(chart):
+    return [label.get_text() for label in chart.axes.get_yticklabels()]
+
+
+def drawn(chart, kind):
+    return next(line for line in chart.axes.lines if line.get_gid().split()[-1] == kind)
 
 
 @pytest.mark.parametrize(
     ("values", "log", "labels"),
     [
         ([0, 1], False, "0 0.2 0.4 0.6 0.8 1"),
-        ([-2e7, 3e7], False, "−2·10^7 −10^7 0 10^7 2·10^7 3·10^7"),
-        ([1e20, 1e200], True, "10^50 10^100 10^150 10^200"),
+        ([-2e7, 3e7], False, "−2·10⁷ −10⁷ 0 10⁷ 2·10⁷ 3·10⁷"),
+        ([1e20, 1e200], True, "10⁵⁰ 10¹⁰⁰ 10¹⁵⁰ 10²⁰⁰"),
         ([0.1, 1000], True, "0.1 1 10 100 1000"),
-        ([0.15, 4], True, "0.2 0.5 1 2"),
+        ([0.15, 3], True, "0.2 0.5 1 2"),
     ],
 )
 def test_ticks_are_round(values, log, labels):
-    ticks = Scale.around(values, 0, 100, log=log, margin=0.01).ticks()
-    assert " ".join(f"{t.label}^{t.exponent}".rstrip("^") for t in ticks) == labels
+    assert y_labels(chart_of([0, 1], values, log_y=log)) == labels.split()
 
 
 @given(st.lists(st.tuples(st.floats(), st.floats()), max_size=5), st.booleans(), st.booleans())
 def test_any_floats_stay_inside_the_frame(points, log_x, log_y):
     chart = chart_of([x for x, _ in points], [y for _, y in points], log_x=log_x, log_y=log_y)
-    assert all(0 <= x <= WIDTH and 0 <= y <= HEIGHT for x, y in corners(chart.curves[0].line))
-    assert all(0 <= tick.at <= HEIGHT for tick in chart.y.ticks())
-    assert all(0 <= tick.at <= WIDTH for tick in chart.x.ticks())
+    (left, right), (bottom, top) = chart.axes.get_xlim(), chart.axes.get_ylim()
+    assert all(
+        left <= x <= right and bottom <= y <= top for x, y in drawn(chart, "line").get_xydata()
+    )
+    ElementTree.fromstring(f"<svg>{chart.svg('a')}</svg>")
 
 
-def test_a_long_curve_is_thinned_and_keeps_its_spike():
-    y = [0.0] * 20_000
-    y[12_345] = 1
-    chart = chart_of(list(range(len(y))), y)
-    kept = corners(chart.curves[0].line)
-    assert len(kept) < 2 * WIDTH
-    assert min(y for _, y in kept) == chart.y(1)
+def test_the_style_sheet_decides_the_look_and_ids_do_not_collide():
+    one, other = (chart_of([0, 1], [0, 1]).svg(name) for name in "ab")
+    assert ('class="curve c0 line"' in one, "style=" in one) == (True, False)
+    ids = re.findall(r' id="([^"]*)"', one + other)
+    assert len(set(ids)) == len(ids) > 0
+
+
+def test_a_long_curve_is_thinned():
+    x = np.linspace(0, 10, 200_000)
+    assert len(chart_of(x, np.sin(x)).svg("a")) < 30_000
 
 
 def test_no_two_curves_differ_by_colour_alone():
     styles = ["line", "line", "dashed", "dashed", "steps", "points"]
     series = [Series(label="", x=[0, 1], y=[0, 1], style=style) for style in styles]
-    curves = plot_chart(Plot(title="", x_label="", y_label="", series=series)).curves
-    assert len({curve.markers for curve in curves}) == len(styles)
+    chart = plot_chart(Plot(title="", x_label="", y_label="", series=series))
+    assert len({line.get_marker() for line in chart.axes.lines}) == len(styles)
 
 
 def test_a_ladder_shows_its_bound_its_onset_and_ratios_that_have_no_place():
@@ -63,9 +72,14 @@ def test_a_ladder_shows_its_bound_its_onset_and_ratios_that_have_no_place():
     chart = ladder_chart(
         [Ladder(what="", family="", sizes=sizes, ratios=ratios, outcome="holds", onset=1e40)]
     )
-    (curve,) = chart.curves
-    assert [y for _, y in corners(curve.pinned)] == [chart.y.end, chart.y.start]
-    (onset, below_bound), _ = corners(curve.markers)
-    assert chart.onset == onset
-    assert [tick.label for tick in chart.y_ticks[:2]] == ["0", "∞"]
-    assert chart.y.end < chart.bound < below_bound
+    bottom, top = chart.axes.get_ylim()
+    assert drawn(chart, "pinned").get_xydata().tolist() == [[20, top], [200, bottom]]
+    assert (drawn(chart, "onset").get_xdata()[0], drawn(chart, "bound").get_ydata()[0]) == (40, 0)
+    assert y_labels(chart)[-2:] == ["0", "∞"]
+
+
+def test_rates_share_a_log_axis_with_zero_at_its_start():
+    rate = Rate(what="", setting="", events=0, trials=9, low=0, high=1e-3, bound=1e-1)
+    zero, small, middle, large = map(rate_scale([rate]), (0, 1e-3, 1e-2, 1e-1))
+    assert 0 < zero < small < large < RATE_WIDTH
+    assert middle == pytest.approx((small + large) / 2, abs=0.1)

@@ -2,8 +2,8 @@ import pytest
 from matplotlib.image import imread
 
 from theory.errors import InputError
-from theory.harness.results import Plot, Series
-from theory.report.figures import save_plots
+from theory.report.figures import save, side_by_side
+from theory.results.records import Plot, Series
 
 PLOT = Plot(
     title=r"Loss at $\sigma_0$",
@@ -21,19 +21,19 @@ PLOT = Plot(
 
 @pytest.mark.parametrize(("suffix", "start"), [(".SVG", b"<?xml"), (".pdf", b"%PDF")])
 def test_the_suffix_picks_the_format(tmp_path, suffix, start):
-    save_plots(PLOT, tmp_path / f"plot{suffix}")
+    save(side_by_side(PLOT), tmp_path / f"plot{suffix}")
     (written,) = tmp_path.iterdir()
     assert written.read_bytes().startswith(start)
 
 
 def test_plots_stand_side_by_side(tmp_path):
-    save_plots(PLOT, tmp_path / "one.png")
-    save_plots([PLOT, PLOT], tmp_path / "two.png")
+    save(side_by_side(PLOT), tmp_path / "one.png")
+    save(side_by_side(PLOT, PLOT), tmp_path / "two.png")
     height, width, _ = imread(tmp_path / "one.png").shape
     assert imread(tmp_path / "two.png").shape[:2] == (height, 2 * width)
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"plot\.docx.*\.png, \.svg, \.pdf"):
-        save_plots(PLOT, tmp_path / "plot.docx")
+        save(side_by_side(PLOT), tmp_path / "plot.docx")
     assert not list(tmp_path.iterdir())

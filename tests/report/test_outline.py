@@ -1,7 +1,7 @@
 import pytest
 
-from theory.harness.results import Ladder
 from theory.report.outline import Coverage, Outline, coverage, name_of
+from theory.results.records import Ladder
 
 
 @pytest.mark.parametrize(

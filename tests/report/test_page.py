@@ -4,9 +4,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from theory.harness.results import PaperInfo, Plot, Results, Series
 from theory.report import publish
 from theory.report.page import render
+from theory.results.records import PaperInfo, Plot, Results, Series
 
 
 def words(page, start="<body>", end="<script>"):

@@ -1,10 +1,12 @@
-"""The `lemmacheck` command: one thin module per subcommand.
+"""The `lemmacheck` command: one thin module per subcommand, and those that papers announce.
 
 Each module imports its machinery inside the command, so that `--help` stays quick.
 """
 
 import sys
 from importlib import import_module
+from importlib.metadata import entry_points, version
+from typing import Annotated
 
 import typer
 
@@ -13,13 +15,27 @@ from theory.errors import Inconclusive, InputError
 # Each name is a module of this package with a function `command`.
 _COMMANDS = (
     *("verify", "list", "show", "replay", "report", "diff", "baseline", "new"),
-    *("assumptions", "ablate", "train", "minimizer", "sweep", "experiment", "forget"),
+    *("assumptions", "ablate"),
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lemmacheck {version('lemmacheck')}")
+        raise typer.Exit
+
+
+def _lemmacheck(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Test the claims of learning-theory papers the way pytest tests code."""
 
 
 def _application() -> typer.Typer:
     app = typer.Typer(
-        help="Test the claims of learning-theory papers the way pytest tests code.",
+        callback=_lemmacheck,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -27,6 +43,9 @@ def _application() -> typer.Typer:
     )
     for name in _COMMANDS:
         app.command(name)(import_module(f"{__name__}.{name}").command)
+    for announced in entry_points(group="lemmacheck.commands"):
+        if announced.name not in _COMMANDS:
+            app.command(announced.name)(announced.load())
     return app
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from theory.cli._text import columns
+from theory._terminal import columns
 from theory.orders.audit import AssumptionRow, Audit, FamilyRow
 from theory.orders.expression import Order
 from theory.orders.finite import MAX_LOG10_D

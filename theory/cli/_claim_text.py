@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from theory.cli._text import columns
-from theory.harness.catalog import Catalog
-from theory.harness.claims import Claim
-from theory.harness.results import ClaimResult, Counterexample, Erratum, Ladder, Rate
-from theory.harness.summary import describe
+from theory._terminal import columns
+from theory.claims.catalog import Catalog
+from theory.claims.declaration import Claim
+from theory.report.summary import describe
+from theory.results.records import ClaimResult, Counterexample, Erratum, Ladder, Rate
 
 _MOST_SHOWN = 8
 _ERRATUM_KINDS = {"typo": "A typo", "gap": "A gap in a proof", "false": "A false statement"}

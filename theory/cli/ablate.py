@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from theory._options import Jobs, Json, ScenarioName, Seed
+from theory._terminal import columns, show, show_json
 from theory.cli import _options as options
-from theory.cli._text import columns, show, show_json
 from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
-    from theory.harness.ablation import Ablation, Breach, Study, Trial
-    from theory.harness.scenario import Scenario
+    from theory.results.scenario import Scenario
+    from theory.studies.ablation import Ablation, Breach, Study, Trial
 
 _CONCLUSIONS = {
     "needed": "needed",
@@ -38,7 +39,7 @@ _OUTCOMES = {
 
 def command(
     paths: options.Paths = None,
-    scenario: options.ScenarioName = None,
+    scenario: ScenarioName = None,
     only: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,19 +47,17 @@ def command(
             help="Such as A4, 'A5*' or 'cutmix.*'. Default: all that are not marked as readings.",
         ),
     ] = None,
-    seed: options.Seed = 0,
-    jobs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Default: one per core.")
-    ] = None,
-    json: options.Json = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    json: Json = False,
 ) -> None:
     """Drop each assumption in turn, and see what really fails."""
     from tempfile import TemporaryDirectory
 
-    from theory._progress import progress
-    from theory.harness.ablation import Simulator, study
-    from theory.harness.discovery import claims_in
-    from theory.harness.sharing import Store
+    from theory._terminal import progress
+    from theory.claims.discovery import claims_in
+    from theory.simulate.store import Store
+    from theory.studies.ablation import Simulator, study
 
     resolved, catalog, files = options.open_checks(paths, scenario)
     claims = claims_in(files, catalog)

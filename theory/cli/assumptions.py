@@ -4,23 +4,25 @@ from typing import Annotated
 
 import typer
 
+from theory._options import Json, ScenarioName
 from theory.cli import _options as options
 from theory.errors import InputError
 
 
 def command(
     paths: options.Paths = None,
-    scenario: options.ScenarioName = None,
+    scenario: ScenarioName = None,
     level: Annotated[
         float, typer.Option(metavar="X", help="How small a ratio counts as a little-o.")
     ] = 0.1,
-    json: options.Json = False,
+    json: Json = False,
 ) -> None:
     """Decide what the assumptions allow and imply."""
+    from theory._terminal import show, show_json
     from theory.cli._audit_text import audit_lines
-    from theory.cli._text import show, show_json
-    from theory.harness.papers import Paper, installed_papers
-    from theory.harness.scenario_files import load_scenario
+    from theory.scenarios.checking import values_of
+    from theory.scenarios.files import load_scenario
+    from theory.scenarios.papers import Paper, installed_papers
 
     if not 0 < level <= 1:
         raise InputError(f"--level {level:g}: give a ratio above 0 and at most 1, such as 0.1.")
@@ -32,7 +34,7 @@ def command(
         resolved = load_scenario(scenario or "default", papers)
     audits = {}
     for name in resolved.edited or resolved.sections:
-        values = resolved.values(papers.get(name) or Paper(name, title=name))
+        values = values_of(resolved, papers.get(name) or Paper(name, title=name))
         if audit := resolved.section(name).audit(values, level):
             audits[name] = audit
 

@@ -22,9 +22,9 @@ def command(
 ) -> None:
     """Keep a run's verdicts and margins, for later runs to be compared with."""
     from theory._files import write_text
-    from theory.cli._text import show
-    from theory.harness.diff import as_text, compare
-    from theory.harness.results import ClaimResult, read_results
+    from theory._terminal import show
+    from theory.results.records import ClaimResult, read_results
+    from theory.studies.diff import as_text, compare
 
     run = read_results(results)
     if out.resolve() == results.resolve():

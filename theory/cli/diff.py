@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from theory.cli import _options as options
+from theory._options import Json
 from theory.errors import InputError
 
 
@@ -16,15 +16,15 @@ def command(
     markdown: Annotated[
         bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")
     ] = False,
-    json: options.Json = False,
+    json: Json = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail on any change of verdict.")
     ] = False,
 ) -> None:
     """Compare two runs. The status is 1 if a claim that held no longer does."""
-    from theory.cli._text import show, show_json
-    from theory.harness.diff import as_markdown, as_text, compare, uncompared
-    from theory.harness.results import read_results
+    from theory._terminal import show, show_json
+    from theory.results.records import read_results
+    from theory.studies.diff import as_markdown, as_text, compare, uncompared
 
     if markdown and json:
         raise InputError("--markdown and --json are two formats. Choose one.")

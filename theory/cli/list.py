@@ -1,18 +1,19 @@
 """`lemmacheck list`."""
 
+from theory._options import Json, ScenarioName
 from theory.cli import _options as options
 
 
 def command(
     paths: options.Paths = None,
-    scenario: options.ScenarioName = None,
+    scenario: ScenarioName = None,
     only: options.Only = None,
     results: options.ResultsFile = options.LAST_RESULTS,
     experiments: options.Experiments = False,
-    json: options.Json = False,
+    json: Json = False,
 ) -> None:
     """List the claims, with the last run's verdicts."""
-    from theory.cli._text import columns, show, show_json
+    from theory._terminal import columns, show, show_json
 
     _, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     last = options.results_if_any(results)

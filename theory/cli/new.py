@@ -40,7 +40,7 @@ def command(
 
 
 def _check_name(folder: Path) -> None:
-    from theory.harness.papers import installed_papers
+    from theory.scenarios.papers import installed_papers
 
     name = folder.name
     if not re.fullmatch(r"[a-z][a-z0-9_-]*", name):

@@ -9,7 +9,7 @@ from theory.cli import _options as options
 from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
-    from theory.harness.results import Counterexample, Results
+    from theory.results.records import Counterexample, Results
 
 
 def command(
@@ -20,12 +20,12 @@ def command(
     """Rerun a claim's stored counterexample alone."""
     from tempfile import TemporaryDirectory
 
+    from theory._terminal import show
+    from theory.claims.run import Run
+    from theory.claims.runner import replay
     from theory.cli._claim_text import replay_lines
-    from theory.cli._text import show
-    from theory.harness.profiles import PROFILES
-    from theory.harness.run import Run
-    from theory.harness.runner import replay
-    from theory.harness.sharing import Store
+    from theory.search.profiles import PROFILES
+    from theory.simulate.store import Store
 
     last = options.results_if_any(results)
     if last is None:

@@ -22,8 +22,8 @@ def command(
 ) -> None:
     """Rebuild the report from a run's results."""
     from theory._files import write_text
-    from theory.harness.results import read_results
     from theory.report.page import render
+    from theory.results.records import read_results
 
     page = out or results.parent
     if page.suffix.lower() not in (".html", ".htm"):

@@ -1,18 +1,19 @@
 """`lemmacheck show`."""
 
+from theory._options import ScenarioName
 from theory.cli import _options as options
 
 
 def command(
     claim_id: options.ClaimId,
     paths: options.Paths = None,
-    scenario: options.ScenarioName = None,
+    scenario: ScenarioName = None,
     results: options.ResultsFile = options.LAST_RESULTS,
     experiments: options.Experiments = False,
 ) -> None:
     """Show one claim, with what the last run found."""
+    from theory._terminal import show
     from theory.cli._claim_text import claim_lines, result_lines
-    from theory.cli._text import show
 
     last = options.results_if_any(results)
     result = next((claim for claim in last.claims if claim.id == claim_id), None) if last else None

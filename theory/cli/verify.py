@@ -5,19 +5,19 @@ from typing import Annotated
 
 import typer
 
+from theory._options import ScenarioName, Seed
 from theory.cli import _options as options
-from theory.errors import InputError
 
 
 def command(
     paths: options.Paths = None,
-    scenario: options.ScenarioName = None,
+    scenario: ScenarioName = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path(
         "reports"
     ),
     only: options.Only = None,
     profile: options.ProfileName = "default",
-    seed: options.Seed = 0,
+    seed: Seed = 0,
     baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Compare with an earlier results.json.")
     ] = None,
@@ -32,16 +32,11 @@ def command(
 ) -> None:
     """Check the claims and write the report."""
     import os
-    from importlib.util import find_spec
 
     import pytest
 
-    from theory.harness.pytest_session import VERIFY_INI, check_writable, temporary_root
+    from theory.plugin.options import VERIFY_INI, check_writable, temporary_root
 
-    if experiments and not (find_spec("torch") and find_spec("sklearn")):
-        raise InputError(
-            '--experiments needs PyTorch and scikit-learn: pip install ".[experiments]" in a clone.'
-        )
     temporary_root()  # Pytest's own start would end in a traceback without one.
     check_writable(out)
     resolved, catalog, files = options.open_checks(paths, scenario, experiments=experiments)

@@ -12,6 +12,7 @@ import numpy as np
 
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Setting
+from theory.simulate.gaussians import bartlett
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,7 @@ def draw(setting: Setting, rng: np.random.Generator, *, explicit: bool = False) 
     gaussians = rows[features:, features:]
     for index, row in enumerate(gaussians):
         rng.standard_normal(out=row if explicit else row[:index])
-    if not explicit:  # Bartlett: what the earlier vectors do not span is one new direction.
-        np.fill_diagonal(gaussians, np.sqrt(rng.chisquare(freedom - np.arange(len(scales)))))
+    if not explicit:
+        bartlett(gaussians, freedom, rng)
     gaussians *= scales[:, None]
     return Dataset(setting, layout, rows[: layout.size], rows[layout.size :].T.copy())

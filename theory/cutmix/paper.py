@@ -107,6 +107,7 @@ class Setting(Parameters):
         return super().symbols() | {name: min(rho, default=0.0) for name, rho in tiers.items()}
 
     def _check_family(self, family: Family) -> None:
+        """Called as a scenario is read. Refuses a constant P and C that no d could mend."""
         constants = [name for name in ("P", "C") if family.orders.get(name) == family.order("1")]
         if len(constants) == 2:
             self.but(**{name: round(family.at(self.d)[name]) for name in constants})

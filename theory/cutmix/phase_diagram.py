@@ -13,8 +13,8 @@ from theory import Family, Inconclusive, InputError
 from theory.cutmix.engines import limit, memory
 from theory.cutmix.paper import TIERS, Method, Setting
 from theory.cutmix.training import Engine, train
-from theory.sweeps.grid import Cell
-from theory.sweeps.store import Layout, Row
+from theory.studies.sweep.grid import Cell
+from theory.studies.sweep.store import Layout, Row
 
 EXPONENT = ".exponent"
 WHOLE = ("d", "n", "P", "C", "neurons")

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theory.experiments import datasets, measures, mixed_images, populations, studies
-from theory.experiments.examples import Flags, Floats
+from theory.experiments import measures, mixed_images, studies
+from theory.experiments.data import datasets, populations
+from theory.experiments.data.examples import Flags, Floats
 from theory.experiments.presets import PRESETS
-from theory.experiments.recipe import Model
 from theory.experiments.second_split import Scores, compared, second_split
+from theory.experiments.training.recipe import Model
 
 # LeNet trains in a fifth of the time of the preset's ResNet-9.
 METHODS = PRESETS["cutmix-digits"].changed(model=Model.LENET).variants

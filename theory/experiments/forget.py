@@ -11,9 +11,9 @@ import numpy as np
 
 from theory._files import read_text
 from theory.errors import InputError
-from theory.experiments.examples import Dataset, Examples
-from theory.experiments.recipe import Model, Recipe, Schedule, Stages
+from theory.experiments.data.examples import Dataset, Examples
 from theory.experiments.second_split import Scores
+from theory.experiments.training.recipe import Model, Recipe, Schedule, Stages
 
 # Forgetting takes steps, not epochs, so a small table gets small batches.
 _STEPS_PER_EPOCH = 14

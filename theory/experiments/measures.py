@@ -3,13 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold
 
-from theory.experiments.examples import Examples, Flags, Floats
+from theory.experiments.data.examples import Examples, Flags, Floats
 from theory.experiments.second_split import Onsets, Scores
 
 _FOLDS = 5
@@ -35,14 +33,6 @@ def correlation(first: Onsets, second: Onsets) -> float:
     """Pearson's, between two sets of times for the same examples. NaN if either is constant."""
     times = np.stack([first.restricted_mean, second.restricted_mean])
     return float(np.corrcoef(times)[0, 1]) if np.ptp(times, axis=1).all() else math.nan
-
-
-def mean_interval(values: ArrayLike, coverage: float) -> tuple[float, float]:
-    """Student's interval for the mean of two or more independent values."""
-    sample = np.asarray(values)
-    error = sample.std(ddof=1) / math.sqrt(len(sample))
-    margin = stats.t.ppf((1 + coverage) / 2, len(sample) - 1) * error
-    return float(sample.mean() - margin), float(sample.mean() + margin)
 
 
 def cross_validated_doubt(examples: Examples, rng: np.random.Generator) -> Floats:

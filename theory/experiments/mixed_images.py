@@ -7,10 +7,10 @@ import torch
 from torch import nn
 
 from theory.errors import InputError
-from theory.experiments.augment import paste
-from theory.experiments.examples import Dataset, Examples, Floats
-from theory.experiments.recipe import Recipe
-from theory.experiments.trainer import Runtime, outputs, train
+from theory.experiments.data.examples import Dataset, Examples, Floats
+from theory.experiments.training.augment import paste
+from theory.experiments.training.recipe import Recipe
+from theory.experiments.training.trainer import Runtime, outputs, train
 
 RATIOS = (1.0, 0.8, 0.6)
 """The values of λ in Figure 4: the share of the image that shows the first class."""

@@ -1,44 +1,45 @@
-"""The figures of `lemmacheck experiment` and `lemmacheck forget`."""
+"""The experiments' plots, for the commands and for the report."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from theory._files import replacing
-from theory.experiments.examples import Flags
-from theory.experiments.mixed_images import RATIOS, Outcome
-from theory.experiments.recipe import Stages
+from theory import Plot, Series
+from theory.experiments.data.examples import Flags
+from theory.experiments.mixed_images import Outcome
 from theory.experiments.second_split import Onsets, Scores, cumulative
+from theory.experiments.training.recipe import Stages
 
-_BINS = 50
+_BINS = 40
 # A strip holds the examples for which an event never happened, as shares of the axis's length.
 _STRIP_CENTRE, _STRIP_HALF_WIDTH = 1.12, 0.05
 
 
-def save(figure: Figure, path: Path) -> None:
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=150)
-
-
-def histograms(outcomes: Mapping[str, Sequence[Outcome]], pair: tuple[str, str]) -> Figure:
-    """Oh and Yun's Figure 4, with the seeds pooled."""
-    figure = Figure(figsize=(11, 3.4), layout="constrained")
-    for axes, ratio in zip(figure.subplots(1, len(RATIOS)), RATIOS, strict=True):
-        margins = {
-            name: np.concatenate([run.margins[ratio] for run in runs])
-            for name, runs in outcomes.items()
-        }
-        edges = np.histogram_bin_edges(np.concatenate(list(margins.values())), _BINS)
-        for name, values in margins.items():
-            axes.hist(values, edges, density=True, histtype="stepfilled", alpha=0.5, label=name)
-        axes.set_title(f"λ = {ratio:g}")
-    figure.axes[0].set_ylabel("density")
-    figure.axes[0].legend()
-    figure.supxlabel("output for {} minus output for {}".format(*pair), parse_math=False)
-    return figure
+def histograms(
+    outcomes: Mapping[str, Sequence[Outcome]], ratio: float, pair: tuple[str, str]
+) -> Plot:
+    """One panel of Oh and Yun's Figure 4, with the seeds pooled."""
+    margins = {
+        name: np.concatenate([run.margins[ratio] for run in runs])
+        for name, runs in outcomes.items()
+    }
+    edges = np.histogram_bin_edges(np.concatenate(list(margins.values())), _BINS)
+    return Plot(
+        title=f"Figure 4, λ = {ratio:g}",
+        x_label="output for {} minus output for {}".format(*pair),
+        y_label="density",
+        series=[
+            Series(
+                label=name,
+                x=edges.tolist(),
+                y=[*np.histogram(values, edges, density=True)[0], 0],
+                style="steps",
+            )
+            for name, values in margins.items()
+        ],
+    )
 
 
 def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | None = None) -> Figure:
@@ -73,15 +74,20 @@ def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | Non
     return figure
 
 
-def curves(by_kind: Mapping[str, Sequence[Scores]], stages: Stages) -> Figure:
-    """For each kind of example, the share learned so far and the share not yet forgotten."""
-    figure = Figure(figsize=(10, 3.8), layout="constrained")
-    learning, forgetting = figure.subplots(1, 2, sharey=True)
-    first, second = stages
-    for kind, runs in by_kind.items():
-        learning.plot(cumulative([run.fslt for run in runs], first.epochs), label=kind)
-        forgetting.plot(1 - cumulative([run.ssft for run in runs], second.epochs))
-    learning.set(title="Learned", xlabel="epoch of the first stage", ylabel="share of examples")
-    forgetting.set(title="Not yet forgotten", xlabel="epoch of the second stage")
-    figure.legend(loc="outside right center", frameon=False)
-    return figure
+def curves(runs: Sequence[Mapping[str, Scores]], stages: Stages) -> list[Plot]:
+    """For each kind of example in the runs, the share learned so far, and not yet forgotten."""
+    first, second = (stage.epochs for stage in stages)
+    learned = {kind: cumulative([run[kind].fslt for run in runs], first) for kind in runs[0]}
+    kept = {kind: 1 - cumulative([run[kind].ssft for run in runs], second) for kind in runs[0]}
+    return [
+        Plot(
+            title=title,
+            x_label=f"epoch of the {stage} stage",
+            y_label="share of examples",
+            series=[Series(label=k, x=[*range(len(y))], y=y.tolist()) for k, y in shares.items()],
+        )
+        for title, stage, shares in (
+            ("Learned", "first", learned),
+            ("Not forgotten", "second", kept),
+        )
+    ]

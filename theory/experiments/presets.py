@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any, Self
 
-from theory.experiments.recipe import Model, Optimizer, Recipe, Schedule, Stages
+from theory.experiments.training.recipe import Model, Optimizer, Recipe, Schedule, Stages
 
 
 class Study(Enum):

@@ -11,9 +11,9 @@ from typing import Self
 
 import numpy as np
 
-from theory.experiments.examples import Examples, Flags, Floats, Integers
-from theory.experiments.recipe import Recipe, Stages
-from theory.experiments.trainer import Runtime, Training, train
+from theory.experiments.data.examples import Examples, Flags, Floats, Integers
+from theory.experiments.training.recipe import Recipe, Stages
+from theory.experiments.training.trainer import Runtime, Training, train
 
 
 @dataclass(frozen=True)

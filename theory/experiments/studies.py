@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from theory.experiments import measures, mixed_images, plots, populations
-from theory.experiments.examples import Dataset
-from theory.experiments.populations import Population
+from theory.experiments import measures, mixed_images, plots
+from theory.experiments.data import populations
+from theory.experiments.data.examples import Dataset
+from theory.experiments.data.populations import Population
 from theory.experiments.presets import Preset, Study
 from theory.experiments.second_split import Scores, compared, pooled, second_split
-from theory.experiments.trainer import Runtime, replicates
+from theory.experiments.training.trainer import Runtime, replicates
+from theory.report.figures import side_by_side
 
 LABEL_NOISE = 0.1
 MIXTURES = 100
@@ -84,7 +86,9 @@ def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) ->
         }
         for name, runs in outcomes.items()
     }
-    return Findings(samples, plots.histograms(outcomes, mixed_images.class_pair(data)))
+    pair = mixed_images.class_pair(data)
+    panels = (plots.histograms(outcomes, ratio, pair) for ratio in mixed_images.RATIOS)
+    return Findings(samples, side_by_side(*panels))
 
 
 def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
@@ -132,4 +136,4 @@ def _kinds(preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime)
         }
         for kind, scores in by_kind.items()
     }
-    return Findings(samples, plots.curves(by_kind, stages))
+    return Findings(samples, side_by_side(*plots.curves(runs, stages)))

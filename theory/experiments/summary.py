@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from theory.experiments.datasets import DIGITS
-from theory.experiments.examples import Dataset
-from theory.experiments.measures import mean_interval
+from theory.experiments.data.datasets import DIGITS
+from theory.experiments.data.examples import Dataset
 from theory.experiments.presets import Preset
 from theory.experiments.studies import Samples
+from theory.judging import means
 
 FORMAT = 1
 ANALOGUE = "Digits is an analogue: it can never confirm or refute a figure measured on CIFAR."
@@ -55,6 +55,6 @@ def as_text(summary: dict[str, Any]) -> str:
 def _estimate(values: Sequence[float]) -> dict[str, Any]:
     mean, interval = float(np.mean(values)), None
     if len(values) > 1 and math.isfinite(mean):
-        interval = list(mean_interval(values, _COVERAGE))
+        interval = list(means.interval(values, _COVERAGE))
     mean_or_null, *values_or_null = (v if math.isfinite(v) else None for v in (mean, *values))
     return {"mean": mean_or_null, "interval": interval, "values": values_or_null}

@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from theory import Inconclusive
 from theory.forgetting.paper import Setting
+from theory.simulate import memory
+from theory.simulate.gaussians import bartlett
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Kind = Literal["typical", "complex", "rare", "mislabeled"]
 
-LARGEST_ARRAY = 10**8
-"""Entries: 800 MB."""
+COPIES = 16
+"""How many arrays as large as the largest may be alive at once, in this worker and others."""
 
 
 class Example(NamedTuple):
@@ -100,7 +102,7 @@ def draw(
     if groups * setting.k > setting.d:
         raise Inconclusive(f"{groups} groups of k coordinates do not fit in d = {setting.d:g}")
     dim = int(setting.d if explicit else min(setting.d, groups + len(examples)))
-    if runs * len(examples) * dim > LARGEST_ARRAY:
+    if not memory.fits(COPIES * runs * len(examples) * dim):
         raise Inconclusive(f"{len(examples)} examples in {dim} dimensions do not fit in memory")
 
     z = rng.standard_normal((runs, len(examples), dim))
@@ -109,11 +111,7 @@ def draw(
     else:
         group_means = setting.mu * np.sqrt(setting.k) * np.eye(groups, dim)
     if dim < setting.d:
-        # Bartlett's factor: off the means' axes, example i needs only i + 1 new directions.
-        index = np.arange(len(examples))
-        z[..., groups:] *= index[:, None] > index
-        freedom = setting.d - groups - index
-        z[:, index, groups + index] = np.sqrt(rng.chisquare(freedom, (runs, len(examples))))
+        bartlett(z[..., groups:], setting.d - groups, rng)
     z *= setting.sigma
 
     def sample(split: Sequence[Example], noise: Floats) -> Sample:

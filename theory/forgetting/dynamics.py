@@ -3,14 +3,15 @@
 The weights stay at w(0) + Σ β_j y_j x_j, so all but the literal descent return β.
 """
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.integrate import ODEintWarning, odeint, solve_ivp
+from scipy.integrate import solve_ivp
 
 from theory import Inconclusive
-from theory.forgetting.data import LARGEST_ARRAY, Flags, Floats, Sample
+from theory.forgetting.data import COPIES, Flags, Floats, Sample
+from theory.simulate import memory
+from theory.simulate.flows import integrate
 
 # Under A.3 the flow's rates settle like exp(−τ), so by this log-time they have stopped moving.
 _HORIZON = 40.0
@@ -35,7 +36,7 @@ def descend_weights(sample: Sample, eta: float, steps: int, start: Floats | None
 def descend(sample: Sample, eta: float, steps: int, start: Floats | None = None) -> Floats:
     """(runs, steps + 1, n): β, by the same descent through the Gram matrix."""
     initial = _initial_margins(sample, start)
-    if initial.size * steps > LARGEST_ARRAY:
+    if not memory.fits(COPIES * initial.size * steps):
         raise Inconclusive(f"the history of {steps} steps does not fit in memory")
     beta = np.zeros((steps + 1, *initial.shape))
     try:
@@ -128,17 +129,8 @@ def _flow_alone(K: Floats, log_p: Floats, times: Floats) -> Floats:
         matrix[:n, :n], matrix[n:, :n] = -K * p, np.diag(p)
         return matrix
 
-    with warnings.catch_warnings(action="error", category=ODEintWarning):
-        try:
-            path = odeint(
-                slope,
-                np.concatenate([log_p, np.zeros(n)]),
-                np.concatenate([[0], times]),
-                Dfun=jacobian,
-                rtol=_PRECISE_TOLERANCE,
-                atol=_PRECISE_TOLERANCE,
-                mxstep=20_000,
-            )
-        except ODEintWarning:
-            raise Inconclusive("the flow could not be integrated") from None
+    start, tolerance = np.concatenate([log_p, np.zeros(n)]), _PRECISE_TOLERANCE
+    path = integrate(
+        slope, jacobian, start, [0, *times], rtol=tolerance, atol=tolerance, effort=10**6
+    )
     return path[1:, n:]

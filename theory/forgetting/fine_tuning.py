@@ -35,10 +35,6 @@ class FineTuning:
         return self.beta[..., self.B.y > 0].sum(axis=-1)
 
     @property
-    def B_2(self) -> Floats:
-        return self.beta[..., self.B.y < 0].sum(axis=-1)
-
-    @property
     def B_v(self) -> Floats:
         return (self.beta**2).sum(axis=-1)
 

@@ -3,23 +3,24 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from types import SimpleNamespace
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from statistics import fmean
+from typing import Any, NamedTuple
 
-from grandalf.graphs import Edge, Vertex, graph_core
-from grandalf.layouts import SugiyamaLayout
+import numpy as np
+from fast_sugiyama import from_edges
+from scipy.optimize import isotonic_regression
 
-from theory.harness.catalog import reachable
-from theory.harness.results import ClaimResult
 from theory.report.outline import Statement, statement_of
+from theory.results.links import reachable
+from theory.results.records import ClaimResult
 
 _MARK, _PADDING, _TITLE = 15, 8, 20
 _PIXELS_PER_CHARACTER = 7.5
 _FLAG = 20
 _MARKS_PER_ROW = 9
 _ACROSS, _DOWN, _MARGIN, _TIP = 11, 40, 6, 5
-_SWEEPS = 6
+_SWEEPS = 8
 
 Point = tuple[float, float]
 # From the statement that is used to the one that uses it: whether a refuted claim lies that way.
@@ -73,14 +74,6 @@ class Drawing:
     arrows: list[Arrow]
 
 
-class _Edge(NamedTuple):
-    upper: str
-    lower: str
-    source: str
-    target: str
-    tainted: bool
-
-
 class _Stop(NamedTuple):
     """Where an arrow crosses a layer."""
 
@@ -92,21 +85,15 @@ class _Stop(NamedTuple):
 def proof_graph(statements: Sequence[Statement]) -> list[Drawing]:
     """The graph's components, largest first. A statement that stands alone is one of them."""
     links = essential(_links(statements))
-    by_id = {each.id: each for each in statements}
-    downward: dict[str, list[str]] = {}
-    edges: list[_Edge] = []
-    for (source, target), tainted in links.items():
-        # Parts of two statements may use each other, and the layout needs a graph without cycles.
-        upward = source in reachable(downward, target)
-        upper, lower = (target, source) if upward else (source, target)
-        downward.setdefault(upper, []).append(lower)
-        edges.append(_Edge(upper, lower, source, target, tainted))
-    drawings = []
-    for names in _components(list(by_id), links):
-        members, own = [by_id[name] for name in names], [e for e in edges if e.upper in names]
-        # A box may sit just under what it uses or just over what uses it. The narrower way wins.
-        ways = (_draw(members, own, sink=sink) for sink in (False, True))
-        drawings.append(min(ways, key=lambda drawing: drawing.width))
+    # Numbers, since the layout would take names in the order of a set, which differs between runs.
+    number = {statement.id: index for index, statement in enumerate(statements)}
+    # Parts of two statements may use each other. Their two arrows then share a route.
+    edges = {frozenset(link): (number[link[0]], number[link[1]]) for link in links}
+    layouts = from_edges(list(edges.values()), dummy_vertices=True) if edges else []
+    parts = [(dict(places), list(hops or ())) for places, _, _, hops in layouts]
+    linked = {name for link in links for name in link}
+    parts += [({index: (0, 0)}, []) for name, index in number.items() if name not in linked]
+    drawings = (_draw(statements, links, places, hops) for places, hops in parts)
     return sorted(drawings, key=lambda drawing: -len(drawing.boxes))
 
 
@@ -135,56 +122,56 @@ def _links(statements: Sequence[Statement]) -> Links:
     return links
 
 
-def _components(names: list[str], links: Links) -> list[tuple[str, ...]]:
-    """grandalf finds these too, but in an order that differs from run to run."""
-    near = {name: [name] for name in names}
-    for source, target in links:
-        near[source].append(target)
-        near[target].append(source)
-    found = (tuple(sorted(reachable(near, name), key=names.index)) for name in names)
-    return list(dict.fromkeys(found))
+def _draw(
+    statements: Sequence[Statement], links: Links, places: Mapping[Any, Point], hops: list[Any]
+) -> Drawing:
+    """One component. A node past the statements' numbers is where an arrow crosses a layer."""
+    boxes = {node: Box(statements[node]) for node in sorted(places) if node < len(statements)}
+    stops = _spread(places, boxes, hops)
+    for node, box in boxes.items():
+        box.x, box.y = stops[node].x, (stops[node].top + stops[node].bottom) / 2
 
-
-def _draw(statements: list[Statement], edges: list[_Edge], *, sink: bool) -> Drawing:
-    vertices = {each.id: Vertex(Box(each)) for each in statements}
-    component = graph_core(
-        list(vertices.values()), [Edge(vertices[e.upper], vertices[e.lower], data=e) for e in edges]
-    )
-    for vertex in component.sV:
-        vertex.view = SimpleNamespace(w=vertex.data.width, h=vertex.data.height)
-    layout = SugiyamaLayout(component)
-    layout.xspace, layout.yspace, layout.dw = _ACROSS, _DOWN, 0
-    layout.init_all(inverted_edges=[], optimize=sink)
-    layout.draw(_SWEEPS)
-    for layer in layout.layers:  # grandalf lets boxes overlap in about one graph of 400.
-        for before, view in pairwise(sorted((v.view for v in layer), key=lambda v: v.xy)):
-            view.xy = max(view.xy[0], before.xy[0] + (before.w + view.w) / 2 + _ACROSS), view.xy[1]
-
-    views = [vertex.view for layer in layout.layers for vertex in layer]
-    left = min(view.xy[0] - view.w / 2 for view in views) - _MARGIN
-    stops = {}
-    for layer in layout.layers:
-        reach = max(vertex.view.h for vertex in layer) / 2
-        for vertex in layer:
-            x, y = vertex.view.xy
-            stops[vertex] = _Stop(round(x - left, 1), y + _MARGIN - reach, y + _MARGIN + reach)
-    for vertex in component.sV:
-        vertex.data.x, vertex.data.y = stops[vertex].x, vertex.view.xy[1] + _MARGIN
-
-    arrows = []
-    for edge in component.sE:
-        upper, lower = (vertex.data for vertex in edge.v)
-        by_rank = layout.ctrls.get(edge) or dict(enumerate(edge.v))
-        points = _route(upper, lower, [stops[by_rank[rank]] for rank in sorted(by_rank)])
-        _, _, source, target, tainted = edge.data
-        path = _curve(points if source == upper.statement.id else points[::-1])
-        arrows.append(Arrow(source, target, tainted, path))
+    onward, arrows = dict(hops), []
+    for route in ([*hop] for hop in hops if hop[0] in boxes):
+        while route[-1] not in boxes:
+            route.append(onward[route[-1]])
+        route.sort(key=lambda node: stops[node].top)
+        upper, lower = boxes[route[0]], boxes[route[-1]]
+        points = _route(upper, lower, [stops[node] for node in route])
+        down = upper.statement.id, lower.statement.id
+        for link, way in ((down, points), (down[::-1], points[::-1])):
+            if link in links:
+                arrows.append(Arrow(*link, links[link], _curve(way)))
+    right = max(stop.x + (boxes[n].width / 2 if n in boxes else 0) for n, stop in stops.items())
+    bottom = max(stop.bottom for stop in stops.values())
     return Drawing(
-        width=math.ceil(max(view.xy[0] + view.w / 2 for view in views) - left + _MARGIN),
-        height=math.ceil(max(stop.bottom for stop in stops.values()) + _MARGIN),
-        boxes=[vertex.data for vertex in component.sV],
-        arrows=arrows,
+        math.ceil(right + _MARGIN), math.ceil(bottom + _MARGIN), [*boxes.values()], arrows
     )
+
+
+def _spread(
+    places: Mapping[int, Point], boxes: Mapping[int, Box], hops: list[tuple[int, int]]
+) -> dict[int, _Stop]:
+    """The layout takes nodes to be points. Keep its order in each layer, and give boxes room."""
+    ordered = sorted(places, key=lambda node: (-places[node][1], places[node][0]))
+    layers = [list(layer) for _, layer in groupby(ordered, key=lambda node: places[node][1])]
+    half = {node: boxes[node].width / 2 if node in boxes else 0 for node in places}
+    x, near = dict.fromkeys(places, 0.0), {node: [node] for node in places}
+    for one, other in hops:
+        near[one].append(other)
+        near[other].append(one)
+    for layer in (layers + layers[::-1]) * _SWEEPS:
+        # As near to their neighbours as they can be without overlapping.
+        least = np.cumsum([0, *(half[a] + _ACROSS + half[b] for a, b in pairwise(layer))])
+        wanted = [fmean(x[each] for each in near[node][1:] or [node]) for node in layer]
+        x.update(zip(layer, least + isotonic_regression(wanted - least).x, strict=True))
+    left, top = min(x[node] - half[node] for node in x) - _MARGIN, float(_MARGIN)
+    stops: dict[int, _Stop] = {}
+    for layer in layers:
+        height = max((boxes[node].height for node in layer if node in boxes), default=0)
+        stops |= {node: _Stop(round(float(x[node] - left), 1), top, top + height) for node in layer}
+        top += height + _DOWN
+    return stops
 
 
 def _route(upper: Box, lower: Box, stops: list[_Stop]) -> list[Point]:

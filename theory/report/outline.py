@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import get_args
 from urllib.parse import quote
 
-from theory.harness.results import ClaimResult, PaperInfo, Results, Verdict
 from theory.report.text import counted, listed
+from theory.results.records import ClaimResult, PaperInfo, Results, Verdict
 
 WORST_FIRST: tuple[Verdict, ...] = ("refuted", "error", "outside", "inconclusive", "holds")
 ERRATUM_KINDS = ("false", "gap", "typo")

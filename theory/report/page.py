@@ -4,15 +4,28 @@ import base64
 import hashlib
 from functools import cache
 from importlib.resources import files
+from itertools import count
+from pathlib import Path
 
+import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from theory.harness import diff
-from theory.harness.results import Results
+from theory._files import locked, replacing, write_text
 from theory.report import charts, outline, text
 from theory.report.graph import proof_graph
 from theory.report.values import measurement
+from theory.results.records import Results
+
+
+def publish(results: Results, folder: Path) -> Path:
+    """Write results.json and index.html. Both are whole before either replaces the last pair."""
+    page = render(results)
+    # The lock keeps two runs at once from leaving one's page beside the other's results.
+    with locked(folder), replacing(folder / "index.html") as html:
+        html.write_text(page, encoding="utf-8")
+        write_text(folder / "results.json", results.model_dump_json(indent=1) + "\n")
+    return folder / "index.html"
 
 
 def render(results: Results) -> str:
@@ -22,9 +35,10 @@ def render(results: Results) -> str:
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    shared = {"results": results, "outline": outline.Outline(results)}
+    shared = {"results": results, "outline": outline.Outline(results), "serial": count().__next__}
     page = _environment().get_template("page.html")
-    return page.render(shared, policy=policy, style=style, script=script)
+    with matplotlib.style.context("default"):  # The page is the same whatever matplotlibrc says.
+        return page.render(shared, policy=policy, style=style, script=script)
 
 
 @cache
@@ -42,7 +56,7 @@ def _environment() -> Environment:
         *(outline.link, outline.name_of, outline.title_of, outline.part_of, outline.tally),
     )
     environment.filters |= {each.__name__: each for each in filters}
-    environment.globals |= {"charts": charts, "proof_graph": proof_graph, "diff": diff}
+    environment.globals |= {"charts": charts, "proof_graph": proof_graph}
     return environment
 
 

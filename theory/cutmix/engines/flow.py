@@ -10,16 +10,16 @@ the features' that do not come through feature noise (±γ).
 """
 
 import math
-import warnings
-from itertools import count
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
-from scipy.integrate import ODEintWarning, odeint
 
 from theory import Inconclusive
 from theory.cutmix.engines.type_objectives import MaskedTypes, MixedTypes
 from theory.cutmix.network import Activation, Array, Network
 from theory.cutmix.paper import Method, Setting
+from theory.simulate.flows import integrate
 
 # A relative tolerance and a cap. The solver sometimes stalls at a kink of φ, so there are several.
 # CutMix's pulls vanish by cancellation, and τ times a fast rate would magnify their rounding past
@@ -27,10 +27,6 @@ from theory.cutmix.paper import Method, Setting
 # reciprocal, and end where they would have.
 _ATTEMPTS = ((1e-7, 100), (1e-6, 50), (1e-9, 1000), (1e-5, 30))
 _MOST_EVALUATIONS = 10_000
-
-
-class _Stalled(Exception):
-    pass
 
 
 class Flow:
@@ -70,12 +66,8 @@ class Flow:
     def solve(self, tau: Array) -> Array:
         """(T, 2, 8K): the state at the times `tau`, which start at 0."""
         for tolerance, cap in _ATTEMPTS:
-            try:
-                states = self._integrate(tau, tolerance, cap)
-            except (ODEintWarning, _Stalled):
-                continue
-            if np.isfinite(states).all():
-                return states.reshape(len(tau), 2, -1)
+            with suppress(Inconclusive):
+                return self._integrate(tau, tolerance, cap).reshape(len(tau), 2, -1)
         raise Inconclusive("the limit engine's solver failed")
 
     def gradient_norm(self, state: Array) -> float:
@@ -87,7 +79,7 @@ class Flow:
         return math.sqrt(2 * (features.sum() + setting.n * (noise @ self.masses).sum()))
 
     def _integrate(self, tau: Array, tolerance: float, cap: float) -> Array:
-        setting, evaluations = self._setting, count()
+        setting = self._setting
         brakes = self.rates / cap * self._is_mixed
         # The common feature has to keep up with the push that feature noise gives it.
         brakes[0] /= 1 + setting.n * setting.alpha**2 / setting.D
@@ -95,24 +87,16 @@ class Flow:
         errors = np.full(len(self._moves), np.inf)
         errors[self._atoms] = np.minimum(self._phi.r / 1000, 1e-7)
 
-        def velocity(state: Array, log_tau: float, brakes: Array) -> Array:
-            if next(evaluations) > _MOST_EVALUATIONS:
-                raise _Stalled
-            return self._velocity(state, log_tau, brakes)
-
         start = min(tau[1], errors.min() / self.rates.max())
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("error", ODEintWarning)
-            states = odeint(
-                velocity,
-                velocity(np.zeros(len(self._moves)), math.log(start), brakes),
-                np.log([start, *tau[1:]]),
-                args=(brakes,),
-                Dfun=self._jacobian,
-                rtol=tolerance,
-                atol=np.minimum(errors, 1e100),
-                mxstep=_MOST_EVALUATIONS,
-            )
+        states = integrate(
+            partial(self._velocity, brakes=brakes),
+            partial(self._jacobian, brakes=brakes),
+            self._velocity(np.zeros(len(self._moves)), math.log(start), brakes),
+            np.log([start, *tau[1:]]),
+            rtol=tolerance,
+            atol=np.minimum(errors, 1e100),
+            effort=_MOST_EVALUATIONS,
+        )
         states[0] = 0
         return states
 

@@ -1,15 +1,12 @@
 """Refuse a job that cannot fit in memory, before any of it is allocated."""
 
 import math
-from pathlib import Path
-
-import psutil
 
 from theory.cutmix.objectives import count_subsets
 from theory.cutmix.paper import Method, Setting
 from theory.errors import InputError
+from theory.simulate.memory import FLOAT_BYTES, available
 
-_BYTES = 8
 # Arrays of shape (subsets, n) that are alive at once. CutMix's are its Chebyshev terms.
 _WORKING_ARRAYS: dict[Method, int] = {"erm": 4, "cutout": 4, "cutmix": 50}
 # Past this many patches, counting the subsets is itself too much.
@@ -22,7 +19,7 @@ def needed(setting: Setting, method: Method, engine: str) -> float:
     n, P, width = float(setting.n), setting.P, 2.0 * setting.neurons
     if engine == "limit":
         pairs = 16 * P * (2 * setting.K) ** 2
-        return math.inf if P > _LARGEST_LIMIT_P else _BYTES * 8 * (pairs + width**2)
+        return math.inf if P > _LARGEST_LIMIT_P else FLOAT_BYTES * 8 * (pairs + width**2)
     atoms = 2 * setting.K + n * (P - 1)
     if engine == "dense":
         arrays = (atoms + n * P + 4 * width) * setting.d
@@ -30,14 +27,7 @@ def needed(setting: Setting, method: Method, engine: str) -> float:
         arrays = (atoms + width) * (atoms + min(atoms + width, setting.d))
     subsets = float(count_subsets(setting, method)) if P <= _MOST_PATCHES else math.inf
     # The last term is for the test points.
-    return _BYTES * (arrays + subsets * (n * _WORKING_ARRAYS[method] + 6 * P) + 3e5 * width)
-
-
-def available() -> float:
-    """The machine's memory, or a container's share of it."""
-    limit = Path("/sys/fs/cgroup/memory.max")
-    text = limit.read_text().strip() if limit.is_file() else ""
-    return min(psutil.virtual_memory().total, int(text) if text.isdecimal() else math.inf)
+    return FLOAT_BYTES * (arrays + subsets * (n * _WORKING_ARRAYS[method] + 6 * P) + 3e5 * width)
 
 
 def require_room(setting: Setting, method: Method, engine: str) -> None:

@@ -1,0 +1,1 @@
+"""What a check's author touches, and what turns a check into a verdict."""

@@ -1,0 +1,194 @@
+"""One attempt at a claim: the state behind `Evidence`, which the runner sets up and reads."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+
+from theory.claims.declaration import Claim
+from theory.claims.findings import Findings, Refuted
+from theory.claims.run import Run
+from theory.errors import ClaimError
+from theory.judging.comparisons import are_exact, as_floats, worst_entry
+from theory.judging.ladders import Climb, ratio
+from theory.judging.rates import Event, can_reject, count_events, interval
+from theory.orders.assumptions import Assumptions
+from theory.orders.family import Family
+from theory.orders.finite import ratio_at
+from theory.orders.grammar import parse_relation
+from theory.results.records import Counterexample, Observation, Premise, Rate
+from theory.scenarios.checking import parameters_of, values_of
+from theory.scenarios.papers import Paper
+from theory.search import cases, families
+from theory.simulate.seeds import derive_seed
+
+
+@dataclass
+class Attempt:
+    claim: Claim
+    run: Run
+    is_control: bool = False
+    only_family: Family | None = None
+    findings: Findings = field(default_factory=Findings)
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    closest_in_case: float | None = None
+    """How near the present inputs have come to breaking the claim."""
+
+    @property
+    def paper(self) -> Paper:
+        return self.run.catalog.paper(self.claim.paper)
+
+    @cached_property
+    def parameters(self) -> Any:
+        return parameters_of(self.run.scenario, self.paper)
+
+    @cached_property
+    def family(self) -> Family:
+        return self.run.scenario.section(self.claim.paper).parsed_family()
+
+    @cached_property
+    def assumptions(self) -> Assumptions:
+        extra = {text: parse_relation(text) for text in self.claim.assuming}
+        return self.run.scenario.section(self.claim.paper).parsed_assumptions().adding(extra)
+
+    @property
+    def setting(self) -> str:
+        return cases.describe(self.inputs)
+
+    @property
+    def case(self) -> dict[str, Any]:
+        return {name: cases.encode(self.inputs[name]) for name in sorted(self.inputs)}
+
+    def begin(self, inputs: Mapping[str, Any]) -> None:
+        """Start on new inputs. Hypothesis would give the global generators one seed for all."""
+        self.inputs, self.closest_in_case = inputs, None
+        seed = derive_seed(self.run.seed, self.claim.id, self.case)
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+
+    def state_order_premises(self) -> None:
+        if not self.family.formulas:
+            return
+        values = values_of(self.run.scenario, self.paper)
+        for name, relation in self.assumptions.relations.items():
+            if missing := set(relation.symbols) - set(self.family.formulas):
+                raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
+            self.findings.premises[name] = Premise(
+                name=name,
+                statement=relation.text,
+                met=relation.holds(self.family.orders),
+                slack=str(relation.slack(self.family.orders)),
+                ratio=ratio_at(relation, values),
+            )
+
+    def families(self, variants: Sequence[Mapping[str, str]]) -> Iterator[Family]:
+        self.state_order_premises()
+        run, assumptions, own = self.run, self.assumptions, self.family
+        yield self.only_family or own
+        if self.only_family or run.only_own_family or assumptions.broken_by(own.orders):
+            return
+        steps = run.scenario.section(self.claim.paper).parsed_steps()
+        others: list[Family | None] = [
+            run.store.call(families.witness_family, assumptions, name, steps[name], own)
+            for name in run.catalog.steps_under(self.claim)
+        ]
+        others += families.admissible_variants(assumptions, own, variants)
+        if count := run.profile.drawn_families:
+            others += run.store.call(families.drawn_families, assumptions, own, count, run.seed)
+        yield from (family for family in dict.fromkeys(others) if family and family != own)
+
+    def weigh(self, climbs: list[Climb]) -> None:
+        """The first ladder has to hold. The others count only if they refute."""
+        found, first = self.findings, climbs[0].ladder
+        found.ladders += [each.ladder for each in climbs]
+        found.effort["rungs"] += sum(len(each.ladder.sizes) for each in climbs)
+        found.judged += 1
+        if first.outcome in ("undecided", "untried"):
+            found.doubts.append(first.reason)
+        for each in climbs:
+            ladder = each.ladder
+            if ladder.outcome in ("holds", "refuted"):
+                top = f"{ladder.axis} = {ladder.sizes[-1]:.3g}"
+                seen = Observation(
+                    what=ladder.what,
+                    observed=each.observed,
+                    allowed=each.allowed,
+                    ratio=ladder.ratios[-1],
+                    setting="; ".join(filter(None, [ladder.family, top, ladder.reason])),
+                )
+                if ladder.outcome == "refuted":
+                    self.refute(seen, family=ladder.formulas or None)
+                self._keep_if_tightest(seen)
+
+    def compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
+        if self.claim.basis == "exact" and not are_exact(small, large):
+            raise ClaimError(
+                "A claim of basis `exact` compares one int or Fraction with another. "
+                "For floats or arrays, use basis `search`."
+            )
+        low, high = as_floats(small, large)
+        if np.isnan(low).any() or np.isnan(high).any():
+            raise ClaimError(f"A comparison{what and f' of {what}'} is given NaN.")
+        if low.size == 0:
+            return
+        if np.isposinf(high).all():
+            self.findings.excuses.append("the bound is infinite, so every value meets it")
+            return
+        worst = worst_entry(small, large, scale)
+        sides = worst.small, worst.large
+        observed, allowed = sides[::-1] if flipped else sides
+        seen = Observation(what=what, observed=observed, allowed=allowed, ratio=ratio(*sides))
+        self.findings.judged += 1
+        self.findings.effort["comparisons"] += low.size
+        if worst.broken:
+            self.refute(seen)
+        # An excess that rounding explains is no sign that the bound is tight.
+        if worst.small <= worst.large:
+            self._keep_if_tightest(seen)
+
+    def test_rate(self, event: Event, least: float, most: float, what: str, trials: int) -> None:
+        if not 0 <= most <= 1:
+            raise ClaimError(f"{most} is no probability.")
+        trials = max(trials, self.run.profile.scaled(trials))
+        key = (self.run.seed, self.claim.id, what, self.case)
+        count = count_events(event, least, most, trials, key)
+        low, high = interval(count.events, count.trials)
+        found, rate = self.findings, count.events / count.trials
+        if least == 0 and not can_reject(most, trials):
+            found.excuses.append("the bound is too near 1 for these trials to break it")
+        else:
+            found.judged += 1
+        found.effort["trials"] += count.trials
+        found.rates.append(
+            Rate(
+                what=what,
+                setting=self.setting,
+                events=count.events,
+                trials=count.trials,
+                low=low,
+                high=high,
+                bound=most,
+            )
+        )
+        # The ratio uses the near end of the interval, so that chance alone keeps it under 1.
+        closeness = max(ratio(low, most) if low else 0, ratio(least, high))
+        seen = Observation(what=what, observed=rate, allowed=most, ratio=closeness)
+        if count.rejected:
+            self.refute(seen)
+        self._keep_if_tightest(seen)
+
+    def _keep_if_tightest(self, seen: Observation) -> None:
+        closeness, found = seen.ratio or 0.0, self.findings
+        self.closest_in_case = max(closeness, self.closest_in_case or 0.0)
+        if found.tightest is None or closeness > (found.tightest.ratio or 0.0):
+            found.tightest = self._placed(seen)
+
+    def _placed(self, seen: Observation) -> Observation:
+        return seen.model_copy(update={"setting": seen.setting or self.setting})
+
+    def refute(self, seen: Observation, family: dict[str, str] | None = None) -> NoReturn:
+        where = dict(self._placed(seen))
+        raise Refuted(Counterexample(**where, case=self.case, family=family))

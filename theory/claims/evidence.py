@@ -1,0 +1,258 @@
+"""The object through which a check reads its scenario and reports what it sees."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theory.claims.attempt import Attempt
+from theory.errors import ClaimError, Inconclusive
+from theory.judging import means
+from theory.judging.ladders import Measure, climb, ratio
+from theory.judging.rates import Event
+from theory.orders.expression import Order
+from theory.orders.family import Family
+from theory.orders.finite import ratio_at
+from theory.results.records import Observation, Plot, Premise
+from theory.search import cases
+from theory.simulate.seeds import seeded
+
+T = TypeVar("T")
+
+
+class Evidence:
+    """Handed to each check by `@claim`. A comparison that fails ends the check."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt, self._run, self._findings = attempt, attempt.run, attempt.findings
+
+    # The setting
+
+    @property
+    def parameters(self) -> Any:
+        """The scenario's finite parameters for this claim's paper."""
+        return self._attempt.parameters
+
+    @property
+    def family(self) -> Family:
+        """The scenario's family for this claim's paper."""
+        return self._attempt.family
+
+    @property
+    def seed(self) -> int:
+        """The run's seed, to pass to a shared simulation."""
+        return self._run.seed
+
+    @property
+    def rungs(self) -> tuple[float, ...]:
+        """The values of d that a ladder climbs, under the run's profile."""
+        return self._run.profile.rungs
+
+    def rng(self, *key: object) -> np.random.Generator:
+        """A generator fixed by the run's seed and the key. Claims that share a key share draws."""
+        return seeded(self.seed, *key)
+
+    def scaled(self, count: int) -> int:
+        """A number of replicates, scaled for the run's profile."""
+        return self._run.profile.scaled(count)
+
+    def shared(self, function: Callable[..., T], *arguments: object) -> T:
+        """Call a pure function once per run, however many claims and workers ask."""
+        return self._run.store.call(function, *arguments)
+
+    def choose(self, real: T, *, control: T) -> T:
+        """`real`, except while the claim's control is being run."""
+        return control if self._attempt.is_control else real
+
+    def ratios(
+        self, values: Mapping[str, float], *, strict: bool | None = None
+    ) -> dict[str, float | None]:
+        """Each of the scenario's assumptions at these values: its small over its large side.
+
+        `strict=True` keeps only the little-o relations, and `strict=False` only the others.
+        """
+        return {
+            name: ratio_at(relation, values)
+            for name, relation in self._attempt.assumptions.relations.items()
+            if strict in (None, relation.strict)
+        }
+
+    def admissible_family(self) -> Family | None:
+        """A family that meets the scenario's assumptions, rechecked exactly; None if none does."""
+        orders = self._attempt.assumptions.nearest(self.family.orders)
+        return None if orders is None else self.family.moved_to("an admissible family", orders)
+
+    def missed_by(self, family: Family) -> dict[str, str]:
+        """The scenario's assumptions that the family breaks, each with the order of its miss."""
+        relations = self._attempt.assumptions.relations
+        if missing := set(self._attempt.assumptions.symbols) - set(family.formulas):
+            raise Inconclusive(f"{family.name} does not say how {min(missing)} grows")
+        return {
+            name: str(Order() - relations[name].slack(family.orders))
+            for name in self._attempt.assumptions.broken_by(family.orders)
+        }
+
+    def premise(self, statement: str, met: bool) -> None:
+        """State a finite premise. If it is not met, the verdict is `outside`."""
+        earlier = self._findings.premises.get(statement)
+        met = bool(met) and (earlier is None or earlier.met)
+        self._findings.premises[statement] = Premise(name=statement, statement=statement, met=met)
+
+    # Comparisons
+
+    def at_most(
+        self, observed: ArrayLike, allowed: ArrayLike, what: str = "", *, scale: ArrayLike = 0
+    ) -> None:
+        """Require `observed` ≤ `allowed`, entry by entry, up to rounding.
+
+        Where a side is a difference of larger numbers, pass their size as `scale`. Fractions and
+        integers are compared exactly.
+        """
+        self._attempt.compare(observed, allowed, what, scale, flipped=False)
+
+    def at_least(
+        self, observed: ArrayLike, needed: ArrayLike, what: str = "", *, scale: ArrayLike = 0
+    ) -> None:
+        """Require `observed` ≥ `needed`. See `at_most`."""
+        self._attempt.compare(needed, observed, what, scale, flipped=True)
+
+    def close(
+        self, observed: ArrayLike, expected: ArrayLike, what: str = "", *, within: ArrayLike
+    ) -> None:
+        """Require the two to differ by at most `within`, entry by entry."""
+        difference = np.abs(np.subtract(observed, expected))
+        self.at_most(difference, within, f"error in {what}" if what else "error")
+
+    def require(self, condition: object, what: str) -> None:
+        """Require something that has no size, such as an exact identity."""
+        self._findings.judged += 1
+        self._findings.effort["comparisons"] += 1
+        if not condition:
+            self._attempt.refute(Observation(what=what))
+
+    def probability_at_most(
+        self, event: Event, bound: float, what: str = "", *, trials: int = 2000
+    ) -> None:
+        """Require P(event) ≤ `bound`. `event(rng, trials)` returns one boolean per trial.
+
+        A bound of 1 or more is vacuous, and counts as no evidence.
+        """
+        if bound >= 1:
+            self._findings.excuses.append("the bound on the probability never falls below 1")
+        else:
+            self._attempt.test_rate(event, 0, bound, what, trials)
+
+    def probability_equals(
+        self, event: Event, probability: float, what: str = "", *, trials: int = 2000
+    ) -> None:
+        """Require P(event) = `probability`. See `probability_at_most`."""
+        self._attempt.test_rate(event, probability, probability, what, trials)
+
+    def over_seeds(
+        self,
+        values: ArrayLike,
+        what: str = "",
+        *,
+        above: float | None = None,
+        below: float | None = None,
+    ) -> None:
+        """Require the mean of a quantity to lie beyond a bound, from one value per independent run.
+
+        It holds if Student's 99% interval lies on that side, and is refuted as rarely as a
+        probability is.
+        """
+        if (bound := above if below is None else below) is None or None not in (above, below):
+            raise ClaimError("over_seeds takes one bound: either `above` or `below`.")
+        low, high = means.interval(values, means.COVERAGE)
+        self.measure(what, {"mean": (low + high) / 2, "low": low, "high": high})
+        if end := means.deciding_end(values, bound, above=below is None):
+            compare = self.at_least if below is None else self.at_most
+            compare(end.value, bound, f"{what}, at the {end.name} end of its interval")
+        else:
+            seen = f"{(low + high) / 2:.3f} [{low:.3f}, {high:.3f}]"
+            self._findings.doubts.append(f"{what} is {seen}, too near {bound:g} to tell")
+
+    def ladder(
+        self,
+        measure: Measure,
+        what: str = "",
+        *,
+        sizes: Sequence[float] | None = None,
+        axis: str = "d",
+        growth: float | None = None,
+        fit_constant: bool = False,
+    ) -> None:
+        """Require observed ≤ allowed for all large sizes, where `measure(size)` returns the two.
+
+        `growth` is the power of the size with which you predict their ratio to grow. A growing
+        violation refutes only if it was predicted. With `fit_constant` the bound is an O(…): its
+        constant is fitted on the lower rungs and judged on the upper ones.
+        """
+        climbed = climb(
+            measure,
+            sizes or self.rungs,
+            predicted=growth,
+            fit_constant=fit_constant,
+            what=what,
+            family=self._attempt.setting,
+            axis=axis,
+        )
+        self._attempt.weigh([climbed])
+
+    def for_every_family(
+        self,
+        measure: Callable[[Family, float], tuple[float, float]],
+        what: str = "",
+        *,
+        growth: str | None = None,
+        fit_constant: bool = False,
+        variants: Sequence[Mapping[str, str]] = (),
+    ) -> None:
+        """Climb a `ladder` of d on every admissible family that there is reason to try.
+
+        Those are the scenario's family, its `variants` (changed formulas), a witness of each
+        unimplied step that the claim rests on, and under `thorough` families drawn at random.
+        `growth` is an expression in the family's symbols.
+        """
+        if not self.family.formulas:
+            raise ClaimError(f"The scenario has no [{self._attempt.paper.name}.family] to follow.")
+        climbs = []
+        for family in self._attempt.families(variants):
+            climbs.append(
+                climb(
+                    partial(measure, family),
+                    self.rungs,
+                    predicted=float(family.order(growth).d) if growth else None,
+                    fit_constant=fit_constant,
+                    what=what,
+                    family=family.name,
+                    formulas=family.formulas,
+                )
+            )
+            if self._attempt.is_control and climbs[-1].ladder.outcome == "refuted":
+                break
+        self._attempt.weigh(climbs)
+
+    # What is shown, and never judged
+
+    def measure(self, name: str, value: object) -> None:
+        """Record a number, a list or a table of them."""
+        self._findings.measurements[name] = cases.plain(value)
+
+    def at_parameters(self, observed: float, allowed: float, what: str = "") -> None:
+        """Record an asymptotic claim's two sides at the scenario's finite parameters."""
+        observed, allowed = float(observed), float(allowed)
+        seen = Observation(
+            what=what, observed=observed, allowed=allowed, ratio=ratio(observed, allowed)
+        )
+        self._findings.at_parameters.append(seen)
+
+    def plot(self, plot: Plot) -> None:
+        """Add a plot to the report. It replaces an earlier one with the same title."""
+        self._findings.plots[plot.title] = plot
+
+    def note(self, text: str) -> None:
+        """Add a remark to the report. LaTeX goes between dollar signs."""
+        self._findings.notes.append(" ".join(text.split()))

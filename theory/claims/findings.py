@@ -1,0 +1,63 @@
+"""What a check has found so far."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import JsonValue
+
+from theory.results.records import Counterexample, Ladder, Observation, Plot, Premise, Rate
+
+# A search tries many settings; the report needs only those nearest to their bound.
+_RATES_KEPT = 24
+
+
+class Refuted(Exception):
+    """Ends a check at its counterexample. Hypothesis shrinks it like any failure."""
+
+    def __init__(self, counterexample: Counterexample) -> None:
+        super().__init__(counterexample.what)
+        self.counterexample = counterexample
+
+
+@dataclass
+class Findings:
+    effort: Counter[str] = field(default_factory=Counter)
+    judged: int = 0
+    """How many comparisons could have failed."""
+    doubts: list[str] = field(default_factory=list)
+    """Reasons why the claim cannot be said to hold."""
+    excuses: list[str] = field(default_factory=list)
+    """Why single inputs told nothing. They matter only if no input told anything."""
+    tightest: Observation | None = None
+    premises: dict[str, Premise] = field(default_factory=dict)
+    measurements: dict[str, JsonValue] = field(default_factory=dict)
+    at_parameters: list[Observation] = field(default_factory=list)
+    ladders: list[Ladder] = field(default_factory=list)
+    rates: list[Rate] = field(default_factory=list)
+    plots: dict[str, Plot] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def onset(self) -> float | None:
+        """The size from which every ladder along the first family holds."""
+        paths = [(each.formulas, each.axis) for each in self.ladders]
+        own = [each for each, path in zip(self.ladders, paths, strict=True) if path == paths[0]]
+        return max((each.onset for each in own if each.onset), default=None)
+
+    def as_fields(self) -> dict[str, Any]:
+        """The fields of a `ClaimResult` that evidence fills in."""
+        nearest = sorted(
+            dict.fromkeys(self.rates),
+            key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
+        )
+        return {
+            "effort": dict(self.effort),
+            "tightest": self.tightest,
+            "premises": list(self.premises.values()),
+            "measurements": self.measurements,
+            "at_parameters": self.at_parameters,
+            "ladders": self.ladders,
+            "rates": nearest[:_RATES_KEPT],
+            "plots": list(self.plots.values()),
+            "notes": list(dict.fromkeys(self.notes)),
+        }

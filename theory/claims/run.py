@@ -1,0 +1,38 @@
+"""What all the claims of one run have in common."""
+
+import shlex
+from dataclasses import dataclass
+
+from theory.claims.catalog import Catalog
+from theory.results.scenario import Scenario
+from theory.search.profiles import Profile
+from theory.simulate.store import Store
+
+# Checking one claim again must not replace the full report that sent the user there.
+_RERUN_FOLDER = "reports/rerun"
+
+
+@dataclass(frozen=True)
+class Run:
+    scenario: Scenario
+    catalog: Catalog
+    profile: Profile
+    seed: int
+    store: Store
+    controls: bool = False
+    experiments: bool = False
+    paths: tuple[str, ...] = ()
+    only_own_family: bool = False
+    """Try asymptotic claims on the scenario's family alone, as an ablation does."""
+
+    def command(self, claim_id: str, *, controls: bool = False) -> str:
+        """The command that checks one claim again, as this run did."""
+        words = ["lemmacheck", "verify", *self.paths, "--only", claim_id]
+        for option, value, default in (
+            ("--scenario", self.scenario.source, None if self.paths else "default"),
+            ("--profile", self.profile.name, "default"),
+            ("--seed", str(self.seed), "0"),
+        ):
+            words += [option, value] if value != default else []
+        words += ["--experiments"] * self.experiments + ["--controls"] * controls
+        return shlex.join([*words, "--out", _RERUN_FOLDER])

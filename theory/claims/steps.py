@@ -1,0 +1,57 @@
+"""Claims that the scenario's assumptions imply the steps of a paper's proofs."""
+
+import traceback
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from theory.claims.declaration import Claim, StepClaims
+from theory.claims.evidence import Evidence
+from theory.errors import Inconclusive
+from theory.orders.assumptions import Assumptions
+from theory.orders.audit import step_row
+from theory.orders.expression import Relation
+from theory.orders.latex import relation_as_latex
+from theory.orders.steps import decide
+from theory.results.records import Erratum
+from theory.results.scenario import Scenario
+
+
+def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> StepClaims:
+    """One `exact` claim, `<prefix>.<name>`, for each entry of the paper's `steps` table.
+
+    Assign the result to a name that starts with `test_`. `errata` is keyed by step name.
+    """
+    caller = traceback.extract_stack(limit=2)[0]
+
+    def expand(scenario: Scenario) -> list[Claim]:
+        section = scenario.section(prefix.partition(".")[0])
+        return [
+            Claim(
+                id=f"{prefix}.{name}",
+                statement=f"The assumptions imply ${relation_as_latex(step)}$.",
+                check=partial(_check, step, section.parsed_assumptions()),
+                file=Path(caller.filename),
+                line=caller.lineno or 0,
+                basis="exact",
+                control="the opposite inequality",
+                erratum=(errata or {}).get(name),
+            )
+            for name, step in section.parsed_steps().items()
+        ]
+
+    return StepClaims(prefix, expand)
+
+
+def _check(step: Relation, assumptions: Assumptions, evidence: Evidence) -> None:
+    step = evidence.choose(step, control=Relation(step.text, (step.comparisons[0].negated(),)))
+    decision = decide(assumptions, step, near=evidence.family.orders)
+    if decision.status == "undecided":
+        raise Inconclusive("the assumptions cannot be met, so they imply nothing")
+    row = step_row(step, decision, evidence.family)
+    evidence.measure("status", row.status)
+    if decision.status == "implied":
+        evidence.measure("proof", row.explanation)
+    if decision.witness:
+        evidence.measure("witness", {name: str(order) for name, order in decision.witness.items()})
+    evidence.require(decision.status == "implied", f"{step.text} {row.explanation}")

@@ -1,0 +1,1 @@
+"""The experiments' commands, announced in pyproject.toml."""

@@ -1,0 +1,1 @@
+"""Read data sets, and plant kinds of example in them."""

@@ -1,0 +1,189 @@
+"""Load data by its name or path: the embedded digits, an official folder, a CSV or an npz file."""
+
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theory._files import decode
+from theory.errors import InputError, did_you_mean
+from theory.experiments.data import official
+from theory.experiments.data.examples import Dataset, Examples, Floats, standardised
+from theory.experiments.data.table import read_csv
+
+DIGITS = "digits"
+# Each half needs two examples for batch normalisation to have a variance.
+_FEWEST_ROWS = 4
+_COLOUR_CHANNELS = (1, 3, 4)
+
+
+def load(
+    source: str,
+    *,
+    official_name: str | None = None,
+    label: str = "label",
+    ignore: Collection[str] = (),
+    decimal: str | None = None,
+) -> Dataset:
+    """`official_name` says which data set to take from a folder that holds several."""
+    path = Path(source)
+    if source == DIGITS:
+        return digits()
+    if path.is_dir():
+        return _from_folder(path, official_name)
+    if path.suffix.lower() == ".npz":
+        return _from_npz(path, label)
+    if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
+        raise InputError(f"{path}: is a workbook. Save the sheet as CSV.")
+    if path.suffix.lower() in (".gz", ".tgz", ".tar", ".zip"):
+        raise InputError(f"{path}: is an archive. Unpack it first.")
+    table = read_csv(path, label=label, ignore=ignore, decimal=decimal)
+    data = _dataset(path, table.features, table.labels, f"column {label!r}")
+    return replace(data, identifiers=tuple(table.identifiers))
+
+
+def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list[Dataset]:
+    """The data sets that a preset names, or the user's own in their place."""
+    if list(names) == [DIGITS]:
+        return [load(source or DIGITS, **options)]
+    if source is None or (len(names) > 1 and not Path(source).is_dir()):
+        raise InputError(
+            f"This preset needs {' and '.join(names)}, and Lemmacheck downloads nothing. "
+            "Unpack the official files into a folder, and name it with --data."
+        )
+    return [load(source, official_name=name, **options) for name in names]
+
+
+def digits() -> Dataset:
+    """The 1,797 8×8 images of Alpaydin and Kaynak's UCI set that scikit-learn carries."""
+    from sklearn.datasets import load_digits
+
+    data = load_digits()
+    examples = Examples(standardised(data.images[:, None]), data.target, tuple("0123456789"))
+    # Digits have no natural superclasses. Parity gives two of five classes each, like CIFAR-100's.
+    return Dataset(DIGITS, examples, superclasses=tuple(digit % 2 for digit in range(10)))
+
+
+def _from_folder(folder: Path, name: str | None) -> Dataset:
+    found = official.find(folder)
+    if name is None and len(found) > 1:
+        places = ", ".join(f"{name} in {place}" for name, place in sorted(found.items()))
+        raise InputError(f"{folder}: holds {places}. Give a folder with just one of them.")
+    name = name or next(iter(found), None)
+    if name not in found:
+        raise InputError(
+            f"{folder}: holds no files of {name or ', '.join(official.NAMES)}. "
+            "Unpack the official download into it."
+        )
+    return official.read(name, found[name])
+
+
+def _from_npz(path: Path, label: str) -> Dataset:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            label = _key(
+                path, archive.files, [label, "y", "labels"] if label == "label" else [label]
+            )
+            others = [key for key in archive.files if key != label]
+            features = _key(path, others, others if len(others) == 1 else ["X", "x", "features"])
+            x, y = np.asarray(archive[features]), np.asarray(archive[label])
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"{path}: cannot be read ({error}). Save arrays of numbers or strings with numpy.savez."
+        ) from None
+
+    if x.dtype.kind not in "biuf" or not 2 <= x.ndim <= 4 or x.size == 0:
+        raise InputError(
+            f"{path}: {features!r} is {x.dtype} of shape {x.shape}. "
+            "It must hold numbers: one row or one image per example."
+        )
+    if y.shape not in ((len(x),), (len(x), 1)):
+        raise InputError(f"{path}: {label!r} has shape {y.shape}. It must have shape ({len(x)},).")
+    labels = [
+        (decode(value, path) if isinstance(value, bytes) else str(value)).strip()
+        for value in y.ravel().tolist()
+    ]
+    missing = {
+        features: ~np.isfinite(x.reshape(len(x), -1)),
+        label: np.isin(labels, ["", "nan"])[:, None],
+    }
+    for key, cells in missing.items():
+        for row, column in np.argwhere(cells):
+            raise InputError(
+                f"{path}: row {row + 1}, column {column + 1} of {key!r}: the value is missing or "
+                "infinite. Fill it in, or delete the row."
+            )
+    return _dataset(path, _channels_first(x), labels, f"array {label!r}")
+
+
+def _key(path: Path, keys: Sequence[str], candidates: Sequence[str]) -> str:
+    for key in candidates:
+        if key in keys:
+            return key
+    raise InputError(
+        f"{path}: has no array {' or '.join(map(repr, candidates))}."
+        f"{did_you_mean(candidates[0], keys)} Save the features as X and the labels as y."
+    )
+
+
+def _channels_first(x: NDArray[Any]) -> NDArray[Any]:
+    if x.ndim == 3:
+        return x[:, None]
+    if x.ndim == 4 and x.shape[3] in _COLOUR_CHANNELS and x.shape[1] > x.shape[3]:
+        return np.moveaxis(x, 3, 1)
+    return x
+
+
+def _dataset(path: Path, x: NDArray[Any], labels: Sequence[str], place: str) -> Dataset:
+    """Number the classes in order of appearance, so that their spelling changes no score."""
+    # Spreadsheets write the class 1 as 1.0 or 1,00 if its cell is formatted that way.
+    counts = Counter(labels)
+    spellings: dict[str, str] = {}
+    for name in counts:
+        first = spellings.setdefault(re.sub(r"^(-?\d+)[.,]0+$", r"\1", name).casefold(), name)
+        # Letters of either case, as in EMNIST, are different classes on purpose.
+        if first != name and max(len(first), len(name)) > 1:
+            raise InputError(
+                f"{path}: row {labels.index(name) + 1}, {place}: {name!r} looks like the class "
+                f"{first!r} of row {labels.index(first) + 1}. Spell them alike, or rename one."
+            )
+    rows = f"{path}: rows 1 to {len(labels)}, {place}"
+    if len(counts) == 1:
+        raise InputError(f"{rows}: there is only one class, {labels[0]!r}. Two are needed.")
+    if len(labels) < _FEWEST_ROWS:
+        raise InputError(f"{rows}: at least {_FEWEST_ROWS} rows are needed.")
+    if 2 * len(counts) > len(labels):
+        raise InputError(
+            f"{rows}: its {len(counts)} different values are too many to be classes. "
+            "Name the column of labels with --label."
+        )
+    index = {name: number for number, name in enumerate(counts)}
+    y = np.array([index[name] for name in labels], dtype=np.int64)
+    return Dataset(path.name, Examples(_prepared(path, x), y, tuple(counts)))
+
+
+def _prepared(path: Path, x: NDArray[Any]) -> Floats:
+    """Standardise. Neither the order of a table's columns nor a constant one changes a score."""
+    if (x == x[0]).all():
+        raise InputError(f"{path}: every row has the same features. Add a column that varies.")
+    if x.ndim > 2:
+        return standardised(x)
+    varying = [_tamed(column) for column in x.T.astype(float) if column.min() < column.max()]
+    return standardised(np.stack(sorted(varying, key=lambda each: each.tobytes()), axis=1))
+
+
+def _tamed(column: Floats) -> Floats:
+    """Draw in the tails. Otherwise one outlier would squeeze all the other values together."""
+    column = column / np.abs(column).max()  # Differences of raw values could overflow.
+    low, median, high = np.quantile(column, [0.25, 0.5, 0.75])
+    spread = max(high - low or column.std(), np.finfo(float).tiny)
+    return np.arcsinh((column - median) / spread)

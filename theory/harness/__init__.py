@@ -1,1 +1,0 @@
-"""Claims, evidence, verdicts, scenarios and results. Private; knows no paper."""

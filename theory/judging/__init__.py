@@ -1,0 +1,1 @@
+"""Pure rules from numbers to outcomes."""

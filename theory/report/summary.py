@@ -1,0 +1,57 @@
+"""The verdicts as plain text for a terminal."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+from theory.results.records import ClaimResult, Observation, Results, Verdict
+
+_VERDICTS = get_args(Verdict)
+_WIDTH = 100
+
+
+def summary(results: Results) -> Iterator[str]:
+    """A count of verdicts per paper, then every claim that does not simply hold."""
+    for paper, names in results.broken_assumptions().items():
+        yield f"The scenario's family breaks its own assumptions: {paper} {', '.join(names)}."
+    for paper, info in results.papers.items():
+        if info.audit and not info.audit.feasible:
+            yield f"No family meets the assumptions: {paper} {', '.join(info.audit.clash)} clash."
+    width = max(len("paper"), *map(len, results.papers))
+    yield "  ".join([f"{'paper':<{width}}", *_VERDICTS])
+    for paper in results.papers:
+        counts = Counter(claim.verdict for claim in results.claims if claim.paper == paper)
+        yield "  ".join([f"{paper:<{width}}", *(f"{counts[v]:>{len(v)}}" for v in _VERDICTS)])
+
+    notable = [claim for claim in results.claims if claim.verdict != "holds" or claim.fails]
+    if notable:
+        yield ""
+    width = max((len(claim.id) for claim in notable), default=0)
+    for claim in sorted(notable, key=lambda claim: claim.fails):
+        yield f"{claim.verdict:<12}  {claim.id:<{width}}  {_remark(claim, results)}"
+
+    if controls := Counter(claim.control for claim in results.claims if claim.control):
+        bare = sum(c.verdict == "holds" and c.control is None for c in results.claims)
+        yield f"\nControls: {controls['caught']} caught, {controls['missed']} missed" + (
+            f"; {bare} claims name none." if bare else "."
+        )
+
+
+def describe(seen: Observation) -> str:
+    """One line for a counterexample or a tightest case."""
+    sides = seen.observed is not None and seen.allowed is not None
+    numbers = f"{seen.observed:.6g} against a bound of {seen.allowed:.6g}" if sides else ""
+    text = ": ".join(filter(None, [seen.what, numbers]))
+    return f"{text} ({seen.setting})" if seen.setting else text
+
+
+def _remark(claim: ClaimResult, results: Results) -> str:
+    if claim.control == "missed":
+        return "CONTROL MISSED"
+    if claim.verdict != "refuted":
+        return textwrap.shorten(claim.reason.partition("\n")[0], _WIDTH, placeholder=" …")
+    if claim.erratum is None:
+        return f"NOT RECORDED: {describe(claim.counterexample)}" if claim.counterexample else ""
+    repaired = any(c.corrects == claim.id and c.verdict == "holds" for c in results.claims)
+    return f"erratum ({claim.erratum.kind}){', repaired' * repaired}"

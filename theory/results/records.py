@@ -1,0 +1,269 @@
+"""The format of results.json. Users store these files, so a field once released never changes."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+
+from theory._files import read_text
+from theory.errors import InputError
+from theory.orders.audit import Audit
+from theory.results.scenario import Scenario
+
+FORMAT = 1
+
+Verdict = Literal["holds", "refuted", "inconclusive", "outside", "error"]
+Basis = Literal["exact", "search", "statistical", "asymptotic"]
+
+
+class Record(BaseModel):
+    # Strict JSON has no infinity, so it is written "Infinity".
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
+
+
+class Erratum(Record):
+    """A known mistake. Recording one changes the pytest outcome, never the verdict."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    kind: Literal["typo", "gap", "false"]
+    """A slip of the pen, a gap in a proof, or a false statement."""
+    note: str
+    theorems_survive: bool
+    maybe_ocr: bool = False
+    """The slip is one symbol, and may be damage in our copy of the text."""
+
+
+class Series(Record):
+    """One curve of a plot. `low` and `high` give an interval around `y`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    label: str
+    x: list[float]
+    y: list[float]
+    low: list[float] | None = None
+    high: list[float] | None = None
+    style: Literal["line", "dashed", "points", "steps"] = "line"
+
+
+class Plot(Record):
+    """A plot as data. The report draws it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    log_x: bool = False
+    log_y: bool = False
+
+
+class Premise(Record):
+    name: str
+    statement: str
+    met: bool
+    slack: str | None = None
+    """For an order assumption, by how much the family meets it, as in `d^(1/100)`."""
+    ratio: float | None = None
+    """Its small side over its large side at the scenario's parameters."""
+
+
+class Observation(Record):
+    """`observed` against `allowed`. The claim is broken where `ratio` is above 1."""
+
+    what: str
+    observed: float | None = None
+    allowed: float | None = None
+    ratio: float | None = None
+    setting: str = ""
+
+
+class Counterexample(Observation):
+    case: dict[str, JsonValue] = {}
+    """The inputs that Hypothesis drew, encoded for replay."""
+    family: dict[str, str] | None = None
+
+
+class Rate(Record):
+    """How often an event happened, with an exact binomial interval."""
+
+    what: str
+    setting: str
+    events: int
+    trials: int
+    low: float
+    high: float
+    bound: float
+
+
+class Ladder(Record):
+    """Observed over allowed along one family, as `axis` grows."""
+
+    what: str
+    family: str
+    formulas: dict[str, str] = {}
+    axis: str = "d"
+    sizes: list[float]
+    ratios: list[float]
+    outcome: Literal["holds", "refuted", "undecided", "untried"]
+    reason: str = ""
+    slope: float | None = None
+    """The fitted power of `axis` at the top of the ladder."""
+    predicted: float | None = None
+    onset: float | None = None
+
+
+class ClaimResult(Record):
+    id: str
+    verdict: Verdict
+    basis: Basis
+    statement: str
+    """Plain text, with LaTeX between dollar signs."""
+    where: str = ""
+    main: bool = False
+    """Whether this is one of the paper's main theorems, or a part of one."""
+    experiment: bool = False
+    """Whether it is checked only under `--experiments`."""
+    reason: str = ""
+    uses: list[str] = []
+    rests_on_refuted: list[str] = []
+    corrects: str | None = None
+    erratum: Erratum | None = None
+    control: Literal["caught", "missed"] | None = None
+    control_statement: str | None = None
+    premises: list[Premise] = []
+    effort: dict[str, int] = {}
+    measurements: dict[str, JsonValue] = {}
+    tightest: Observation | None = None
+    onset: float | None = None
+    counterexample: Counterexample | None = None
+    at_parameters: list[Observation] = []
+    """What an asymptotic claim looks like at the scenario's finite parameters. Never judged."""
+    ladders: list[Ladder] = []
+    rates: list[Rate] = []
+    plots: list[Plot] = []
+    notes: list[str] = []
+    reproduce: str = ""
+    seconds: float = 0.0
+
+    @property
+    def paper(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def fails(self) -> bool:
+        """Whether this result makes the run's status 1."""
+        unrecorded = self.verdict == "refuted" and self.erratum is None
+        return unrecorded or self.verdict == "error" or self.control == "missed"
+
+
+class PaperInfo(Record):
+    title: str
+    authors: str = ""
+    version: str = ""
+    audit: Audit | None = None
+
+
+class Edit(Record):
+    key: str
+    old: str | None
+    new: str | None
+
+
+class Flip(Record):
+    """A changed verdict. None stands for a claim that the run did not have."""
+
+    id: str
+    old: Verdict | None
+    new: Verdict | None
+
+    @property
+    def regressed(self) -> bool:
+        return self.old == "holds"
+
+
+class Shift(Record):
+    id: str
+    what: str
+    old: float
+    new: float
+
+
+class Changes(Record):
+    """How a run differs from a baseline."""
+
+    edits: list[Edit]
+    verdicts: list[Flip]
+    shifts: list[Shift]
+    downstream: dict[str, list[str]]
+    """For each claim that kept its verdict, the changed claims that it rests on."""
+
+    @property
+    def regressed(self) -> bool:
+        return any(flip.regressed for flip in self.verdicts)
+
+    @property
+    def headline(self) -> str:
+        if not self.verdicts:
+            return "No verdict changed."
+        count, lost = len(self.verdicts), sum(flip.regressed for flip in self.verdicts)
+        changed = "1 verdict changed" if count == 1 else f"{count} verdicts changed"
+        if not lost:
+            return f"{changed}; every claim that held still does."
+        if lost == 1:
+            return f"{changed}; 1 claim that held no longer does."
+        return f"{changed}; {lost} claims that held no longer do."
+
+
+class Results(Record):
+    format: int = FORMAT
+    scenario: Scenario
+    seed: int
+    profile: str
+    versions: dict[str, str]
+    partial: bool
+    experiments: bool = False
+    paths: list[str] = []
+    """Where the checks were, as the user gave it. Empty for the shipped checks."""
+    papers: dict[str, PaperInfo]
+    claims: list[ClaimResult]
+    changes: Changes | None = None
+
+    def broken_assumptions(self) -> dict[str, list[str]]:
+        """For each paper whose family breaks the scenario's own assumptions, their names."""
+        broken = {
+            name: [key for key, row in paper.audit.family.items() if not row.holds]
+            for name, paper in self.papers.items()
+            if paper.audit is not None
+        }
+        return {name: keys for name, keys in broken.items() if keys}
+
+
+def read_results(path: Path) -> Results:
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder. Name the file, such as {path / 'results.json'}.")
+    try:
+        document = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: is cut short or is not JSON ({error}). Run `lemmacheck verify` to renew it."
+        ) from None
+    version = document.get("format") if isinstance(document, dict) else None
+    if type(version) is not int:
+        raise InputError(f"{path}: has no `format`, so it is not a results file of Lemmacheck.")
+    if version > FORMAT:
+        raise InputError(
+            f"{path}: has format {version}, which is newer than this Lemmacheck reads "
+            f"({FORMAT}). Upgrade Lemmacheck."
+        )
+    try:
+        return Results.model_validate(document)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))
+        raise InputError(
+            f"{path}: {key}: {problem['msg']}. Run `lemmacheck verify` to renew the file."
+        ) from None

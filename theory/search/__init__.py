@@ -1,0 +1,1 @@
+"""Where to look: inputs and families, and how hard."""

@@ -1,0 +1,43 @@
+"""Choose the families on which an asymptotic claim is tried."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from hypothesis import given
+
+from theory.orders.assumptions import Assumptions
+from theory.orders.expression import Relation
+from theory.orders.family import Family
+from theory.orders.steps import find_witness
+from theory.orders.strategies import admissible_families
+from theory.search.inputs import configured
+
+
+def witness_family(
+    assumptions: Assumptions, name: str, step: Relation, family: Family
+) -> Family | None:
+    """An admissible family, near the given one, that breaks the step by a wide margin."""
+    orders = find_witness(assumptions, step, near=family.orders)
+    return None if orders is None else family.moved_to(f"witness of {name}", orders)
+
+
+def drawn_families(assumptions: Assumptions, around: Family, count: int, seed: int) -> list[Family]:
+    drawn: list[Family] = []
+
+    @given(admissible_families(assumptions, around))
+    def collect(family: Family) -> None:
+        if family != around and family not in drawn:
+            drawn.append(family.changing(f"{family.name}, no. {len(drawn) + 1}", {}))
+
+    with configured(collect, examples=2 * count, seed=seed):
+        collect()
+    return drawn[:count]
+
+
+def admissible_variants(
+    assumptions: Assumptions, family: Family, variants: Sequence[Mapping[str, str]]
+) -> Iterator[Family]:
+    for formulas in variants:
+        name = ", ".join(f"{symbol} = {formula}" for symbol, formula in formulas.items())
+        variant = family.changing(name, formulas)
+        if not assumptions.broken_by(variant.orders):
+            yield variant

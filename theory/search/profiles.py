@@ -1,0 +1,31 @@
+"""How hard a run tries."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    effort: float
+    """Multiplies the number of examples, trials and replicates."""
+    rungs: tuple[float, ...]
+    drawn_families: int
+    timeout: float
+    """Seconds that one claim may take."""
+
+    def scaled(self, count: int) -> int:
+        return math.ceil(count * self.effort)
+
+
+# A ladder is judged by its top three rungs. Every profile has the same ones, so they agree.
+_TOP = (1e120, 1e160, 1e200)
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        Profile("quick", 0.3, (1e40, *_TOP), 0, 300),
+        Profile("default", 1, (1e20, 1e40, 1e80, *_TOP), 0, 600),
+        Profile("thorough", 8, (1e12, 1e20, 1e30, 1e40, 1e60, 1e80, 1e100, *_TOP), 8, 1800),
+    )
+}

@@ -1,0 +1,1 @@
+"""What the papers' simulations share."""

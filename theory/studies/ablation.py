@@ -1,0 +1,218 @@
+"""Drop each assumption in turn, and see what the proofs and the theorems lose."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from joblib import Parallel, delayed
+from pydantic import JsonValue
+
+from theory.claims.discovery import load_catalog
+from theory.claims.run import Run
+from theory.claims.runner import run_claim
+from theory.orders.family import Family
+from theory.orders.steps import follows_from
+from theory.report.summary import describe
+from theory.results.records import ClaimResult, Ladder, Record
+from theory.results.scenario import Scenario, Section
+from theory.search.breaches import Breach, breaches, imply
+from theory.search.profiles import PROFILES
+from theory.simulate.store import Store
+
+Conclusion = Literal["needed", "proof-only", "redundant", "undecided"]
+Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "error"]
+"""Two more ways to be undecided: `confounded` fails where a known gap could be to blame, and
+`broken` has a bound that fails at the last rung reached, though not clearly for good."""
+
+# A ladder is judged by its top rungs, which every profile has.
+_PROFILE = PROFILES["quick"]
+
+
+class Trial(Record):
+    """What became of one claim on one family."""
+
+    claim: str
+    outcome: Outcome
+    detail: str
+    family: Breach | None
+    """None stands for the scenario's own."""
+    measurements: dict[str, JsonValue]
+    """Those that are not as on the scenario's family."""
+
+
+class Ablation(Record):
+    """One assumption, dropped."""
+
+    relation: str
+    reading: bool
+    """Whether it is a reading of the paper, and not its text."""
+    conclusion: Conclusion
+    follows_from: list[str] | None
+    steps_lost: list[str]
+    families: list[Breach]
+    """The widest breach; of a Θ, one for each side."""
+    trials: list[Trial]
+
+
+class Study(Record):
+    """One paper's ablations."""
+
+    baseline: list[Trial]
+    """The main asymptotic claims with nothing dropped. Only those that held are tried further."""
+    assumptions: dict[str, Ablation]
+
+    @property
+    def crashed(self) -> bool:
+        trials = [trial for each in self.assumptions.values() for trial in each.trials]
+        return any(trial.outcome == "error" for trial in (*self.baseline, *trials))
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """Runs claims on a family of our choice. It names them by file and id, so that it pickles."""
+
+    files: tuple[Path, ...]
+    scenario: Scenario
+    paper: str
+    seed: int
+    store: Store
+
+    @property
+    def section(self) -> Section:
+        return self.scenario.section(self.paper)
+
+    def run(self, claim: str, dropped: str | None, moved: Mapping[str, str]) -> ClaimResult:
+        section = self.section
+        kept = {name: text for name, text in section.assumptions.items() if name != dropped}
+        edited = section.model_copy(
+            update={"assumptions": kept, "family": {**section.family, **moved}}
+        )
+        sections = self.scenario.sections | {self.paper: edited}
+        scenario = self.scenario.model_copy(update={"sections": sections})
+        catalog = load_catalog(self.files, self.scenario)
+        run = Run(scenario, catalog, _PROFILE, self.seed, self.store, only_own_family=True)
+        return run_claim(catalog.claims[claim], run)
+
+
+def study(
+    simulator: Simulator,
+    claims: Sequence[str],
+    names: Sequence[str],
+    *,
+    jobs: int,
+    advance: Callable[[int], None] = lambda percent: None,
+) -> Study:
+    """Drop the named assumptions one by one. The scenario's family has to meet them all."""
+    section, parallel = simulator.section, Parallel(jobs, batch_size=1, return_as="generator")
+    sides = {name: list(breaches(section, name)) for name in names}
+    before = list(parallel(delayed(simulator.run)(claim, None, {}) for claim in claims))
+    baseline = [_judge_baseline(result) for result in before]
+    standing = [
+        each for each, trial in zip(before, baseline, strict=True) if trial.outcome == "held"
+    ]
+
+    tasks = [(name, side, each) for name in names for side in sides[name] for each in standing]
+    trials: dict[str, list[Trial]] = {name: [] for name in names}
+    finished = parallel(delayed(_try)(simulator, *task) for task in tasks)
+    for index, (trial, (name, *_)) in enumerate(zip(finished, tasks, strict=True)):
+        trials[name].append(trial)
+        advance(100 * (index + 1) // len(tasks) - 100 * index // len(tasks))
+    return Study(
+        baseline=baseline,
+        assumptions={name: _ablation(section, name, sides[name], trials[name]) for name in names},
+    )
+
+
+def _ablation(
+    section: Section, name: str, sides: list[list[Breach]], trials: list[Trial]
+) -> Ablation:
+    assumptions, outcomes = section.parsed_assumptions(), {trial.outcome for trial in trials}
+    others = assumptions.without(name)
+    conclusion: Conclusion = "undecided"
+    if not sides:
+        conclusion = "redundant"
+    elif "fails" in outcomes:
+        conclusion = "needed"
+    elif outcomes == {"held"}:
+        conclusion = "proof-only"
+    return Ablation(
+        relation=section.assumptions[name],
+        reading=name in assumptions.readings,
+        conclusion=conclusion,
+        follows_from=follows_from(assumptions, name),
+        steps_lost=[
+            key
+            for key, step in section.parsed_steps().items()
+            if imply(assumptions, step) and not imply(others, step)
+        ],
+        families=[side[0] for side in sides],
+        trials=trials,
+    )
+
+
+def _try(simulator: Simulator, name: str, widest_first: list[Breach], before: ClaimResult) -> Trial:
+    """The claim on the widest breach where it can be simulated."""
+    refused = []
+    for breach in widest_first:
+        result = simulator.run(before.id, name, breach.moved)
+        outcome, detail = _judge(result)
+        if outcome == "held" and _ratios(result) == _ratios(before):
+            outcome, detail = "undecided", "the check is blind to the change: no number in it moved"
+        if outcome == "fails" and breach.gaps:
+            outcome = "confounded"
+        changed = {k: v for k, v in result.measurements.items() if v != before.measurements.get(k)}
+        trial = Trial(
+            claim=before.id, outcome=outcome, detail=detail, family=breach, measurements=changed
+        )
+        if not _out_of_reach(result):
+            return trial
+        refused.append(trial)
+    return refused[0]
+
+
+def _judge_baseline(result: ClaimResult) -> Trial:
+    outcome, detail = _judge(result)
+    if outcome != "error" and not any(ladder.formulas for ladder in result.ladders):
+        outcome, detail = "undecided", "its check does not follow the family"
+    return Trial(claim=result.id, outcome=outcome, detail=detail, family=None, measurements={})
+
+
+def _judge(result: ClaimResult) -> tuple[Outcome, str]:
+    if result.verdict == "holds":
+        return "held", ""
+    if result.verdict == "error":
+        return "error", result.reason
+    if result.verdict == "outside":
+        return "undecided", result.reason
+    if result.counterexample:
+        setting = result.counterexample.setting.removeprefix(f"{Family({}).name}; ")
+        return "fails", describe(result.counterexample.model_copy(update={"setting": setting}))
+    if broken := [ladder for ladder in result.ladders if _ends_broken(ladder)]:
+        return "broken", "; ".join(map(_unsettled, broken))
+    bullet = next((each.what for each in result.ladders if each.outcome == "undecided"), "")
+    return "undecided", ": ".join(filter(None, [bullet, result.reason]))
+
+
+def _ends_broken(ladder: Ladder) -> bool:
+    return bool(ladder.ratios) and ladder.ratios[-1] > 1
+
+
+def _unsettled(ladder: Ladder) -> str:
+    trend = f", and goes like {ladder.axis}^{ladder.slope:.2g}" if ladder.slope else ""
+    return (
+        f"{ladder.what or 'the quantity'} is {ladder.ratios[-1]:.3g} times its bound "
+        f"at {ladder.axis} = {ladder.sizes[-1]:.3g}{trend}"
+    )
+
+
+def _out_of_reach(result: ClaimResult) -> bool:
+    """Whether the claim is undecided for want of the top rung, with no bound seen broken."""
+    if result.verdict not in ("inconclusive", "outside") or any(map(_ends_broken, result.ladders)):
+        return False
+    reached = (each.sizes[-1:] == [_PROFILE.rungs[-1]] for each in result.ladders)
+    return result.verdict == "outside" or not all(reached)
+
+
+def _ratios(result: ClaimResult) -> list[list[float]]:
+    return [ladder.ratios for ladder in result.ladders]

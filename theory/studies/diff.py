@@ -1,0 +1,167 @@
+"""Compare two runs: what was edited, and what it did to the claims."""
+
+import re
+from collections.abc import Iterator
+
+from pydantic import JsonValue
+
+from theory.results.links import reachable, reading_order
+from theory.results.records import Changes, ClaimResult, Edit, Flip, Results, Shift
+from theory.results.scenario import Section
+from theory.scenarios.papers import parse_number
+
+# A tightest ratio that moves by less than this factor is the ordinary scatter of a search.
+_NOTABLE_FACTOR = 1.25
+# Below this, a ratio says only that the bound is loose or that an identity holds to rounding.
+_NOTABLE_RATIO = 0.01
+
+
+def compare(old: Results, new: Results) -> Changes:
+    before = {claim.id: claim for claim in old.claims}
+    after = {claim.id: claim for claim in new.claims}
+    flips = {}
+    for name in sorted((before | after).keys() - uncompared(old, new), key=reading_order):
+        was, now = (run[name].verdict if name in run else None for run in (before, after))
+        if was != now:
+            flips[name] = Flip(id=name, old=was, new=now)
+    steady = [name for name in after if name in before and name not in flips]
+    # The old run's links bridge the claims that a partial run lacks, and lead to vanished ones.
+    graph = {name: claim.uses for name, claim in (before | after).items()}
+    for name in steady:
+        graph[name] = [*graph[name], *(used for used in before[name].uses if used not in after)]
+    downstream = {name: [on for on in reachable(graph, name) if on in flips] for name in steady}
+    return Changes(
+        edits=list(_edits(old, new)),
+        verdicts=list(flips.values()),
+        shifts=[
+            *_slack_shifts(old, new),
+            *(shift for name in steady for shift in _shifts(before[name], after[name])),
+        ],
+        downstream={name: on for name, on in downstream.items() if on},
+    )
+
+
+def uncompared(old: Results, new: Results) -> set[str]:
+    """The claims that one run has and the other did not select. They have not come or gone."""
+    left_out = set()
+    for one, other in ((old, new), (new, old)):
+        shared = {claim.id for claim in other.claims}
+        left_out |= {claim.id for claim in one.claims if _left_out(claim, other)} - shared
+    return left_out
+
+
+def _left_out(claim: ClaimResult, results: Results) -> bool:
+    return results.partial or (claim.experiment and not results.experiments)
+
+
+def _edits(old: Results, new: Results) -> Iterator[Edit]:
+    for key in ("seed", "profile"):
+        if (was := str(getattr(old, key))) != (now := str(getattr(new, key))):
+            yield Edit(key=key, old=was, new=now)
+    for paper in old.scenario.sections | new.scenario.sections:
+        before, after = (_entries(run.scenario.section(paper)) for run in (old, new))
+        for key in before | after:
+            if before.get(key) != after.get(key):
+                yield Edit(key=f"{paper}.{key}", old=before.get(key), new=after.get(key))
+
+
+def _entries(section: Section) -> dict[str, str]:
+    return {
+        f"{table}.{key}": _spelled(value)
+        for table in ("assumptions", "family", "parameters", "steps")
+        for key, value in getattr(section, table).items()
+    }
+
+
+def _spelled(value: JsonValue) -> str:
+    """A value as TOML has it, with 2000 and 2e3 alike and spacing evened out."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spelled, value))}]"
+    if isinstance(value, int | float):
+        return f"{value:.15g}"
+    return " ".join(str(value).split())
+
+
+def _slack_shifts(old: Results, new: Results) -> Iterator[Shift]:
+    before, after = _slacks(old), _slacks(new)
+    for key, now in after.items():
+        if (was := before.get(key, now)) != now:
+            yield Shift(id=key, what="slack (power of d)", old=was, new=now)
+
+
+def _slacks(results: Results) -> dict[str, float]:
+    return {
+        f"{name}.assumptions.{key}": slack
+        for name, paper in results.papers.items()
+        if paper.audit is not None
+        for key, row in paper.audit.family.items()
+        if isinstance(slack := parse_number(row.slack), float)
+    }
+
+
+def _shifts(was: ClaimResult, now: ClaimResult) -> Iterator[Shift]:
+    if was.onset and now.onset and was.onset != now.onset:
+        yield Shift(id=now.id, what="onset", old=was.onset, new=now.onset)
+    if now.verdict == "holds" and was.tightest and now.tightest:
+        old, new = was.tightest.ratio or 0.0, now.tightest.ratio or 0.0
+        if max(old, new) > max(_NOTABLE_FACTOR * min(old, new), _NOTABLE_RATIO):
+            yield Shift(id=now.id, what="tightest ratio", old=old, new=new)
+
+
+def _tables(changes: Changes) -> Iterator[tuple[str, tuple[str, ...], list[tuple[str, ...]]]]:
+    yield (
+        "Edited",
+        ("Key", "Was", "Is"),
+        [(edit.key, edit.old or "absent", edit.new or "absent") for edit in changes.edits],
+    )
+    yield (
+        "Verdicts that changed",
+        ("Claim", "Was", "Is", ""),
+        [
+            (flip.id, flip.old or "absent", flip.new or "absent", "regression" * flip.regressed)
+            for flip in changes.verdicts
+        ],
+    )
+    yield (
+        "Margins and onsets that moved",
+        ("Of", "What", "Was", "Is"),
+        [(each.id, each.what, f"{each.old:.3g}", f"{each.new:.3g}") for each in changes.shifts],
+    )
+    yield (
+        "Downstream of a changed verdict",
+        ("Claim", "Rests on"),
+        [(name, _some(on)) for name, on in changes.downstream.items()],
+    )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if names[2:] else "")
+
+
+def as_text(changes: Changes) -> Iterator[str]:
+    for title, header, rows in _tables(changes):
+        if rows:
+            widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+            yield title
+            for row in (header, *rows):
+                yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+            yield ""
+    yield changes.headline
+
+
+def as_markdown(changes: Changes) -> Iterator[str]:
+    yield f"**{changes.headline}**"
+    for title, header, rows in _tables(changes):
+        if rows:
+            yield f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}"
+            yield from (f"| {' | '.join(map(_code, row))} |" for row in rows)
+
+
+def _code(text: str) -> str:
+    """A code span, inside which nothing that a user wrote is markup."""
+    # A bar would end the table's cell, and a backslash before it would undo its escape.
+    text = re.sub(r"(\\*)\|", r"\1\1\\|", " ".join(text.split()))
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return text and (f"{fence} {text} {fence}" if "`" in text else f"`{text}`")

@@ -1,0 +1,156 @@
+"""A sweep's CSV file, which is also all that is needed to resume it.
+
+Rows are appended as they finish and sorted at the end. Each row ends with the columns that tell
+one sweep from another, and then with the format's version, so a row that is cut short shows it.
+"""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from theory._files import decode, read_bytes, write_text
+from theory.errors import InputError
+from theory.studies.sweep.grid import Cell
+
+FORMAT = 1
+
+_MEND = "Choose another --out, or move the file away."
+
+
+@dataclass(frozen=True)
+class Row:
+    """What came of a cell. Only the status `ok` has measures."""
+
+    status: str
+    measures: Mapping[str, float] = field(default_factory=dict)
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    axes: Sequence[str]
+    measures: Sequence[str]
+    identity: Mapping[str, str]
+    """Columns that are the same in all rows. A file that has other values is another sweep's."""
+
+    @property
+    def header(self) -> list[str]:
+        outcome = ["status", *self.measures, "note"]
+        return [*self.axes, "method", "seed", *outcome, *self.identity, "format"]
+
+
+class Table:
+    """The rows of one file. Get one from `opened`."""
+
+    def __init__(self, path: Path, layout: Layout) -> None:
+        self._path, self._layout = path, layout
+        self.rows: dict[Cell, Row] = dict(_read(path, layout)) if path.exists() else {}
+
+    def add(self, cell: Cell, row: Row) -> None:
+        """Once this returns, the row outlives the process and the machine."""
+        try:
+            with self._path.open("a", encoding="utf-8", newline="") as file:
+                file.write(_as_csv([self._fields(cell, row)]))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(
+                f"{self._path}: cannot be written ({error.strerror}). The rows so far are kept."
+            ) from None
+        self.rows[cell] = row
+
+    def tidy(self) -> None:
+        """Write the file anew: sorted, and without a torn line."""
+        rows = (self._fields(cell, self.rows[cell]) for cell in sorted(self.rows))
+        write_text(self._path, _as_csv([self._layout.header, *rows]))
+
+    def _fields(self, cell: Cell, row: Row) -> list[str]:
+        measures = map(row.measures.get, self._layout.measures)
+        return [
+            *(repr(value).removesuffix(".0") for value in cell.point),
+            *(cell.method, str(cell.seed), row.status),
+            *("" if value is None else f"{value:.6g}" for value in measures),
+            " ".join(row.note.split()),
+            *self._layout.identity.values(),
+            str(FORMAT),
+        ]
+
+
+@contextmanager
+def opened(path: Path, layout: Layout) -> Iterator[Table]:
+    """Start the file or take it up again, and keep other sweeps out of it meanwhile."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: is no file. Give --out a name that ends in .csv.")
+    path = path.resolve() if path.is_symlink() else path
+    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{path}: another sweep is writing to it. Let that one end.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
+    try:
+        table = Table(path, layout)
+        table.tidy()
+        yield table
+        table.tidy()
+    finally:
+        lock.release()
+
+
+def _as_csv(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
+    # A whole row ends in ASCII. Anything else there is a character that was torn in two.
+    text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path)
+    if not text:
+        return
+    header, *lines = map(_split, text.split("\n"))
+    if header[-1:] != ["format"] or not {"method", "seed", "status"} <= {*header}:
+        raise InputError(f"{path}: is not a sweep of Lemmacheck, and is left as it is. {_MEND}")
+    if lines and (len(lines[-1]) < len(header) or not lines[-1][-1].isdecimal()):
+        lines.pop()  # No line break ends it, so it was being written when the sweep was killed.
+    if any(len(f) == len(header) and f[-1].isdecimal() and int(f[-1]) > FORMAT for f in lines):
+        raise InputError(f"{path}: has a newer format than {FORMAT}. Upgrade Lemmacheck.")
+    if sorted(header) != sorted(layout.header):
+        axes = " and ".join(header[: header.index("method")])
+        what = "with other columns" if axes == " and ".join(layout.axes) else f"over {axes}"
+        raise InputError(f"{path}: holds a different sweep, {what}. {_MEND}")
+    for number, fields in enumerate(lines, start=2):
+        try:
+            if fields:
+                yield _parse(path, layout, dict(zip(header, fields, strict=True)))
+        except ValueError:
+            raise InputError(
+                f"{path}:{number}: is damaged. Delete that line, and its cell is run again."
+            ) from None
+
+
+def _split(line: str) -> list[str]:
+    try:
+        return next(csv.reader([line]))
+    except csv.Error:
+        return [line]
+
+
+def _parse(path: Path, layout: Layout, fields: Mapping[str, str]) -> tuple[Cell, Row]:
+    cell = Cell(tuple(float(fields[a]) for a in layout.axes), fields["method"], int(fields["seed"]))
+    measures = {name: float(fields[name]) for name in layout.measures if fields[name]}
+    for name, value in layout.identity.items():
+        if fields[name] != value:
+            raise InputError(
+                f"{path}: holds a different sweep: its {name} column has {fields[name]!r}, and "
+                f"this one's would have {value!r}. {_MEND}"
+            )
+    return cell, Row(fields["status"], measures, fields["note"])
