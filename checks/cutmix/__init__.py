@@ -1,1 +1,1 @@
-"""Checks of Oh and Yun: one file for each lemma or theorem."""
+"""Checks of Oh and Yun: one file for each statement, with the lemmas filed by appendix."""

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from theory import Inconclusive
 from theory.cutmix.lemmas import runs
 
@@ -12,12 +14,8 @@ VARIANTS = (
     {"P": "64", "C": "2", "beta": "1"},
 )
 
-NEXT_RUNG, TOP_RUNG = 1e160, 1e200
-# How much four factors of log d grow from one to the other.
-HIDDEN_LOGS = (math.log(TOP_RUNG) / math.log(NEXT_RUNG)) ** 4
-
-EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
-"""Lemma 11's rate, in the grammar of orders."""
+HIDDEN_LOGS = 4
+"""How many factors of log d a trend may hide."""
 
 
 def steps(*names):
@@ -29,31 +27,52 @@ def lemmas(*names):
     return [f"cutmix.lemma-{name}" for name in names]
 
 
+LEMMA_11 = lemmas("11.rare-features", "11.common-feature", "11.noise", "11.dominant-patch")
+SMALL_ERRORS = steps("feature-noise-small", "error-small")
+NO_OVERLAPS = """The limit engine takes noise patches to be orthogonal, so their overlaps are
+measured only at the scenario's parameters, and for Lemma 11."""
+
+
+def at_most(observed, allowed):
+    """Of the entries of observed ≤ allowed, the one that is nearest to failing."""
+    observed, allowed = np.broadcast_arrays(observed, allowed)
+    if not observed.size:
+        raise Inconclusive("no sample has a feature of those tiers")
+    with np.errstate(all="ignore"):
+        worst = np.argmax(np.where(allowed > 0, observed / allowed, np.inf))
+    return observed.flat[worst], allowed.flat[worst]
+
+
+def at_least(observed, needed):
+    return at_most(needed, observed)
+
+
 def flow(evidence, method, family, d):
     setting = runs.setting_on(evidence.parameters, family, d)
     return runs.in_the_limit(setting, method, evidence.shared)
 
 
-def along_every_family(evidence, method, sides, what, *, growth=None, also=(), trend=None):
-    """Require observed ≤ allowed for large d, where `sides(trace)` gives the two.
+def for_large_d(evidence, method, bound, what, *, growth=None, also=(), trend=None):
+    """Train by the method along every family, and require `bound(run, setting)` for large d.
 
-    They are also shown, unjudged, for plain descent at the scenario's finite parameters. `also`
-    adds variants of the family. A measurement that saturates needs `trend(trace)`, which does
-    not: unless that grows as a power of d, a miss at the top rung may be a late onset.
+    The bound is also shown, unjudged, for plain descent at the scenario's finite parameters. `also`
+    adds variants of the family. A measurement that saturates needs `trend(run)`, which does not:
+    unless that grows as a power of d, a miss at the top rung may be a late onset.
     """
+    *_, below, top = evidence.rungs
 
     def measure(family, d):
-        trace = flow(evidence, method, family, d)
-        observed, allowed = sides(trace)
-        if trend and d == TOP_RUNG and observed > allowed:
-            below = flow(evidence, method, family, NEXT_RUNG)
-            if trend(trace) < HIDDEN_LOGS * trend(below):
+        run = flow(evidence, method, family, d)
+        observed, allowed = bound(run, run.setting)
+        if trend and d == top and observed > allowed:
+            logs = math.log(top, below) ** HIDDEN_LOGS
+            if trend(run) < logs * trend(flow(evidence, method, family, below)):
                 raise Inconclusive("the bound is broken at the top rung, but may yet be met")
         return observed, allowed
 
     try:
-        trace = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
-        evidence.at_parameters(*sides(trace), what)
+        run = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
+        evidence.at_parameters(*bound(run, run.setting), what)
     except Inconclusive as reason:
         evidence.note(f"Not measured at the scenario's parameters: {reason}.")
     # CutMix's cost grows with P, and Theorem 5 prints no constant.
@@ -61,9 +80,11 @@ def along_every_family(evidence, method, sides, what, *, growth=None, also=(), t
     evidence.for_every_family(measure, what, growth=growth, variants=[*variants, *also])
 
 
-def tightest(pairs):
-    """Of several (observed, allowed), the one that is nearest to breaking its bound."""
-    pairs = list(pairs)
-    if not pairs:
-        raise Inconclusive("no sample has a feature of those tiers")
-    return max(pairs, key=lambda pair: pair[0] / pair[1] if pair[1] > 0 else math.inf)
+def barely_rare(family, rho, sigma):
+    """A variant of the family that meets A5 or A6 by a single logarithm of d.
+
+    A little-o allows any constant, and γ/α² settles in proportion to it. This one is chosen large
+    enough to pass the 3 of Lemmas 21 and 30.
+    """
+    alpha, beta, sigma, n = (f"({family.formulas[name]})" for name in ("alpha", "beta", sigma, "n"))
+    return {rho: f"200 {alpha}^2 {beta}^2 {sigma}^2 d / ({n} log(d))"}

@@ -8,48 +8,47 @@ import numpy as np
 
 from theory import Inconclusive, Plot, Series, load_parameters
 from theory.cutmix.lemmas import outcomes
-from theory.cutmix.objectives import kept_patches
 from theory.cutmix.paper import PAPER, TIERS
 from theory.cutmix.training import summarize
 
-from ._common import along_every_family, flow, steps
-
-PATTERNS = {"erm": (1, 1 / 2, 1 / 2), "cutout": (1, 1, 1 / 2), "cutmix": (1, 1, 1)}
-"""The test accuracy on common, rare and extremely rare data. Overall it tends to 1 regardless."""
+from ._common import flow, for_large_d, steps
 
 TEST_NOISE = steps("init-background", "init-test-noise")
 # Sampling cannot resolve o(1/poly(d)). `noise_is_negligible` speaks for the rest of the way.
 RESOLVED = 0.01
 
 
-def fits(evidence, method, inputs, what):
+def fits(evidence, method, what, *, cut=False):
     """Every training input has y f > 0: its patches pull more toward its label than against."""
 
-    def sides(trace):
-        return outcomes.closest_fit(trace, kept_patches(trace.setting, inputs))
+    def toward_beats_against(run, s):
+        return outcomes.closest_fit(run, kept=s.P - s.C if cut else s.P)
 
-    along_every_family(evidence, method, sides, f"pull against the label, on {what}")
+    for_large_d(evidence, method, toward_beats_against, f"pull against the label, on {what}")
 
 
-def has_test_accuracy(evidence, method, pattern):
-    def sides(trace):
-        accuracy = outcomes.worst_accuracy(trace, pattern, evidence.seed)
+def has_test_accuracy(evidence, method, *, common, rare, extreme):
+    """By tier, since the overall accuracy tends to 1 whatever happens on rare data."""
+    pattern = (common, rare, extreme)
+
+    def accuracy_is_near(run, s):
+        accuracy = outcomes.worst_accuracy(run, pattern, evidence.seed)
         return np.abs(accuracy - pattern).max(), RESOLVED
 
-    def noise_is_negligible(trace):
+    def noise_is_negligible(run, s):
         """A margin is crossed with chance o(1/poly(d)) if it is ω(√log d) times the noise."""
-        return outcomes.noise_to_margin(trace) * math.log(trace.setting.d) ** 0.5, 1
+        return outcomes.noise_to_margin(run) * math.log(s.d) ** 0.5, 1
 
     with suppress(Inconclusive):
         show(evidence, flow(evidence, method, evidence.family, 1e120), pattern)
-    along_every_family(
+    for_large_d(
         evidence,
         method,
-        sides,
+        accuracy_is_near,
         "error in a tier's test accuracy",
         trend=partial(outcomes.overrun, pattern=pattern),
     )
-    along_every_family(evidence, method, noise_is_negligible, "√log d times test noise over margin")
+    for_large_d(evidence, method, noise_is_negligible, "√log d times test noise over margin")
 
 
 def show(evidence, trace, pattern):

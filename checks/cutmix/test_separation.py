@@ -7,8 +7,7 @@ from theory import claim, load_parameters
 from theory.cutmix.paper import PAPER, TIERS
 from theory.cutmix.training import summarize
 
-from ._theorems import PATTERNS
-
+PATTERNS = {"erm": (1, 1 / 2, 1 / 2), "cutout": (1, 1, 1 / 2), "cutmix": (1, 1, 1)}
 STEPS = {"erm": 600, "cutout": 600, "cutmix": 2000}
 # Five standard errors of an accuracy near one half, at the number of test points that are drawn.
 SAMPLING_ERROR = 0.02

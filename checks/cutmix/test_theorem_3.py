@@ -3,7 +3,7 @@
 from theory import claim
 
 from ._common import lemmas, steps
-from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
+from ._theorems import TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
 
 
 @claim(
@@ -30,5 +30,7 @@ def test_theorem_3(evidence):
         against it with about $\alpha\log d$. On a family where that is not yet small at the top
         rung, the fit is undecided."""
     )
-    fits(evidence, "erm", "erm", "the training set")
-    has_test_accuracy(evidence, "erm", PATTERNS[evidence.choose("erm", control="cutout")])
+    fits(evidence, "erm", "the training set")
+    has_test_accuracy(
+        evidence, "erm", common=1, rare=evidence.choose(1 / 2, control=1), extreme=1 / 2
+    )

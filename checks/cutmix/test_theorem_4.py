@@ -3,7 +3,7 @@
 from theory import claim
 
 from ._common import lemmas, steps
-from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
+from ._theorems import TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
 
 
 @claim(
@@ -29,6 +29,8 @@ from ._theorems import PATTERNS, TEST_NOISE, fits, has_test_accuracy, warn_of_a_
 )
 def test_theorem_4(evidence):
     warn_of_a_large_start(evidence, "cutout")
-    fits(evidence, "cutout", "cutout", "cut inputs")
-    fits(evidence, "cutout", "erm", "whole inputs")
-    has_test_accuracy(evidence, "cutout", PATTERNS[evidence.choose("cutout", control="cutmix")])
+    fits(evidence, "cutout", "cut inputs", cut=True)
+    fits(evidence, "cutout", "whole inputs")
+    has_test_accuracy(
+        evidence, "cutout", common=1, rare=1, extreme=evidence.choose(1 / 2, control=1)
+    )

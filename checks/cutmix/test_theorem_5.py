@@ -3,8 +3,8 @@
 from theory import Erratum, claim
 from theory.cutmix.lemmas.minimizer import Equations
 
-from ._common import along_every_family, lemmas, steps
-from ._theorems import PATTERNS, RESOLVED, TEST_NOISE, fits, has_test_accuracy
+from ._common import for_large_d, lemmas, steps
+from ._theorems import RESOLVED, TEST_NOISE, fits, has_test_accuracy
 
 CONCLUSION = r"""CutMix reaches a point where the gradient's norm is $1/\mathrm{poly}(d)$, the
 training set is fitted, and the test accuracy is 1 on common, rare and extremely rare data."""
@@ -20,19 +20,21 @@ CONTROL = "the test accuracy is claimed of Cutout"
 
 
 def every_bullet(evidence):
-    def stationary(trace):
+    def stationary(run, s):
         """Any power of d will do. This one is 1e-4 at the top rung, which the solver resolves."""
-        return max(trace.gradient_norm - GRADIENT_ERROR, 0), trace.setting.d ** (-1 / 50)
+        return max(run.gradient_norm - GRADIENT_ERROR, 0), s.d ** (-1 / 50)
 
-    def at_the_minimizer(trace):
+    def at_the_minimizer(run, s):
         """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
-        z = Equations(trace.setting.P, 1).root()[0]
-        return max(abs(trace.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), RESOLVED
+        z = Equations(s.P, 1).root()[0]
+        return max(abs(run.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), RESOLVED
 
-    along_every_family(evidence, "cutmix", stationary, "gradient norm")
-    along_every_family(evidence, "cutmix", at_the_minimizer, "relative distance from z*")
-    fits(evidence, "cutmix", "erm", "the training set")
-    has_test_accuracy(evidence, evidence.choose("cutmix", control="cutout"), PATTERNS["cutmix"])
+    for_large_d(evidence, "cutmix", stationary, "gradient norm")
+    for_large_d(evidence, "cutmix", at_the_minimizer, "relative distance from z*")
+    fits(evidence, "cutmix", "the training set")
+    has_test_accuracy(
+        evidence, evidence.choose("cutmix", control="cutout"), common=1, rare=1, extreme=1
+    )
 
 
 @claim(

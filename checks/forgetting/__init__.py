@@ -1,1 +1,4 @@
-"""The claims of Maini et al., Characterizing Datapoints via Second-Split Forgetting."""
+"""The claims of Maini et al., Characterizing Datapoints via Second-Split Forgetting.
+
+One file for each statement, with the lemmas filed by the supplement's sections.
+"""

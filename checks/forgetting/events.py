@@ -3,7 +3,6 @@
 import numpy as np
 
 from theory.forgetting.data import RARE, Example, M, first_split
-from theory.forgetting.fine_tuning import fine_tune
 
 DELTA = 1 / 2
 """The paper's Δ for balanced classes. Any other value in [1/4, 1] changes only the constants."""
@@ -11,23 +10,9 @@ DELTA = 1 / 2
 MEAN_ABOVE_NOISE = {"μ ≥ σ": lambda setting: setting.sigma / setting.mu}
 
 
-def exponent(setting):
-    """k²μ²/(σ²d), which Theorem 4, (37) and (38) have in their bounds."""
-    return setting.k * setting.s / setting.d
-
-
-def at_the_proofs_time(setting, rng, runs, first=None):
-    """The second stage at T′, where the expected margins of x_m and x_r are opposite."""
-    return fine_tune(setting, rng, runs, [2 * setting.tau_flip], first=first)
-
-
 def all_times(setting):
     """Log-times from the first steps to long after the start has been outgrown."""
     return np.geomspace(1e-2, 1e6 * setting.tau_flip, 60)
-
-
-def never_flips(setting, rng, runs):
-    return (fine_tune(setting, rng, runs, all_times(setting)).a(M) > 0).all(axis=1)
 
 
 def from_a_rare_group(n):

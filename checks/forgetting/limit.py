@@ -1,23 +1,21 @@
 """What Theorem 3 and the equations of its proof have in common: the limit t → ∞."""
 
+import math
 from functools import cache
 
 from theory.forgetting.concentration import rare_margin_tail
 from theory.forgetting.data import RARE, draw, second_split, standard_margin
 from theory.forgetting.max_margin import classifier
 
-from .region import STRONGEST_SIGNAL, Bound, Region
+from .region import STRONGEST_SIGNAL, Region
 
 # A.2 asks for n = C log C, so one more doubling would be out of reach.
 CONSTANTS = (10, 20, 40, 80, 160)
 
 
-def tilde_mu_squared(setting):
-    """‖μ̃‖², where μ̃ = (μ_1 − μ_2)/(2σ)."""
-    return setting.s / 2
-
-
-FOURTH_POWER = Bound(lambda setting: tilde_mu_squared(setting) ** 2 / setting.d)
+def tilde_mu(setting):
+    """‖μ̃‖, where μ̃ = (μ_1 − μ_2)/(2σ)."""
+    return math.sqrt(setting.k * setting.mu**2 / (2 * setting.sigma**2))
 
 
 def limit_margin(setting, rng, runs, example):

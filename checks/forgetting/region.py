@@ -1,8 +1,8 @@
 """The settings that the scenario's assumptions allow, and how a claim is tried on them.
 
-A check wishes for a setting and gets the nearest one in which every little-o's ratio is at most
-1/C, and every other assumption's at most ALLOWANCE. Most wishes land on the boundary, where a claim
-is likeliest to fail. Nothing here knows what the assumptions say.
+A check aims at a setting and gets the nearest one in which every little-o's ratio is at most
+1/C, and every other assumption's at most ALLOWANCE. Most land on the boundary, where a claim is
+likeliest to fail. Nothing here knows what the assumptions say.
 """
 
 import math
@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from theory import Evidence, Inconclusive
 from theory.forgetting.paper import Setting
 
-# Wishes come from this box; s is kμ²/σ². The assumptions may push a setting out as far as REACH.
+# Targets come from this box; s is kμ²/σ². The assumptions may push a setting out as far as REACH.
 BOX = {
     "n": (4, 64),
     "d": (1e2, 1e24),
@@ -58,7 +58,7 @@ CORNERS = (
 
 
 def fading_signal(C):
-    """Wishes along which kμ²/σ² and k²μ²/(σ²d) grow with C, while k/d and z fall to zero."""
+    """Targets along which kμ²/σ² and k²μ²/(σ²d) grow with C, while k/d and z fall to zero."""
     return SMALLEST | {"d": C**12, "k": C**11, "s": C**4}
 
 
@@ -82,8 +82,8 @@ class Region:
     evidence: Evidence
     premises: Mapping[str, Callable[[Setting], float]] = field(default_factory=dict)
     """The claim's own, each as a ratio that must be at most 1."""
-    biting: Bound | None = None
-    """Keep to where this bound says something."""
+    nonvacuous: Bound | None = None
+    """Keep to where this bound is below 1/e."""
     waived: tuple[str, ...] = ()
     """Assumptions to do without, while finding out which one blocks a search."""
 
@@ -93,35 +93,37 @@ class Region:
             return 0
         return 1 / max(self._assumed(setting, strict=True).values(), default=1e-300)
 
-    def nearest(self, wish, C, *, reach=REACH):
-        """The setting of the region that is nearest to the wish in logarithms, or None."""
-        if setting := self._search(wish, C, reach):
+    def nearest(self, target, C, *, reach=REACH):
+        """The setting of the region that is nearest to the target in logarithms, or None."""
+        if setting := self.search(target, C, reach):
             for name in self._assumed(setting):
                 self.evidence.premise(f"assumption {name}", True)
             for name in self.premises:
                 self.evidence.premise(name, True)
         return setting
 
-    def find(self, wish, C, *, reach=REACH):
+    def find(self, target, C, *, reach=REACH):
         """The `nearest` setting. To find none shows nothing, so that is inconclusive."""
-        if setting := self.nearest(wish, C, reach=reach):
+        if setting := self.nearest(target, C, reach=reach):
             return setting
-        raise Inconclusive(self._obstacle(wish, C, reach))
+        raise Inconclusive(self._obstacle(target, C, reach))
 
     def settings(self, count=4):
         """The region's corners, and about `count` more settings spread over it."""
-        found = (self.nearest(wish, self.evidence.parameters.C) for wish in self._wishes(count))
+        found = (
+            self.nearest(target, self.evidence.parameters.C) for target in self._targets(count)
+        )
         return list(dict.fromkeys(filter(None, found))) or self._empty()
 
-    def rarely(self, event, what, *, bound=None, suspects=(), count=6, trials=200):
-        """Require P(event) ≤ bound(setting), by default δ, all over the region for large C.
+    def probability_at_most(self, event, bound, what, *, also_along=(), count=6, trials=200):
+        """Require P(event) ≤ bound(setting) all over the region for large C.
 
-        `event(setting, rng, runs)` gives one flag per run. A suspect maps C to a wish.
+        `event(setting, rng, runs)` gives one flag per run. Each of `also_along` maps C to a target.
         """
 
         def trial(setting):
             runs = max(_FEWEST_TRIALS, min(trials, trials * _CHEAP_N // setting.n))
-            return _batched(event, setting), bound(setting) if bound else setting.delta, runs
+            return _batched(event, setting), bound(setting), runs
 
         def pilot(setting):
             happens, allowed, runs = trial(setting)
@@ -131,29 +133,30 @@ class Region:
             happens, allowed, runs = trial(setting)
             self.evidence.probability_at_most(happens, allowed, f"{what} ({setting})", trials=runs)
 
-        self._try(pilot, judge, suspects, count)
+        self._try(pilot, judge, also_along, count)
 
-    def always(self, sides, what, *, suspects=(), count=20):
+    def at_most(self, sides, what, *, also_along=(), count=20):
         """Require observed ≤ allowed all over the region for large C; `sides` gives the two."""
 
         def judge(setting):
             self.evidence.at_most(*sides(setting), f"{what} ({setting})")
 
-        self._try(sides, judge, suspects, count)
+        self._try(sides, judge, also_along, count)
 
-    def _obstacle(self, wish, C, reach):
+    def _obstacle(self, target, C, reach):
         """Waive the assumptions from the last to the first, until the search succeeds."""
         names = tuple(self._assumed(self.evidence.parameters))
         failure = f"the search finds no setting with C = {C:g}"
         for i in reversed(range(len(names))):
-            if replace(self, waived=names[i:])._search(wish, C, reach):
+            if replace(self, waived=names[i:]).search(target, C, reach):
                 return f"{failure}: assumption {names[i]} blocks it"
         return f"{failure}: the claim's own premises block it"
 
-    def _search(self, wish, C, reach):
+    def search(self, target, C, reach):
+        """As `nearest`, without recording any premise."""
         low, high = np.log([reach[name] for name in BOX]).T
         widths = np.ptp(np.log(list(BOX.values())), axis=1)
-        goal = np.log([wish[name] for name in BOX])
+        goal = np.log([target[name] for name in BOX])
 
         def room(x):
             return -np.log(self._ratios(self._setting(np.exp(x), C)))
@@ -187,9 +190,9 @@ class Region:
             x = rounded
         return None if x is None else self._setting(np.exp(x), C).but(**whole)
 
-    def _try(self, sides, judge, suspects, count):
-        """Judge each wish at the first C where it looks sound, or failing that at the last."""
-        paths = [*suspects, *(lambda _, wish=wish: wish for wish in self._wishes(count))]
+    def _try(self, sides, judge, also_along, count):
+        """Judge each target at the first C where it looks sound, or failing that at the last."""
+        paths = [*also_along, *(lambda _, target=target: target for target in self._targets(count))]
         judged, doubts = set(), []
         for path in paths:
             try:
@@ -219,10 +222,10 @@ class Region:
         self.evidence.measure("the failure as C grows", failures)
         return setting
 
-    def _wishes(self, count):
+    def _targets(self, count):
         own = {name: getattr(self.evidence.parameters, name) for name in BOX}
-        rng, size = self.evidence.rng("wishes"), self.evidence.scaled(count)
-        # A Latin hypercube: each parameter's range is covered evenly, however few the wishes.
+        rng, size = self.evidence.rng("targets"), self.evidence.scaled(count)
+        # A Latin hypercube: each parameter's range is covered evenly, however few the targets.
         spread = {
             name: low * (high / low) ** ((rng.permutation(size) + rng.random(size)) / size)
             for name, (low, high) in BOX.items()
@@ -242,7 +245,7 @@ class Region:
         return {name: ratio for name, ratio in ratios.items() if name not in self.waived}
 
     def _ratios(self, setting):
-        own = [*self.premises.values(), *([self.biting.vacuity] if self.biting else [])]
+        own = [*self.premises.values(), *([self.nonvacuous.vacuity] if self.nonvacuous else [])]
         return [
             3 * setting.k / setting.d,
             *(setting.C * ratio for ratio in self._assumed(setting, strict=True).values()),
@@ -251,8 +254,8 @@ class Region:
         ]
 
     def _empty(self):
-        """Say why no wish was met. If it is not the assumptions, only the bound is left."""
-        replace(self, biting=None).find(SMALLEST, self.evidence.parameters.C)
+        """Say why no target was met. If it is not the assumptions, only the bound is left."""
+        replace(self, nonvacuous=None).find(SMALLEST, self.evidence.parameters.C)
         raise Inconclusive("vacuous: the bound is above 1/e wherever the assumptions hold")
 
 

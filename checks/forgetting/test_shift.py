@@ -37,7 +37,9 @@ def test_shift(evidence):
         (B,) = draw(setting, rng, runs, split)
         return (np.abs(margins(B) / margins(recentred(B)) - 1) > 2 / setting.C).any(axis=0)
 
-    Region(evidence).rarely(changed, "a class's margin changes more")
+    Region(evidence).probability_at_most(
+        changed, lambda s: s.delta, "a class's margin changes more"
+    )
     evidence.note(
         r"""The paper treats the shift as an equivalence, but a classifier without a bias is not
         invariant under it. It is accurate because the second split is balanced. The tolerance

@@ -1,4 +1,9 @@
-"""Theorem 3: what the second split's max-margin classifier makes of the first split's examples."""
+"""Theorem 3: what the second split's max-margin classifier makes of the first split's examples.
+
+Each line bounds a chance over one example, and is to hold with probability 1 − δ over the second
+split. ‖μ̃‖² is kμ²/(2σ²), and `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the
+group g is misclassified with chance Φ(−limit_margin).
+"""
 
 import math
 from functools import partial
@@ -9,12 +14,13 @@ from scipy.special import log_ndtr, ndtr
 from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import POSITIVE, RARE
 
-from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within, tilde_mu_squared
+from .limit import limit_margin, rare_margin_is_within, tilde_mu
 from .region import GROWTH, SMALLEST, STRONGEST_SIGNAL, Bound, Region
 
 STEPS = "forgetting.assumptions.steps"
 LIMIT = ["forgetting.equation-13", "forgetting.shift"]
-SECOND_POWER = Bound(lambda setting: tilde_mu_squared(setting) / setting.d)
+c = 1
+"""A `Bound` is exp(−exponent). The theorem leaves its constant c open."""
 
 WRONG_POWER = Erratum(
     kind="typo",
@@ -25,29 +31,25 @@ WRONG_POWER = Erratum(
 )
 
 
-def typical(setting):
-    return setting
+def error_is_below(evidence, bound, *, complex_groups=False):
+    """P(an example of a majority group is misclassified) ≤ bound, with probability 1 − δ.
 
+    For a mislabeled example, that is to keep its given label. In the proof's last case, the second
+    split's two groups are the complex ones, whose mean is μ/λ.
+    """
 
-def complex_(setting):
-    """The proof's last case: the second split's two groups are the complex ones."""
-    return setting.model_copy(update={"mu": setting.mu / setting.lam})
-
-
-def error_is_below(evidence, printed, groups):
-    """A mislabeled example keeps its label just when a fresh one of its group is misclassified."""
-    bound = Bound(lambda setting: printed.exponent(groups(setting)))
-
-    def above(setting, rng, runs):
-        margin = limit_margin(groups(setting), rng, runs, evidence.choose(POSITIVE, control=RARE))
-        return log_ndtr(-margin) > -bound.exponent(setting)
+    def above(s, rng, runs):
+        groups = s.model_copy(update={"mu": s.mu / s.lam}) if complex_groups else s
+        margin = limit_margin(groups, rng, runs, evidence.choose(POSITIVE, control=RARE))
+        return log_ndtr(-margin) > -bound.exponent(s)
 
     least = {}
     for C in np.multiply(GROWTH, evidence.parameters.C).tolist():
         if setting := Region(evidence).nearest(STRONGEST_SIGNAL, C):
             least[f"C = {C:g}"] = bound(setting)
     evidence.measure("the bound where the signal is strongest", least)
-    Region(evidence, biting=bound).rarely(above, "the error is above the bound")
+    region = Region(evidence, nonvacuous=bound)
+    region.probability_at_most(above, lambda s: s.delta, "the error is above the bound")
 
 
 @claim(
@@ -62,7 +64,7 @@ def error_is_below(evidence, printed, groups):
     control="the example comes from a group that the second split lacks",
 )
 def test_mislabeled(evidence):
-    error_is_below(evidence, SECOND_POWER, typical)
+    error_is_below(evidence, Bound(exponent=lambda s: c * tilde_mu(s) ** 2 / s.d))
 
 
 @claim(
@@ -77,7 +79,7 @@ def test_mislabeled(evidence):
     control="the example comes from a group that the second split lacks",
 )
 def test_mislabeled_corrected(evidence):
-    error_is_below(evidence, FOURTH_POWER, typical)
+    error_is_below(evidence, Bound(exponent=lambda s: c * tilde_mu(s) ** 4 / s.d))
     evidence.note(r"The bound is loose: the true exponent is near $n\|\tilde\mu\|^4/(2d)$.")
 
 
@@ -92,7 +94,7 @@ def test_mislabeled_corrected(evidence):
 )
 def test_rate(evidence):
     def error(beta, d):
-        # Only s matters here. With k = s the wish has μ = σ, so a bound on μ/σ leaves s alone.
+        # Only s matters here. With k = s the target has μ = σ, so a bound on μ/σ leaves s alone.
         s = d ** (2 * beta)
         setting = Region(evidence).find(SMALLEST | {"d": d, "s": s, "k": s}, evidence.parameters.C)
         if beta > 1 / 4 and setting.s <= math.sqrt(setting.d):
@@ -127,7 +129,8 @@ def test_rate(evidence):
     ),
 )
 def test_rare(evidence):
-    rare_margin_is_within(evidence, lambda setting: 1 / setting.C, sides=2)
+    # Φ(−1/C) ≤ Φ(−margin) ≤ Φ(1/C) says that |margin| ≤ 1/C. It may fail with probability δ.
+    rare_margin_is_within(evidence, width=lambda s: 1 / s.C, sides=2)
 
 
 @claim(
@@ -151,9 +154,11 @@ def test_rare_corrected(evidence):
         margin = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
         return np.abs(margin) > math.sqrt(2) / setting.C
 
-    Region(evidence).rarely(outside, "the chance is outside the band", trials=400)
+    Region(evidence).probability_at_most(
+        outside, lambda s: s.delta, "the chance is outside the band", trials=400
+    )
     # Those trials pass the printed band too. Only large C tells the two apart.
-    rare_margin_is_within(evidence, lambda setting: math.sqrt(2) / setting.C, sides=2)
+    rare_margin_is_within(evidence, width=lambda s: math.sqrt(2) / s.C, sides=2)
     evidence.note(
         """So half of the rare examples keep their label for ever. Section A.5 says that all are
         forgotten, which holds only in the sense of the paper's remark: they end as coin tosses."""
@@ -172,7 +177,8 @@ def test_rare_corrected(evidence):
     control="the second split lacks the example's group",
 )
 def test_complex(evidence):
-    error_is_below(evidence, SECOND_POWER, complex_)
+    bound = Bound(exponent=lambda s: c * (tilde_mu(s) / s.lam) ** 2 / s.d)
+    error_is_below(evidence, bound, complex_groups=True)
 
 
 @claim(
@@ -187,5 +193,6 @@ def test_complex(evidence):
     control="the second split lacks the example's group",
 )
 def test_complex_corrected(evidence):
-    error_is_below(evidence, FOURTH_POWER, complex_)
+    bound = Bound(exponent=lambda s: c * (tilde_mu(s) / s.lam) ** 4 / s.d)
+    error_is_below(evidence, bound, complex_groups=True)
     evidence.note("As in the proof, the second split's two groups are the complex ones.")

@@ -11,9 +11,12 @@ from theory.forgetting.data import POSITIVE, RARE, M, draw, second_split, standa
 from theory.forgetting.fine_tuning import fine_tune
 from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
 
-from .limit import FOURTH_POWER, limit_margin, rare_margin_is_within
-from .region import Region
+from .limit import limit_margin, rare_margin_is_within, tilde_mu
+from .region import Bound, Region
 from .small import small_samples
+
+FOURTH_POWER = Bound(exponent=lambda s: tilde_mu(s) ** 4 / s.d)
+"""exp(−c‖μ̃‖⁴/d), with c = 1."""
 
 
 @claim(
@@ -35,7 +38,9 @@ def test_equation_14(evidence):
         margin = limit_margin(setting, rng, runs, POSITIVE)
         return log_ndtr(margin) > -FOURTH_POWER.exponent(setting)
 
-    Region(evidence, biting=FOURTH_POWER).rarely(above, "the accuracy is above the bound")
+    Region(evidence, nonvacuous=FOURTH_POWER).probability_at_most(
+        above, lambda s: s.delta, "the accuracy is above the bound"
+    )
 
 
 @claim(
@@ -54,10 +59,10 @@ def test_equation_14_corrected(evidence):
         tau = evidence.choose(1e6, control=1 / 2) * setting.tau_flip
         return fine_tune(setting, rng, runs, [tau]).a(M)[:, 0] > 0
 
-    Region(evidence, biting=FOURTH_POWER).rarely(
+    Region(evidence, nonvacuous=FOURTH_POWER).probability_at_most(
         kept,
+        lambda setting: setting.delta + FOURTH_POWER(setting),
         "it keeps its given label",
-        bound=lambda setting: setting.delta + FOURTH_POWER(setting),
     )
 
 
@@ -108,7 +113,7 @@ def test_norm(evidence):
         diagonal = (alpha**2 * (B.signed**2).sum(axis=-1)).sum(axis=1)
         return np.abs(diagonal / squared_norm - 1) > KKT_TOLERANCE
 
-    Region(evidence).rarely(unequal, "the two sides differ")
+    Region(evidence).probability_at_most(unequal, lambda s: s.delta, "the two sides differ")
 
 
 @claim(
@@ -132,7 +137,7 @@ def test_norm_corrected(evidence):
         squares = evidence.choose((alpha**2).sum(axis=1), control=alpha.sum(axis=1) ** 2)
         return squared_norm < setting.D / 8 * squares
 
-    Region(evidence).rarely(short, "the weights are shorter")
+    Region(evidence).probability_at_most(short, lambda s: s.delta, "the weights are shorter")
 
 
 def printed_width(setting):
@@ -176,5 +181,5 @@ def test_equation_22_corrected(evidence):
         eta = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
         return np.abs(eta) > width(setting)
 
-    Region(evidence).rarely(larger, "|η| is larger", trials=400)
+    Region(evidence).probability_at_most(larger, lambda s: s.delta, "|η| is larger", trials=400)
     rare_margin_is_within(evidence, width, sides=2)

@@ -1,5 +1,9 @@
 """Theorem 4: at some time the mislabeled example is forgotten and the rare one is kept.
 
+`fine_tune(…).a(M)` and `.a(R)` are y w(t) · x for the mislabeled and the rare example, by run and
+by time. An example has its given label while that is positive. Each event below is the opposite of
+an item, so its probability has to be at most the item's c_0 exp(…) + c_1 exp(…).
+
 The refutations hold for any constants: along `fading_signal` the bound's exponent grows without
 limit, and the failures get no rarer.
 """
@@ -15,23 +19,27 @@ from .events import (
     DELTA,
     MEAN_ABOVE_NOISE,
     all_times,
-    at_the_proofs_time,
-    exponent,
     from_a_rare_group,
-    never_flips,
 )
 from .region import SMALLEST, Bound, Region, fading_signal
 
-BOUND = Bound(lambda setting: exponent(setting) * DELTA**2)
+c = c_0 = 1
+BOUND = Bound(factor=c_0, exponent=lambda s: s.k**2 * s.mu**2 * DELTA**2 / (c * s.sigma**2 * s.d))
+"""factor · exp(−exponent). The term c_1 exp(−cd) is left out: it is below 1e-6 at every d tried."""
 PRINTED = r"$1 - c_0\exp(-k^2\mu^2\Delta^2/(c\sigma^2 d)) - c_1\exp(-cd)$"
 PINNED = r"We take $c = c_0 = 1$, $c_1 = 0$ and $\Delta = 1/2$."
 PROOF = ["forgetting.lemma-6", "forgetting.lemma-7", "forgetting.equation-38"]
 UNSTATED = ["forgetting.lemma-8", "forgetting.assumptions.steps.mean-above-noise"]
 
 
+def T_prime(s):
+    """In log-time, where `tau_A` is log T. There the two expected margins are opposite."""
+    return 2 * (1 + 2 * s.d * s.sigma**2 / (s.n * s.k * s.mu**2)) * s.tau_A
+
+
 def failure_is_rare(evidence, event, what, premises=None, **effort):
-    region = Region(evidence, premises or {}, biting=BOUND)
-    region.rarely(event, what, bound=BOUND, suspects=[fading_signal], **effort)
+    region = Region(evidence, premises or {}, nonvacuous=BOUND)
+    region.probability_at_most(event, BOUND, what, also_along=[fading_signal], **effort)
 
 
 @claim(
@@ -51,6 +59,9 @@ def failure_is_rare(evidence, event, what, premises=None, **effort):
     ),
 )
 def test_mislabeled(evidence):
+    def never_flips(s, rng, runs):
+        return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
+
     failure_is_rare(evidence, never_flips, "it flips at no time")
 
 
@@ -69,7 +80,7 @@ def test_mislabeled(evidence):
 def test_mislabeled_corrected(evidence):
     def unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
-        return at_the_proofs_time(setting, rng, runs, first).a(M)[:, 0] > 0
+        return fine_tune(setting, rng, runs, [T_prime(setting)], first=first).a(M)[:, 0] > 0
 
     failure_is_rare(evidence, unflipped, "it has not flipped at T′", MEAN_ABOVE_NOISE)
     evidence.plot(forgetting_curves(evidence))
@@ -116,20 +127,20 @@ def test_rare(evidence):
 )
 def test_rare_corrected(evidence):
     def lost(setting, rng, runs):
-        tau = evidence.choose(2, control=1e6 * setting.z) * setting.tau_flip
+        tau = evidence.choose(T_prime(setting), control=1e6 * setting.z * setting.tau_flip)
         return fine_tune(setting, rng, runs, [tau]).a(R)[:, 0] <= 0
 
     failure_is_rare(evidence, lost, "it is lost at T′", MEAN_ABOVE_NOISE)
 
 
 def forgetting_curves(evidence):
-    region = Region(evidence, MEAN_ABOVE_NOISE, biting=BOUND)
+    region = Region(evidence, MEAN_ABOVE_NOISE, nonvacuous=BOUND)
     setting = region.nearest(SMALLEST | {"n": 40}, evidence.parameters.C) or region.settings()[0]
     taus = setting.tau_flip * np.geomspace(0.1, 1e3, 80)
     tuned = fine_tune(setting, evidence.rng("curves"), 200, taus)
     kept = {"mislabeled": tuned.a(M) > 0, "rare": tuned.a(R) > 0}
     series = [Series(label=kind, x=taus, y=each.mean(axis=0)) for kind, each in kept.items()]
-    series.append(Series(label="T′", x=[2 * setting.tau_flip] * 2, y=[0, 1], style="dashed"))
+    series.append(Series(label="T′", x=[T_prime(setting)] * 2, y=[0, 1], style="dashed"))
     return Plot(
         title=f"Forgetting at n = {setting.n}, d = {setting.d:.2g}, kμ²/σ² = {setting.s:.3g}",
         x_label="log-time τ of the second stage",

@@ -6,7 +6,7 @@ from theory import Erratum, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
-from .events import DELTA, MEAN_ABOVE_NOISE, all_times, at_the_proofs_time, exponent
+from .events import DELTA, MEAN_ABOVE_NOISE, all_times
 from .region import REACH, SMALLEST, Bound, Region, fading_signal
 
 # The two sides add the same few thousand products in different orders.
@@ -53,13 +53,13 @@ def test_equation_34(evidence):
 
 def tail_is_below(evidence, xi, share, bound, premises):
     def large(setting, rng, runs):
-        tuned = at_the_proofs_time(setting, rng, runs)
+        tuned = fine_tune(setting, rng, runs, [2 * setting.tau_flip])  # At Theorem 4's T′.
         either = [np.abs(xi(tuned, i)) > share * drift(tuned) for i in (M, R)]
         # The proof uses one bound for both examples, so the runs take them in turn.
         return np.where(np.arange(runs) % 2, *(each[:, 0] for each in either))
 
-    region = Region(evidence, premises, biting=bound)
-    region.rarely(large, "|ξ| is larger", bound=bound, suspects=[fading_signal], count=3)
+    region = Region(evidence, premises, nonvacuous=bound)
+    region.probability_at_most(large, bound, "|ξ| is larger", also_along=[fading_signal], count=3)
 
 
 @claim(
@@ -76,7 +76,8 @@ def test_equation_36(evidence):
     def xi_1(tuned, i):
         return tuned.xi_1(i) - evidence.choose(0, control=drift(tuned))
 
-    tail_is_below(evidence, xi_1, 1 / 4, Bound(lambda each: each.s * DELTA**2 / 64, 2), {})
+    bound = Bound(lambda s: s.k * s.mu**2 * DELTA**2 / (64 * s.sigma**2), factor=2)
+    tail_is_below(evidence, xi_1, 1 / 4, bound, {})
     evidence.note(
         r"The proof treats $\beta$ as independent of the noise. Here it is the flow's, and is not."
     )
@@ -99,10 +100,10 @@ def test_equation_36(evidence):
 )
 def test_last_step(evidence):
     def exponents(C):
-        wish = SMALLEST | {"d": 1e30, "k": 1e30 / C**2}
-        setting = Region(evidence).find(wish, C, reach=REACH | {"n": (4, 1e12)})
+        target = SMALLEST | {"d": 1e30, "k": 1e30 / C**2}
+        setting = Region(evidence).find(target, C, reach=REACH | {"n": (4, 1e12)})
         # B_1/B is given its largest value, Δ, which then cancels.
-        return setting.s, exponent(setting) / 64
+        return setting.s, setting.k * setting.s / (64 * setting.d)
 
     sizes = (10, 100, 1000, 10_000)
     what = "the last exponent over the one before"
@@ -126,7 +127,9 @@ def test_last_step_corrected(evidence):
         dips = Delta_t.min(axis=1) < Delta / evidence.choose(2, control=1)
         return dips | (np.abs(Delta - DELTA) > 1 / 4)
 
-    Region(evidence).rarely(uneven, "the first group's share strays", count=3, trials=100)
+    Region(evidence).probability_at_most(
+        uneven, lambda s: s.delta, "the first group's share strays", count=3, trials=100
+    )
 
 
 @claim(
@@ -140,7 +143,7 @@ def test_last_step_corrected(evidence):
     control=WITHOUT_PREMISE,
 )
 def test_equation_37(evidence):
-    bound = Bound(lambda setting: exponent(setting) * DELTA / 64, 2)
+    bound = Bound(lambda s: s.k**2 * s.mu**2 * DELTA / (64 * s.sigma**2 * s.d), factor=2)
     premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
     tail_is_below(evidence, lambda tuned, i: tuned.xi_2(i), 1 / 4, bound, premises)
 
@@ -156,6 +159,6 @@ def test_equation_37(evidence):
     control=WITHOUT_PREMISE,
 )
 def test_equation_38(evidence):
-    bound = Bound(lambda setting: exponent(setting) * DELTA**2 / 64, 4)
+    bound = Bound(lambda s: s.k**2 * s.mu**2 * DELTA**2 / (64 * s.sigma**2 * s.d), factor=4)
     premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
     tail_is_below(evidence, lambda tuned, i: tuned.xi_1(i) + tuned.xi_2(i), 1 / 2, bound, premises)

@@ -8,8 +8,8 @@ pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
 from theory.experiments import plots
-from theory.experiments.measures import mean_interval
 from theory.experiments.presets import PRESETS
+from theory.judging.means import interval
 
 A_FEW_STEPS = ("--epochs", 1, "--steps", 1, "--batch-size", 8, "--width", 2)
 
@@ -41,13 +41,13 @@ def test_more_seeds_reuse_the_first_and_give_an_interval(lemmacheck, monkeypatch
     assert written == {path: path.stat().st_mtime_ns for path in written}
     assert len(list(Path("out/checkpoints").iterdir())) == 2 * len(written) == 8
     estimate = json.loads(Path("out/summary.json").read_text())["results"]["simple"]["mean FSLT"]
-    assert estimate["interval"] == list(mean_interval(estimate["values"], 0.95))
+    assert estimate["interval"] == list(interval(estimate["values"], 0.95))
     assert "Digits is an analogue" in done.out
 
 
 def test_students_interval():
     # With one degree of freedom the law is Cauchy's, whose quartiles are ±1.
-    assert mean_interval([1, 3], 0.5) == pytest.approx((1, 3))
+    assert interval([1, 3], 0.5) == pytest.approx((1, 3))
 
 
 def test_a_preset_takes_the_users_own_images(lemmacheck, images):

@@ -26,7 +26,7 @@ NUMBERED = [
 @pytest.fixture(scope="module")
 def claims():
     catalog = load_catalog(files_under([CHECKS]), read_scenario("default"))
-    return {id: each for id, each in catalog.claims.items() if each.file.parent == CHECKS}
+    return {id: each for id, each in catalog.claims.items() if CHECKS in each.file.parents}
 
 
 @pytest.mark.parametrize("statement", NUMBERED)

@@ -2,7 +2,7 @@
 
 Samples come in J groups whose members are alike: single samples for `gram`, types for `limit`.
 Noise patches come in S slots, the dominant one first. The axis of length 2 is the neuron's *role*:
-0 for the neuron of the sample's or feature's own class, and 1 for its rival.
+`OWN` for the neuron of the sample's or feature's own class, and `RIVAL` for the other.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,9 @@ from theory.cutmix.accuracy import Model
 from theory.cutmix.compositions import compositions
 from theory.cutmix.network import Array, Network
 from theory.cutmix.paper import Method, Setting, Tier
+
+OWN, RIVAL = 0, 1
+DOMINANT, BACKGROUND, ALL_NOISE = slice(0, 1), slice(1, None), slice(None)
 
 
 @dataclass(frozen=True)
@@ -58,19 +61,19 @@ class Trace:
     def features_in(self, *tiers: Tier) -> Array:
         """The features of these tiers that some sample has."""
         wanted = np.isin(np.array(self.setting.tiers)[self.k], tiers)
-        return np.flatnonzero(wanted & (self.sizes > 0))
+        return np.flatnonzero(wanted & (self.V > 0))
 
     def groups_in(self, *tiers: Tier) -> Array:
         return np.flatnonzero(np.isin(self.groups.feature, self.features_in(*tiers)))
 
     @property
-    def sizes(self) -> Array:
+    def V(self) -> Array:
         """(F,): |V_{s,k}|."""
         return np.bincount(self.groups.feature, self.groups.count, len(self.k))
 
-    def combined(self, coefficients: Array) -> Array:
-        """The own neuron's coefficient plus β times the rival's, which stands for the output."""
-        return coefficients[:, 0] + self.setting.beta * coefficients[:, 1]
+    @property
+    def eta_T_star(self) -> float:
+        return self.tau[-1]
 
     def inner_products(self) -> Array:
         """(T, 2, 1 + S, J): with each group's feature, and then with its noise patches."""

@@ -1,52 +1,24 @@
-"""Lemma 11: how far inner products and activations are from Lemma 10's coefficients."""
+"""Lemma 11: the runs on which inner products are held against Lemma 10's coefficients."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from theory import seeded
 from theory.cutmix.data import draw
 from theory.cutmix.engines.recording import record
-from theory.cutmix.network import Array, Network
 from theory.cutmix.paper import Setting
 from theory.cutmix.trace import Trace
 
 _SAMPLES_AT_START = 16
 
 
-@dataclass(frozen=True)
-class Errors:
-    """The largest error of each kind."""
-
-    common_feature: float
-    """For k = 1, which is also the feature noise."""
-    other_features: float
-    noise: float
-    dominant_patch: float
-
-
-def errors(trace: Trace, *, leak: float | None = None) -> Errors:
-    """Over the times at which the lemma's premise holds: no coefficient past 4 log(ηT*)/β.
-
-    The rival neuron's activation is compared with `leak` times its coefficient: β, by the lemma.
-    """
-    setting, phi = trace.setting, Network.of(trace.setting).phi
-    largest = np.maximum(trace.gamma.max(axis=(1, 2)), trace.rho.max(axis=(1, 2, 3)))
-    times = largest <= 4 * math.log(max(trace.tau[-1], math.e)) / setting.beta
-
-    def gaps(inner: Array, coefficients: Array) -> tuple[Array, Array]:
-        inner, coefficients = (np.moveaxis(each[times], 1, -1) for each in (inner, coefficients))
-        slopes = [1, -(setting.beta if leak is None else leak)]
-        return np.abs(inner - coefficients * [1, -1]), np.abs(phi(inner) - coefficients * slopes)
-
-    features = np.maximum(*gaps(trace.on_features, trace.gamma))
-    return Errors(
-        common_feature=features[:, trace.k == 0].max(),
-        other_features=features[:, trace.k > 0].max(initial=0),
-        noise=np.maximum(*gaps(trace.on_noise, trace.rho)).max(),
-        dominant_patch=gaps(trace.on_patches, trace.rho)[1][:, 0].max(),
-    )
+def while_coefficients_are_below(trace: Trace, level: float) -> Trace:
+    """The run at those times alone at which no γ or ρ is above the level."""
+    times = np.maximum(trace.gamma.max(axis=(1, 2)), trace.rho.max(axis=(1, 2, 3))) <= level
+    timed = ("tau", "gamma", "rho", "on_features", "on_noise", "on_patches", "covariance")
+    return replace(trace, **{name: getattr(trace, name)[times] for name in timed})
 
 
 def at_start(setting: Setting, seed: int) -> Trace:

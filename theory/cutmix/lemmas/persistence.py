@@ -3,14 +3,13 @@
 The proofs compare the weights with a W* that has memorised the noise of one feature's samples.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from theory import Inconclusive
 from theory.cutmix.lemmas import phases
 from theory.cutmix.network import Array, Network
+from theory.cutmix.paper import Tier
 from theory.cutmix.trace import Trace
 
 
@@ -24,9 +23,9 @@ class Comparator:
     """(S, J)"""
 
     @property
-    def size(self) -> float:
+    def V(self) -> float:
         """|V_{s*,k*}|"""
-        return self.trace.sizes[self.feature]
+        return self.trace.V[self.feature]
 
     def squared_distance(self) -> float:
         """‖Q(W^(T)) - Q(W*)‖²."""
@@ -70,17 +69,11 @@ class Comparator:
         return np.bincount(groups.u, pushes, 2)
 
 
-def M(trace: Trace) -> float:
-    return math.log(2 * trace.tau[-1] / trace.setting.alpha**2) / trace.setting.beta
-
-
-def comparators(trace: Trace, slots: slice, *, sign: int = 1) -> list[Comparator]:
-    """One W* for each feature that the method is said not to learn."""
+def comparators(trace: Trace, *tiers: Tier, adding: float, to: slice) -> list[Comparator]:
+    """For each feature of these tiers, the W* that adds so much to these noises' ρ."""
     found = []
-    for feature in trace.features_in(*phases.UNLEARNED[trace.method]):
+    for feature in trace.features_in(*tiers):
         boost = np.zeros_like(trace.groups.norms)
-        boost[slots, trace.groups.feature == feature] = sign * M(trace)
+        boost[to, trace.groups.feature == feature] = adding
         found.append(Comparator(trace, feature, boost))
-    if not found:
-        raise Inconclusive("no sample has a feature of those tiers")
     return found

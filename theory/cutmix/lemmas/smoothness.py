@@ -6,12 +6,7 @@ from theory.cutmix.data import Dataset
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.network import Array, Network
 from theory.cutmix.objectives import objective
-from theory.cutmix.paper import Method, Setting
-
-
-def L(setting: Setting) -> float:
-    """Lemma 33's constant."""
-    return 9 * setting.P * setting.D / setting.r
+from theory.cutmix.paper import Method
 
 
 def descent(data: Dataset, steps: int) -> tuple[Array, Array]:

@@ -1,0 +1,1 @@
+"""Appendix E: Lemmas 9 to 12."""

@@ -1,0 +1,1 @@
+"""Appendix F: Lemmas 13 to 21."""

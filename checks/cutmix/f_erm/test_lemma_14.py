@@ -1,0 +1,27 @@
+"""Lemma 14: under ERM, noise is not memorised at first."""
+
+from theory import claim
+from theory.cutmix.lemmas.phases import hitting_time
+
+from .._common import at_least, for_large_d, lemmas
+
+
+@claim(
+    "cutmix.lemma-14",
+    statement=r"""Under ERM every $\rho$ stays below $\alpha^2$ for more than
+    $2n\alpha^2/(3\eta\sigma_d^2 d)$ steps.""",
+    basis="asymptotic",
+    where="Lemma 14",
+    uses=lemmas("9.rate", "10.erm"),
+    control=r"$\sigma_b$ in place of $\sigma_d$",
+)
+def test_lemma_14(evidence):
+    def noise_stays_small(run, s):
+        sigma = evidence.choose(s.sigma_d, control=s.sigma_b)
+        eta_T = hitting_time(run, run.rho, level=s.alpha**2)
+        return at_least(eta_T, 2 * s.n * s.alpha**2 / (3 * sigma**2 * s.d))
+
+    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
+    for_large_d(
+        evidence, "erm", noise_stays_small, "the bound against the time taken", growth=growth
+    )

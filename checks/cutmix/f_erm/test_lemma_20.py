@@ -1,0 +1,89 @@
+"""Lemma 20: (extremely) rare data adds up to little loss under ERM."""
+
+import math
+
+import numpy as np
+from hypothesis import given
+
+from theory import Erratum, claim
+from theory.cutmix.lemmas.persistence import comparators
+from theory.cutmix.literal import ell_prime
+from theory.cutmix.trace import ALL_NOISE, DOMINANT
+from theory.strategies import magnitudes
+
+from .._common import (
+    at_least,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+
+
+@claim(
+    "cutmix.lemma-20",
+    statement=r"""From $T_{\mathrm{ERM}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i
+    f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$.""",
+    basis="asymptotic",
+    where="Lemma 20",
+    uses=[
+        *lemmas(12, 13, 19, "20.margin", 34, 35),
+        *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
+    ],
+    control=r"training stops at $T_{\mathrm{ERM}}$, so the loss stays where it was",
+)
+def test_lemma_20(evidence):
+    frozen, growth = evidence.choose((False, None), control=(True, "d"))
+
+    def summed_loss_is_small(run, s):
+        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        W_stars = comparators(run, "rare", "extreme", adding=M, to=DOMINANT)
+        # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_ERM to T*, and ‖Q(W at T_ERM) − Q(W*)‖².
+        summed_loss = np.array([W_star.summed_loss(kept=s.P, frozen=frozen) for W_star in W_stars])
+        distance = np.array([W_star.squared_distance() for W_star in W_stars])
+        return at_most(summed_loss, distance + 2 * run.eta_T_star * math.exp(-M * s.beta))
+
+    evidence.note("The bound is loose by a factor of the order of $M$.")
+    for_large_d(evidence, "erm", summed_loss_is_small, "summed loss", growth=growth)
+
+
+@claim(
+    "cutmix.lemma-20.margin",
+    statement=r"$\ell'(z)(z - M\beta/2) \ge \ell'(z)(z - M\beta)$, for a margin $z$ and large $M$.",
+    where="Proofs of Lemmas 20 and 29",
+    erratum=Erratum(
+        kind="gap",
+        note=r"""$\ell'$ is negative, so the inequality runs the other way. With the $M\beta/2$ of
+        Lemmas 19 and 28 the proofs give only $e^{-M\beta/2}$, which is too much for Lemmas 21 and
+        30. Those two lemmas have room to spare, since both neurons contribute.""",
+        theorems_survive=True,
+    ),
+)
+@given(z=magnitudes(0.1, 100), M_beta=magnitudes(100, 1e6))
+def test_margin(evidence, z, M_beta):
+    evidence.at_least(ell_prime(z) * (z - M_beta / 2), ell_prime(z) * (z - M_beta), "the left side")
+
+
+@claim(
+    "cutmix.lemma-20.margin.corrected",
+    statement=r"""Lemmas 19 and 28 hold with $3M\beta/2$ in place of $M\beta/2$, and then the
+    inequality runs the right way.""",
+    basis="asymptotic",
+    where="Proofs of Lemmas 20 and 29",
+    uses=lemmas(19, 28),
+    corrects="cutmix.lemma-20.margin",
+    control="$W^*$ subtracts $M$",
+)
+def test_margin_corrected(evidence):
+    def comparator_is_aligned(run, s):
+        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        tiers, noises, kept = {
+            "erm": (["rare", "extreme"], DOMINANT, s.P),
+            "cutout": (["extreme"], ALL_NOISE, s.P - s.C),
+        }[run.method]
+        W_stars = comparators(run, *tiers, adding=evidence.choose(M, control=-M), to=noises)
+        return at_least([W_star.least_alignment(kept) for W_star in W_stars], 3 * M * s.beta / 2)
+
+    for method in ("erm", "cutout"):
+        what = f"the bound against the least, for {method}"
+        for_large_d(evidence, method, comparator_is_aligned, what)

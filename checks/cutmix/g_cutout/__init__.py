@@ -1,0 +1,1 @@
+"""Appendix G: Lemmas 22 to 30."""

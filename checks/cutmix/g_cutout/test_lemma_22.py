@@ -1,0 +1,81 @@
+"""Lemma 22: Cutout's coefficients stay logarithmic."""
+
+import math
+
+from theory import Erratum, claim
+from theory.cutmix.trace import OWN, RIVAL
+
+from .._common import (
+    LEMMA_11,
+    SMALL_ERRORS,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+
+STIFFNESS = "n alpha^2/(sigma_d^2 d)"
+USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
+
+
+def gamma(run, s):
+    """As in Lemma 13, we read the proof's γ_{-s}(s,k) for the printed γ_s(-s,k)."""
+    return run.gamma[:, OWN] + s.beta * run.gamma[:, RIVAL]
+
+
+def rho(run, s):
+    return run.rho[:, OWN] + s.beta * run.rho[:, RIVAL]
+
+
+@claim(
+    "cutmix.lemma-22",
+    statement=r"""Under Cutout and up to $T^*$, $\gamma_s(s,k) + \beta\gamma_{-s}(s,k)$ and
+    $\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ are at most $4\log(\eta T^*)$.""",
+    basis="asymptotic",
+    where="Lemma 22",
+    uses=[*USES, *LEMMA_11],
+    control=r"$\rho$ is scaled as if the decomposition divided by $\|\xi\|^3$",
+    erratum=Erratum(
+        kind="false",
+        note=r"""Inputs whose feature is cut are fitted through their dominant patch. Its feature
+        noise pushes the common feature's output down, and $\gamma$ grows like
+        $n\alpha^2/(\sigma_d^2 d)$ to make up for it. A4 sends that to infinity. The output itself,
+        and the bound on $\rho$, are not harmed.""",
+        theorems_survive=True,
+    ),
+)
+def test_lemma_22(evidence):
+    # Both sums are at least 0 by Lemma 10, under which no coefficient falls.
+    def gamma_is_bounded(run, s):
+        return at_most(gamma(run, s), 4 * math.log(run.eta_T_star))
+
+    def rho_is_bounded(run, s):
+        scale = evidence.choose(1, control=s.sigma_d * math.sqrt(s.d))
+        return at_most(scale * rho(run, s), 4 * math.log(run.eta_T_star))
+
+    growth = evidence.choose(None, control="sigma_d sqrt(d)")
+    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ", growth=growth)
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=STIFFNESS)
+
+
+@claim(
+    "cutmix.lemma-22.corrected",
+    statement=r"""Under Cutout the bound on $\rho$ stands, and $\gamma_s(s,k) +
+    \beta\gamma_{-s}(s,k) \le 4(1 + n\alpha^2/(\sigma_d^2 d))\log(\eta T^*)$.""",
+    basis="asymptotic",
+    where="Lemma 22",
+    uses=USES,
+    corrects="cutmix.lemma-22",
+    control="the printed bound",
+)
+def test_lemma_22_corrected(evidence):
+    def gamma_is_bounded(run, s):
+        factor = evidence.choose(1 + s.n * s.alpha**2 / (s.sigma_d**2 * s.d), control=1)
+        return at_most(gamma(run, s), 4 * factor * math.log(run.eta_T_star))
+
+    def rho_is_bounded(run, s):
+        return at_most(rho(run, s), 4 * math.log(run.eta_T_star))
+
+    growth = evidence.choose(None, control=STIFFNESS)
+    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=growth)

@@ -1,0 +1,29 @@
+"""Lemma 25: under Cutout, a feature is not learned before its frequency allows."""
+
+from theory import claim
+from theory.cutmix.lemmas.phases import hitting_time
+from theory.cutmix.paper import TIERS
+
+from .._common import at_least, for_large_d, lemmas
+
+
+@claim(
+    "cutmix.lemma-25",
+    statement=r"""Under Cutout both $\gamma$ of a feature stay below $\alpha^2$ for at least
+    $n\alpha^2/(\eta|V_{s,k}|)$ steps.""",
+    basis="asymptotic",
+    where="Lemma 25",
+    uses=lemmas("9.rate", "10.cutout"),
+    control="every feature is held to the bound of the rarest",
+)
+def test_lemma_25(evidence):
+    def features_stay_small(run, s):
+        k = run.features_in(*TIERS)
+        V = evidence.choose(run.V[k], control=run.V[k].min())
+        eta_T = hitting_time(run, run.gamma[:, :, k], level=s.alpha**2)
+        return at_least(eta_T, s.n * s.alpha**2 / V)
+
+    growth = evidence.choose(None, control="1/rho_E")
+    for_large_d(
+        evidence, "cutout", features_stay_small, "the bound against the time taken", growth=growth
+    )

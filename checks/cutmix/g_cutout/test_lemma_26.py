@@ -1,0 +1,65 @@
+"""Lemma 26: Cutout fits inputs that have no learnable feature by memorising their noise."""
+
+import numpy as np
+
+from theory import Erratum, claim
+from theory.cutmix.lemmas.phases import hitting_time
+from theory.cutmix.trace import OWN, RIVAL
+
+from .._common import LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
+
+INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its noise
+patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to 1 within"""
+SHARED = {
+    "basis": "asymptotic",
+    "where": "Lemma 26",
+    "uses": [*lemmas(22, 25), *LEMMA_11, *SMALL_ERRORS, *steps("alpha-small")],
+    "assuming": ["n/(beta sigma_b^2 d) << alpha^2/rho_E"],
+    "control": r"$\sigma_d$ in place of $\sigma_b$, as the proof's last line has it",
+}
+
+
+def time_to_memorize(run, s):
+    """ηT_{i,C} in cases (1) and (2). The premise on ρ_k makes k extremely rare."""
+    kept, _ = run.kept(s.P - s.C)
+    features_kept, noises_kept = kept[:, 0], kept[:, 1:]
+    rho = run.rho[:, OWN] + s.beta * run.rho[:, RIVAL]
+    eta_T = hitting_time(run, noises_kept @ rho, level=1)
+    return np.append(eta_T[:, run.groups_in("extreme")], eta_T[features_kept == 0])
+
+
+@claim(
+    "cutmix.lemma-26",
+    statement=rf"{INPUTS} $18n/(\eta\beta\sigma_b^2 d)$ steps.",
+    erratum=Erratum(
+        kind="false",
+        note=r"""The proof lets each patch grow as if this one input were the whole loss, and drops
+        the chance of drawing its subset. The input that has lost both its feature and its dominant
+        patch is rare when $P$ is large, and the time grows in proportion to $P$. The theorem takes
+        $P$ to be a constant.""",
+        theorems_survive=True,
+    ),
+    **SHARED,
+)
+def test_lemma_26(evidence):
+    def is_memorized_in_time(run, s):
+        sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
+        return at_most(time_to_memorize(run, s), 18 * s.n / (s.beta * sigma**2 * s.d))
+
+    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
+    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", growth=growth)
+
+
+@claim(
+    "cutmix.lemma-26.corrected",
+    statement=rf"{INPUTS} $18nP/(\eta\beta\sigma_b^2 d)$ steps.",
+    corrects="cutmix.lemma-26",
+    **SHARED,
+)
+def test_lemma_26_corrected(evidence):
+    def is_memorized_in_time(run, s):
+        sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
+        return at_most(time_to_memorize(run, s), 18 * s.n * s.P / (s.beta * sigma**2 * s.d))
+
+    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
+    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", growth=growth)

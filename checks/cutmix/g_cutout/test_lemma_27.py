@@ -1,0 +1,39 @@
+"""Lemma 27: Cutout's comparator W* is near."""
+
+import math
+
+from theory import claim
+from theory.cutmix.lemmas.persistence import comparators
+from theory.cutmix.trace import ALL_NOISE
+
+from .._common import (
+    NO_OVERLAPS,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+
+
+@claim(
+    "cutmix.lemma-27",
+    statement=r"""$\|Q(W^{(T_{\mathrm{Cutout}})}) - Q(W^*)\|^2 \le 24M^2 P|V_{s^*,k^*}|/(\sigma_b^2
+    d)$, where $W^*$ adds $M$ to every noise of $V_{s^*,k^*}$.""",
+    basis="asymptotic",
+    where="Lemma 27",
+    uses=[*lemmas("9.rate", 12), *steps("near-orthogonal", "few-extreme")],
+    control=r"$\sigma_d$ in place of $\sigma_b$, as the proof's last line has it",
+)
+def test_lemma_27(evidence):
+    def comparator_is_near(run, s):
+        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
+        W_stars = comparators(run, "extreme", adding=M, to=ALL_NOISE)
+        return at_most(
+            [W_star.squared_distance() for W_star in W_stars],
+            [24 * M**2 * s.P * W_star.V / (sigma**2 * s.d) for W_star in W_stars],
+        )
+
+    evidence.note(NO_OVERLAPS)
+    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
+    for_large_d(evidence, "cutout", comparator_is_near, "squared distance", growth=growth)

@@ -1,0 +1,50 @@
+"""Lemma 29: extremely rare data adds up to little loss under Cutout."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from theory import claim
+from theory.cutmix.lemmas.persistence import comparators
+from theory.cutmix.trace import ALL_NOISE
+
+from .._common import (
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+
+
+@claim(
+    "cutmix.lemma-29",
+    statement=r"""From $T_{\mathrm{Cutout}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell
+    \le \|Q(W^{(T_{\mathrm{Cutout}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for the loss on whole
+    inputs and for the Cutout loss.""",
+    basis="asymptotic",
+    where="Lemma 29",
+    uses=[
+        *lemmas(12, "20.margin", 22, 28, 34, 36),
+        *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
+    ],
+    control=r"training stops at $T_{\mathrm{Cutout}}$, so the loss stays where it was",
+)
+def test_lemma_29(evidence):
+    frozen, growth = evidence.choose((False, None), control=(True, "d"))
+
+    def summed_loss_is_small(run, s, *, cut):
+        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        W_stars = comparators(run, "extreme", adding=M, to=ALL_NOISE)
+        kept = s.P - s.C if cut else s.P
+        # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_Cutout to T*, and ‖Q(W at T_Cutout) − Q(W*)‖².
+        summed_loss = np.array([W_star.summed_loss(kept, frozen=frozen) for W_star in W_stars])
+        distance = np.array([W_star.squared_distance() for W_star in W_stars])
+        return at_most(summed_loss, distance + 2 * run.eta_T_star * math.exp(-M * s.beta))
+
+    evidence.note(
+        """The statement prints the loss on whole inputs. Its proof bounds the Cutout loss, and
+        Lemma 30 needs that one. The bound is loose by a factor of the order of $M$."""
+    )
+    for cut, what in ((False, "summed loss on whole inputs"), (True, "summed Cutout loss")):
+        for_large_d(evidence, "cutout", partial(summed_loss_is_small, cut=cut), what, growth=growth)

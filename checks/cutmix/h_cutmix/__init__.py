@@ -1,0 +1,1 @@
+"""Appendix H: Lemmas 31 to 33, and the steps between them."""

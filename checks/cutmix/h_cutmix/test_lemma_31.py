@@ -1,0 +1,177 @@
+"""Lemma 31: the minimiser of the CutMix loss gives every patch of a class the same output."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from theory import Erratum, claim
+from theory.cutmix.data import draw
+from theory.cutmix.lemmas import convexity, e_init
+from theory.cutmix.lemmas.minimizer import Equations
+from theory.strategies import magnitudes, seeds
+
+from .._common import lemmas
+from .._strategies import data_in_e_init, small_settings
+
+# E_init keeps |V_1| / |V_{-1}| between 25/27 and 27/25.
+RATIOS = st.integers(2500, 2700).map(lambda share: float(Fraction(share, 5200 - share)))
+EQUATIONS = st.builds(Equations, P=st.integers(3, 200), ratio=RATIOS)
+OUTPUTS = magnitudes(1e-3, 10)
+ROOT_ERROR = 1e-12
+# Newton's method polishes the conic solver's answer to about 1e-13.
+POLISHED = 1e-9
+# Descent stops once the outputs move by 1e-7 per unit of time, and its slowest rate is over 1e-4.
+AT_REST = 2e-3
+
+
+@claim(
+    "cutmix.lemma-31.root",
+    statement=r"""$g_1 = g_{-1} = 0$ has one solution, and it is positive: along the curve $S$ on
+    which $g_{-1} = 0$, $g_1$ is negative before $z_1^*$ and positive after.""",
+    where="Lemma 31",
+    uses=lemmas("9.balance", "31.brackets", "31.curve"),
+    control=r"the equations lack the constant $(P-1)/(3P)$",
+    examples=50,
+)
+@given(equations=EQUATIONS, z=OUTPUTS)
+def test_root(evidence, equations, z):
+    root, P = equations.root(), equations.P
+    dropped = evidence.choose(0, control=(P - 1) / (3 * P))
+    evidence.measure("z* for P = 3 and balanced classes", Equations(3, 1).root()[0])
+    evidence.close([equations.g(s, *root) for s in (1, -1)], dropped, "g", within=ROOT_ERROR)
+    evidence.require(min(root) > 0, "the root is not positive")
+    evidence.at_least(equations.along_S(z) * (z - root[0]), -ROOT_ERROR, "g_1 (z - z*)")
+
+
+@claim(
+    "cutmix.lemma-31.bounds",
+    statement=r"""With $b(x) = \log(3P(1+x)/(P-1) - 1)$ and $x = |V_s|/|V_{-s}|$,
+    $b(x)/P \le z_s^* \le b(1/x) + \log 9$.""",
+    where="Lemma 31",
+    uses=lemmas("31.root", "31.curve-decreases"),
+    control="the lower bound lacks its factor $1/P$",
+)
+@given(equations=EQUATIONS)
+def test_bounds(evidence, equations):
+    P = equations.P
+
+    def b(x):
+        return math.log(3 * P * (1 + x) / (P - 1) - 1)
+
+    for x, z in zip((equations.ratio, 1 / equations.ratio), equations.root(), strict=True):
+        evidence.at_least(z, b(x) / evidence.choose(P, control=1), "z*")
+        evidence.at_most(z, b(1 / x) + math.log(9), "z*")
+
+
+@claim(
+    "cutmix.lemma-31.brackets",
+    statement=r"For $z > 0$, $g_{-1}(z, 0) < 0 < g_{-1}(z, Pz + \log 9)$.",
+    where="Proof of Lemma 31",
+    uses=lemmas("9.balance"),
+    control=r"the upper end is $\log 9$ alone",
+)
+@given(equations=EQUATIONS, z=OUTPUTS)
+def test_brackets(evidence, equations, z):
+    upper = evidence.choose(equations.P * z, control=0) + math.log(9)
+    evidence.at_most(equations.g(-1, z, 0), 0, "g at the lower end")
+    evidence.at_least(equations.g(-1, z, upper), 0, "g at the upper end")
+
+
+@claim(
+    "cutmix.lemma-31.curve-decreases",
+    statement=r"The curve $S(z_1)$ on which $g_{-1} = 0$ is decreasing.",
+    where="Proof of Lemma 31",
+    erratum=Erratum(
+        kind="gap",
+        note=r"""$g_{-1}$ falls with $z_1$ and rises with $z_{-1}$, so $S$ rises. The proof takes
+        uniqueness, the upper bounds and the limit $(P-1)/(3P)$ of $g_1$ along $S$ from the wrong
+        direction. The true limit is smaller and still positive, uniqueness follows from strict
+        convexity, and the bounds hold in every case that we tried.""",
+        theorems_survive=True,
+    ),
+)
+@given(equations=EQUATIONS, z=OUTPUTS)
+def test_curve_decreases(evidence, equations, z):
+    evidence.at_most(equations.S(2 * z), equations.S(z), "S(2z) against S(z)")
+
+
+@claim(
+    "cutmix.lemma-31.curve",
+    statement=r"""$S$ is increasing, and $g_1(z, S(z))$ is negative at the lemma's lower bound on
+    $z_1^*$ and positive for large $z$.""",
+    where="Proof of Lemma 31",
+    corrects="cutmix.lemma-31.curve-decreases",
+    control="the printed direction",
+    examples=50,
+)
+@given(equations=EQUATIONS, z=OUTPUTS)
+def test_curve(evidence, equations, z):
+    low, high = evidence.choose((z, 2 * z), control=(2 * z, z))
+    evidence.at_most(equations.S(low), equations.S(high), "S(z) against S(2z)")
+    evidence.at_most(equations.along_S(equations.bounds(1)[0]), 0, "g_1 at the lower bound")
+    evidence.at_least(equations.along_S(100 + z), 0, "g_1 far out")
+
+
+@claim(
+    "cutmix.lemma-31.feature-sign",
+    statement=r"The minimiser of $h$ has $\hat z_{s,k} = z_s^*$ for both classes.",
+    where="After the proof of Lemma 31",
+    erratum=Erratum(
+        kind="typo",
+        note=r"A negative feature has a negative output: it should read $s\,\hat z_{s,k} = z_s^*$.",
+        theorems_survive=True,
+        maybe_ocr=True,
+    ),
+    examples=5,
+)
+@given(setting=small_settings(largest_P=3), key=seeds())
+def test_feature_sign(evidence, setting, key):
+    h, features = convexity.ConvexLoss(data_in_e_init(evidence, setting, key)), 2 * setting.K
+    printed = np.abs(h.Z_hat[:features])
+    evidence.close(h.minimize()[:features], printed, "the features' outputs", within=POLISHED)
+
+
+@claim(
+    "cutmix.lemma-31.minimizer",
+    statement=r"""The minimiser of the full $h(Z)$, found with no symmetry assumed, gives every
+    feature and noise patch of class $s$ the output $s z_s^*$.""",
+    where="Section H.2.2",
+    uses=[
+        *lemmas("31.root", "31.bounds"),
+        "cutmix.h2.strict-convexity",
+        "cutmix.h2.mixing-constant",
+    ],
+    corrects="cutmix.lemma-31.feature-sign",
+    control="subsets are drawn uniformly, as in the footnote to C.1, which moves the minimiser",
+    examples=10,
+)
+@given(setting=small_settings(largest_P=4), extra=st.integers(0, 1), key=seeds())
+def test_minimizer(evidence, setting, extra, key):
+    # An odd n unbalances the classes. The minimiser needs only E_init's clause on positions.
+    law = evidence.choose("by-size", control="uniform")
+    data = draw(setting.but(n=setting.n + extra, subsets=law), evidence.rng(key))
+    assume(e_init.clauses(data)["positions"])
+    h = convexity.ConvexLoss(data)
+    evidence.close(h.minimize(), h.Z_hat, "the minimiser", within=POLISHED)
+
+
+@claim(
+    "cutmix.lemma-31.training",
+    statement=r"Gradient descent on the CutMix loss comes to rest at those outputs.",
+    where="Section H.2.5",
+    uses=["cutmix.lemma-31.minimizer"],
+    control="training draws its subsets uniformly",
+    examples=3,
+)
+@given(setting=small_settings(largest_P=3), beta=magnitudes(0.5, 1), key=seeds())
+def test_training(evidence, setting, beta, key):
+    # Noise is learned about as fast as the features, so that descent ends in a few seconds.
+    sigma = math.sqrt(setting.n / setting.d)
+    setting = setting.but(sigma_d=sigma, sigma_b=sigma / 2, sigma_0=0.1 / math.sqrt(setting.n))
+    law = evidence.choose("by-size", control="uniform")
+    data = data_in_e_init(evidence, setting.but(beta=beta, r=1, eta=1, subsets=law), key)
+    reached = convexity.trained_to_a_standstill(data)
+    evidence.close(reached, convexity.ConvexLoss(data).Z_hat, "the outputs", within=AT_REST)

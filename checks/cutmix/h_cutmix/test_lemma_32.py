@@ -1,0 +1,33 @@
+"""Lemma 32: a point where h is nearly stationary is near the minimiser."""
+
+import numpy as np
+from hypothesis import assume, given
+
+from theory import claim
+from theory.cutmix.lemmas.convexity import ConvexLoss
+from theory.strategies import magnitudes, seeds
+
+from .._strategies import data_in_e_init, small_settings
+
+
+@claim(
+    "cutmix.lemma-32",
+    statement=r"""If $\|\nabla h(Z)\| < \mu\epsilon$ with $\epsilon < \|\hat Z\|_\infty/2$, then
+    $\|Z - \hat Z\| < \epsilon$.""",
+    where="Lemma 32",
+    uses=["cutmix.h2.strong-convexity"],
+    control=r"$\hat Z$ has the printed sign on the negative features",
+    examples=20,
+)
+@given(setting=small_settings(largest_P=4), share=magnitudes(1e-3, 1), key=seeds())
+def test_lemma_32(evidence, setting, share, key):
+    h = ConvexLoss(data_in_e_init(evidence, setting, key))
+    largest = np.abs(h.Z_hat).max() / 2
+    # Move along the flattest direction, by as much as the premise allows.
+    curvatures, directions = np.linalg.eigh(h.hessian(h.Z_hat))
+    Z = h.Z_hat + share * largest * h.mu / curvatures[0] * directions[:, 0]
+    epsilon = np.linalg.norm(h.gradient(Z)) / h.mu
+    assume(epsilon < largest)
+    printed = np.where(np.arange(len(Z)) < 2 * setting.K, np.abs(h.Z_hat), h.Z_hat)
+    distance = np.linalg.norm(Z - evidence.choose(h.Z_hat, control=printed))
+    evidence.at_most(distance, epsilon, "the distance")

@@ -1,0 +1,33 @@
+"""Lemma 33: the CutMix loss is smooth."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import given
+
+from theory import claim
+from theory.cutmix.engines.dense import Dense
+from theory.strategies import magnitudes, seeds
+
+from .._common import lemmas, steps
+from .._strategies import BOUNDED, data_in_e_init, small_settings, weights
+
+
+@claim(
+    "cutmix.lemma-33",
+    statement=r"The gradient of the CutMix loss is $L$-Lipschitz, with $L = 9P\sigma_d^2 d/r$.",
+    where="Lemma 33",
+    uses=[*lemmas("9.norms"), *steps("smoothing-bounded", "dominant-norm", "feature-noise-norm")],
+    control=r"the network has a plain leaky ReLU, with no smoothing",
+    examples=60,
+)
+@given(setting=small_settings(), scale=magnitudes(1e-9, 10), apart=magnitudes(1e-3, 1), key=seeds())
+def test_lemma_33(evidence, setting, scale, apart, key):
+    evidence.premise(BOUNDED, True)
+    data = data_in_e_init(evidence, setting, key)
+    kinked = replace(data, setting=setting.but(r=1e-300))
+    gradient = Dense(evidence.choose(data, control=kinked), "cutmix").gradient
+    W, gap = weights(evidence, data, scale, key), weights(evidence, data, scale * apart, key, "gap")
+    change = np.linalg.norm(gradient(W + gap) - gradient(W))
+    L = 9 * setting.P * setting.sigma_d**2 * setting.d / setting.r
+    evidence.at_most(change, L * np.linalg.norm(gap), "the change in the gradient", scale=setting.D)

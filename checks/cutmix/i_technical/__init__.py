@@ -1,0 +1,1 @@
+"""Appendix I: Lemmas 34 to 36."""

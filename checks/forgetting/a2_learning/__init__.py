@@ -1,0 +1,1 @@
+"""Section A.2: the first stage of training."""

@@ -1,0 +1,1 @@
+"""Section A.6: concentration inequalities, and additional lemmas."""

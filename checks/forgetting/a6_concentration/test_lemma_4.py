@@ -1,0 +1,34 @@
+"""Lemma 4: every noise vector has a squared norm near dσ²."""
+
+import math
+from itertools import count
+
+from theory import claim
+from theory.forgetting.concentration import square_tail
+
+from ..region import Region
+
+
+def any_of(n, chance):
+    return -math.expm1(n * math.log1p(-chance))
+
+
+@claim(
+    "forgetting.lemma-4",
+    statement=r"""For large $C$, with probability $1 - \delta/6$, all $n$ noise vectors have
+        $d\sigma^2/2 \le \|z\|^2 \le 3d\sigma^2/2$.""",
+    where="Lemma 4",
+    uses=["forgetting.theorem-6", "forgetting.assumptions.steps.norms-concentrate"],
+    control="all coordinates of a noise vector are the same draw",
+)
+def test_lemma_4(evidence):
+    def sides(setting):
+        d = evidence.choose(setting.d, control=1)
+        chance = square_tail(d, math.sqrt(setting.D / d), setting.D / 2)
+        return any_of(setting.n, chance), setting.delta / 6
+
+    Region(evidence).at_most(sides, "the exact chance of a norm outside")
+
+    own = evidence.parameters
+    least = next(d for d in count(1) if any_of(own.n, square_tail(d, 1, d / 2)) <= own.delta / 6)
+    evidence.measure("least d / log(n/δ), at the scenario's n and δ", least / own.log_n_delta)

@@ -1,0 +1,146 @@
+"""Lemma 5: the first split is separable, and the three steps of the proof by w = Σ y x."""
+
+import math
+
+import numpy as np
+
+from theory import Erratum, claim
+from theory.forgetting.concentration import witness_terms
+from theory.forgetting.data import R, draw, first_split
+from theory.forgetting.max_margin import separable
+
+from ..region import SMALLEST, Region
+
+c_1 = 2
+"""Corollary 1's constant."""
+# Sums of n products of size dσ² lose at most some 1e-13 of that.
+ROUNDING = 1e-9
+
+
+def first(setting, rng, runs):
+    return draw(setting, rng, runs, first_split(setting.n))[0]
+
+
+@claim(
+    "forgetting.lemma-5",
+    statement=r"With probability $1 - \delta$, the first split is linearly separable.",
+    basis="statistical",
+    where="Lemma 5",
+    uses=["forgetting.lemma-5.witness"],
+    control="the same in three dimensions, with μ = σ",
+)
+def test_lemma_5(evidence):
+    def inseparable(setting, rng, runs):
+        setting = evidence.choose(setting, control=setting.but(d=3, k=1, mu=setting.sigma))
+        return ~separable(first(setting, rng, runs))
+
+    Region(evidence).probability_at_most(inseparable, lambda s: s.delta, "no hyperplane separates")
+    evidence.note(r"Any $n \le d$ Gaussian points are separable, with probability 1.")
+
+
+@claim(
+    "forgetting.lemma-5.witness",
+    statement=r"""With probability $1 - \delta$, $w = \sum y_i x_i$ gives every example of the first
+        split its given label.""",
+    basis="statistical",
+    where="Proof of Lemma 5",
+    uses=["forgetting.lemma-5.expansion.corrected", "forgetting.lemma-5.lower-bound.corrected"],
+    control="the same with a signal so strong that n kμ² = 8 dσ²",
+)
+def test_witness(evidence):
+    def wrong(setting, rng, runs):
+        strong = setting.but(mu=math.sqrt(8 * setting.D / (setting.n * setting.k)))
+        margins, _ = witness_terms(first(evidence.choose(setting, control=strong), rng, runs))
+        return (margins <= 0).any(axis=1)
+
+    Region(evidence).probability_at_most(wrong, lambda s: s.delta, "the witness errs")
+
+
+@claim(
+    "forgetting.lemma-5.expansion",
+    statement=r"""The witness's margin on the rare example equals
+        $k\mu^2 + \|z_r\|^2 + \sum_{j \ne r} y_r y_j z_r \cdot z_j$.""",
+    basis="statistical",
+    where="Proof of Lemma 5, cases 1 and 2",
+    erratum=Erratum(
+        kind="gap",
+        note=r"""The expansion leaves out every product of a mean and a noise. They are small beside
+            $d\sigma^2$, but the proof does not bound them.""",
+        theorems_survive=True,
+    ),
+)
+def test_expansion(evidence):
+    def unequal(setting, rng, runs):
+        margins, written = witness_terms(first(setting, rng, runs))
+        return np.abs(margins - written)[:, R] > ROUNDING * setting.D
+
+    Region(evidence).probability_at_most(unequal, lambda s: s.delta, "the two sides differ")
+
+
+@claim(
+    "forgetting.lemma-5.expansion.corrected",
+    statement=r"""With probability $1 - \delta$, the products of a mean and a noise move none of the
+        witness's margins by more than $d\sigma^2/C$.""",
+    basis="statistical",
+    where="Proof of Lemma 5",
+    uses=["forgetting.theorem-5", "forgetting.assumptions.steps.signal-overlaps"],
+    corrects="forgetting.lemma-5.expansion",
+    control="an example's own noise is left out as well",
+)
+def test_expansion_corrected(evidence):
+    def far(setting, rng, runs):
+        A = first(setting, rng, runs)
+        margins, written = witness_terms(A)
+        written -= evidence.choose(0, control=(A.z**2).sum(axis=-1))
+        return (np.abs(margins - written) > setting.D / setting.C).any(axis=1)
+
+    Region(evidence).probability_at_most(far, lambda s: s.delta, "the terms left out are larger")
+
+
+@claim(
+    "forgetting.lemma-5.lower-bound",
+    statement=r"""For large $C$, the rare example's lower bound
+        $d\sigma^2/2 - c_1 n\sqrt{d\sigma^2 \log(n/\delta)}$ is positive.""",
+    where="Proof of Lemma 5, case 1",
+    uses=["forgetting.lemma-4", "forgetting.corollary-1"],
+    erratum=Erratum(
+        kind="typo",
+        note=r"""Corollary 1 has $\sigma^2$ in front of the root. With it inside, the bound is
+            negative for small $\sigma$. Case 2 omits it in one line and has it in the next.""",
+        theorems_survive=True,
+        maybe_ocr=True,
+    ),
+)
+def test_lower_bound(evidence):
+    def sides(setting):
+        return c_1 * setting.n * math.sqrt(setting.D * setting.log_n_delta), setting.D / 2
+
+    quiet = [lambda C: SMALLEST | {"sigma": 1 / C}]
+    Region(evidence).at_most(sides, "the term subtracted", also_along=quiet)
+
+
+@claim(
+    "forgetting.lemma-5.lower-bound.corrected",
+    statement=r"""For large $C$, with probability $1 - \delta$, each of the witness's margins is at
+        least $d\sigma^2/2 - nk\mu^2 - c_1 n\sigma^2\sqrt{d \log(n/\delta)}$, which is positive.
+        We take $c_1 = 2$.""",
+    basis="statistical",
+    where="Proof of Lemma 5",
+    uses=[
+        "forgetting.lemma-4",
+        "forgetting.corollary-1",
+        "forgetting.assumptions.steps.noise-overlaps",
+    ],
+    corrects="forgetting.lemma-5.lower-bound",
+    control="the witness is Σ x, without the labels",
+)
+def test_lower_bound_corrected(evidence):
+    def below(setting, rng, runs):
+        n, d, A = setting.n, setting.d, first(setting, rng, runs)
+        bound = d / 2 - n * setting.s - c_1 * n * math.sqrt(d * setting.log_n_delta)
+        margins = A.gram @ evidence.choose(np.ones(n), control=A.y)
+        return (margins < setting.sigma**2 * bound).any(axis=1) | (bound <= 0)
+
+    Region(evidence).probability_at_most(
+        below, lambda s: s.delta, "the bound is broken or not positive", trials=40
+    )

@@ -1,0 +1,1 @@
+"""Section A.7: the lemmas for Theorem 4."""

@@ -1,0 +1,143 @@
+"""Lemma 8: the mislabeled example flips in bounded time."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from theory import Erratum, Inconclusive, claim
+from theory.forgetting.data import M
+from theory.forgetting.fine_tuning import fine_tune
+
+from ..events import all_times, from_a_rare_group
+from ..region import STRONGEST_SIGNAL, Region, fading_signal
+
+FIRST_STAGES = (1e1, 1e2, 1e3, 1e4)
+"""Lengths T of the first stage, in units of 1/(dσ²)."""
+# The exponent above which a double is infinite.
+OVERFLOW = 709
+
+
+def after(T, setting):
+    return setting.but(tau_A=math.log1p(T))
+
+
+def learnable(factor):
+    """The premise that the second split teaches enough, which A.3 leaves open."""
+
+    def ratio(setting):
+        return factor * setting.d * math.log(1 / setting.delta) / (setting.n * setting.s**2)
+
+    return {f"n s² ≥ {factor} d log(1/δ)": ratio}
+
+
+@claim(
+    "forgetting.lemma-8",
+    statement=r"""With probability $1 - \delta$, there is a bounded time at which the mislabeled
+        example no longer has its given label.""",
+    basis="statistical",
+    where="Lemma 8",
+    uses=[
+        "forgetting.lemma-1",
+        "forgetting.theorem-3.mislabeled",
+        "forgetting.assumptions.steps.error-vanishes",
+    ],
+    erratum=Erratum(
+        kind="false",
+        note=r"""A.3 puts no upper limit on $d$. Once $d \gg n(k\mu^2/\sigma^2)^2$ the second split
+            teaches next to nothing, and half of the mislabeled examples never flip, whatever $C$
+            is. The lemma's own "with high probability" cannot cover a half. Theorem 3, and Theorem
+            4 with $\mu \ge \sigma$, promise nothing there.""",
+        theorems_survive=True,
+    ),
+)
+def test_lemma_8(evidence):
+    def never_flips(s, rng, runs):
+        return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
+
+    Region(evidence).probability_at_most(
+        never_flips, lambda s: s.delta, "it never flips", also_along=[fading_signal]
+    )
+
+
+@claim(
+    "forgetting.lemma-8.corrected",
+    statement=r"""Let $s = k\mu^2/\sigma^2$. If also $n s^2 \ge 16 d \log(1/\delta)$, then with
+        probability $1 - \delta$ the mislabeled example has flipped at the log-time
+        $5 (1 + 2d/(ns)) \log T$.""",
+    basis="statistical",
+    where="Lemma 8",
+    uses=["forgetting.lemma-1", "forgetting.theorem-3.mislabeled.corrected"],
+    corrects="forgetting.lemma-8",
+    control="the mislabeled example comes from a group that the second split lacks",
+)
+def test_lemma_8_corrected(evidence):
+    def unflipped(setting, rng, runs):
+        first = evidence.choose(None, control=from_a_rare_group(setting.n))
+        return fine_tune(setting, rng, runs, [5 * setting.tau_flip], first=first).a(M)[:, 0] > 0
+
+    Region(evidence, learnable(16)).probability_at_most(
+        unflipped, lambda s: s.delta, "it has not flipped", also_along=[fading_signal]
+    )
+
+
+@claim(
+    "forgetting.lemma-8.time",
+    statement=r"""After a first stage of length $T$, the mislabeled example flips at a time
+        $T' = O(T)$.""",
+    basis="asymptotic",
+    where="Lemma 8",
+    uses=["forgetting.lemma-1", "forgetting.equation-31"],
+    erratum=Erratum(
+        kind="false",
+        note=r"""Our copy has $T = O(T)$, which we read as $T' = O(T)$, since Section A.5 calls this
+            time $T'$. With $s = k\mu^2/\sigma^2$ the flip comes near $T^{1 + 2d/(ns)}$, and A.3
+            makes that power at least $1 + 2C$. Theorem 4 asks only that $T'$ be finite.""",
+        theorems_survive=True,
+    ),
+)
+def test_time(evidence):
+    # Where A.3 is tight the flip is at its earliest, and a larger C only delays it.
+    setting = Region(evidence).find(STRONGEST_SIGNAL, evidence.parameters.C)
+
+    def flip_and_first_stage(T):
+        longer = after(T, setting)
+        taus = longer.tau_flip * np.geomspace(0.01, 4, 600)
+        margin = np.median(fine_tune(longer, evidence.rng("time"), 20, taus).a(M), axis=0)
+        if not (flips := taus[(margin <= 0) & (taus < OVERFLOW)]).size:
+            raise Inconclusive("the flip comes too late to be measured")
+        return math.expm1(flips[0]), T
+
+    evidence.ladder(
+        flip_and_first_stage,
+        f"the median T′ over T ({setting})",
+        sizes=FIRST_STAGES,
+        axis="T",
+        growth=setting.tau_flip / setting.tau_A - 1,
+        fit_constant=True,
+    )
+
+
+@claim(
+    "forgetting.lemma-8.time.corrected",
+    statement=r"""Let $s = k\mu^2/\sigma^2$. If also $n s^2 \ge 64 d \log(1/\delta)$, then with
+        probability $1 - \delta$ the mislabeled example flips at a log-time between half and twice
+        $(1 + 2d/(ns)) \log T$.""",
+    basis="statistical",
+    where="Lemma 8",
+    uses=["forgetting.lemma-1", "forgetting.equation-31"],
+    corrects="forgetting.lemma-8.time",
+    control="it flips between half and twice log T",
+)
+def test_time_corrected(evidence):
+    def mistimed(T, setting, rng, runs):
+        longer = after(T, setting)
+        tau = evidence.choose(longer.tau_flip, control=longer.tau_A)
+        early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
+        return (early <= 0) | (late > 0)
+
+    for T in (FIRST_STAGES[0], FIRST_STAGES[-1]):
+        what = f"it flips at another time, with T = {T:g}"
+        Region(evidence, learnable(64)).probability_at_most(
+            partial(mistimed, T), lambda s: s.delta, what, count=2, trials=100
+        )
