@@ -43,7 +43,7 @@ def test_an_interruption_loses_nothing(kept):
 def test_a_file_is_no_folder(kept):
     with pytest.raises(InputError, match="cannot be written"):
         write_text(kept / "below", "new")
-    with pytest.raises(InputError, match="cannot be written"), locked(kept):
+    with pytest.raises(InputError, match="cannot be written"), locked(kept / ".lock"):
         pass
 
 

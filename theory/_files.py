@@ -72,17 +72,27 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other runs of Lemmacheck from writing to the folder during the block."""
-    from filelock import FileLock
+def check_writable(folder: Path) -> None:
+    """Say so now, and not after minutes of work."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        why = "is read-only" if nearest.is_dir() else "is not a folder"
+        raise InputError(f"{nearest}: {why}, so it cannot be written to. Choose another place.")
 
-    lock = FileLock(folder / ".lock")
+
+@contextmanager
+def locked(path: Path, *, if_taken: str | None = None) -> Iterator[None]:
+    """Hold a lock file during the block. Wait for it, unless there is an error to raise instead."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, timeout=0 if if_taken else -1)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
+    except Timeout:
+        raise InputError(if_taken) from None
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror}).") from None
+        raise InputError(f"{path.parent}: cannot be written ({error.strerror}).") from None
     try:
         yield
     finally:

@@ -36,6 +36,19 @@ def _wrapped(text: str, width: int) -> list[str]:
     return [line.replace(_GLUE, " ") for line in lines]
 
 
+def abridged(texts: list[str], most: int = 8) -> list[str]:
+    return [*texts[:most], f"and {len(texts) - most} more"] if len(texts) > most + 1 else texts
+
+
+def value_text(value: object, digits: int = 6) -> str:
+    """A measurement, on one line."""
+    if isinstance(value, list):
+        return f"[{', '.join(abridged([value_text(each, digits) for each in value]))}]"
+    if isinstance(value, dict):
+        return f"({', '.join(f'{k} = {value_text(each, digits)}' for k, each in value.items())})"
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
+
+
 def show(lines: Iterable[str]) -> None:
     """Print the lines. Control characters, which a file could hold, never reach the terminal."""
     encoding = sys.stdout.encoding or "utf-8"

@@ -10,6 +10,7 @@ from theory.cutmix.lemmas import persistence, phases, runs
 from theory.cutmix.lemmas.minimizer import Equations
 from theory.cutmix.objectives import kept_patches
 from theory.cutmix.paper import PAPER
+from theory.cutmix.trace import ALL_NOISE, DOMINANT, OWN
 from theory.cutmix.training import train
 from theory.scenarios.files import load_scenario
 
@@ -51,17 +52,19 @@ def test_gram_converges_to_the_flow_as_d_grows_and_eta_shrinks(separation, metho
     assert finest < 0.02 / 2  # Euler's method is off by a fraction of its step.
 
 
-@pytest.mark.parametrize(
-    ("method", "slots"), [("erm", phases.DOMINANT), ("cutout", phases.ALL_NOISE)]
-)
+@pytest.mark.parametrize(("method", "slots"), [("erm", DOMINANT), ("cutout", ALL_NOISE)])
 def test_the_lemmas_measure_the_same_on_both_engines(separation, method, slots):
     def measurements(trace):
-        comparator = persistence.comparators(trace, slots)[0]
+        comparator = persistence.comparators(trace, *phases.UNLEARNED[method], adding=20, to=slots)[
+            0
+        ]
         kept = kept_patches(trace.setting, method)
         return [
-            phases.noise_leaves_small(trace, phases.ALL_NOISE),
-            phases.feature_leaves_small(trace)[0],
-            phases.patch_memorized(trace),
+            phases.hitting_time(trace, trace.rho, trace.setting.alpha**2).min(),
+            phases.hitting_time(trace, trace.gamma[..., 0], trace.setting.alpha**2).min(),
+            phases.hitting_time(trace, trace.rho[:, OWN, DOMINANT], 1 / trace.setting.P)[
+                :, trace.groups_in("rare")
+            ].max(),
             comparator.squared_distance(),
             comparator.least_alignment(kept),
             trace.gradient_norm,
@@ -84,7 +87,7 @@ def test_the_summed_loss_is_the_sum_over_steps(separation):
         losses.append(engine.loss())
         engine.step()
     first = round(trace.tau[phases.window(trace)][0] / setting.eta)
-    (one_class,) = persistence.comparators(trace, phases.DOMINANT)
+    (one_class,) = persistence.comparators(trace, "rare", "extreme", adding=1, to=DOMINANT)
     assert 2 * one_class.summed_loss(3) == pytest.approx(
         setting.eta * sum(losses[first:]), rel=0.02
     )

@@ -3,7 +3,7 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from theory.experiments import augment  # noqa: E402
+from theory.experiments.training import augment  # noqa: E402
 
 
 @pytest.fixture

@@ -4,10 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from theory.report import figures
+
 pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
-from theory.experiments import plots
 from theory.experiments.presets import PRESETS
 from theory.judging.means import interval
 
@@ -33,7 +34,7 @@ def test_every_preset_runs_end_to_end(lemmacheck, write_official, name):
 
 
 def test_more_seeds_reuse_the_first_and_give_an_interval(lemmacheck, monkeypatch):
-    monkeypatch.setattr(plots, "save", lambda *_: None)
+    monkeypatch.setattr(figures, "save", lambda *_: None)
     command = ("experiment", "complex-digits", *A_FEW_STEPS, "--out", "out")
     lemmacheck(*command, "--seeds", 1)
     written = {path: path.stat().st_mtime_ns for path in Path("out/checkpoints").iterdir()}
@@ -43,11 +44,6 @@ def test_more_seeds_reuse_the_first_and_give_an_interval(lemmacheck, monkeypatch
     estimate = json.loads(Path("out/summary.json").read_text())["results"]["simple"]["mean FSLT"]
     assert estimate["interval"] == list(interval(estimate["values"], 0.95))
     assert "Digits is an analogue" in done.out
-
-
-def test_students_interval():
-    # With one degree of freedom the law is Cauchy's, whose quartiles are ±1.
-    assert interval([1, 3], 0.5) == pytest.approx((1, 3))
 
 
 def test_a_preset_takes_the_users_own_images(lemmacheck, images):

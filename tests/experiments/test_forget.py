@@ -84,7 +84,7 @@ def test_no_label_can_start_a_formula(label, written):
         (["--out", "scores.png"], "--plot would overwrite --out"),
         (["--out", "."], "is a folder"),
         (["--out", "data.csv/scores.csv"], "cannot be written"),
-        (["--plot", "plot.doc"], "--plot must end in"),
+        (["--plot", "plot.doc"], "End it in .png"),
         (["--label", "a"], "row 1 (line 2), column 'label': 'low' is not a finite number"),
         (["--ignore", "c"], "has no column 'c'"),
         (["--model", "lenet"], "need images"),

@@ -6,7 +6,7 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from theory import Inconclusive, InputError  # noqa: E402
-from theory.experiments import checkpoint, models  # noqa: E402
+from theory.experiments.training import checkpoint, models  # noqa: E402
 from theory.experiments.training.recipe import Model, Optimizer, Recipe, Schedule  # noqa: E402
 from theory.experiments.training.trainer import Runtime, train  # noqa: E402
 

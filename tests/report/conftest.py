@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from theory.harness.assemble import linked
+from theory.results.links import linked
 from theory.results.records import (
     Changes,
     ClaimResult,

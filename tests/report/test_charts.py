@@ -27,7 +27,7 @@ def drawn(chart, kind):
 @pytest.mark.parametrize(
     ("values", "log", "labels"),
     [
-        ([0, 1], False, "0 0.2 0.4 0.6 0.8 1"),
+        ([0, 1], False, "0 0.5 1"),
         ([-2e7, 3e7], False, "−2·10⁷ −10⁷ 0 10⁷ 2·10⁷ 3·10⁷"),
         ([1e20, 1e200], True, "10⁵⁰ 10¹⁰⁰ 10¹⁵⁰ 10²⁰⁰"),
         ([0.1, 1000], True, "0.1 1 10 100 1000"),

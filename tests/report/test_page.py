@@ -4,8 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from theory.report import publish
-from theory.report.page import render
+from theory.report.page import publish, render
 from theory.results.records import PaperInfo, Plot, Results, Series
 
 

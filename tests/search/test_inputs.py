@@ -1,4 +1,4 @@
-"""Hypothesis's internals, as theory/harness/search.py relies on them."""
+"""Hypothesis's internals, as theory/search/inputs.py relies on them."""
 
 import sys
 from importlib.util import module_from_spec, spec_from_file_location

@@ -1,8 +1,9 @@
 import pytest
 
+from theory.report.changes import as_markdown, as_text
 from theory.results.records import ClaimResult, Observation, PaperInfo, Results
 from theory.results.scenario import Scenario, Section
-from theory.studies.diff import as_markdown, as_text, compare, uncompared
+from theory.studies.diff import compare, uncompared
 
 
 def claim(name, verdict="holds", uses=(), ratio=None, **fields):

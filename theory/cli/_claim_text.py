@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pydantic import JsonValue
-
-from theory._terminal import columns
+from theory._terminal import abridged, columns, value_text
 from theory.claims.catalog import Catalog
 from theory.claims.declaration import Claim
 from theory.report.summary import describe
 from theory.results.records import ClaimResult, Counterexample, Erratum, Ladder, Rate
 
-_MOST_SHOWN = 8
 _ERRATUM_KINDS = {"typo": "A typo", "gap": "A gap in a proof", "false": "A false statement"}
 
 
@@ -47,7 +44,9 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         ladders=_lines(map(_ladder, result.ladders)),
         rates=_lines(map(_rate, result.rates)),
         at_parameters=_lines(map(describe, result.at_parameters)),
-        measured="\n".join(f"{name}: {_value(each)}" for name, each in result.measurements.items()),
+        measured="\n".join(
+            f"{name}: {value_text(each)}" for name, each in result.measurements.items()
+        ),
         notes="\n".join(result.notes),
         control=result.control or "",
     )
@@ -75,12 +74,7 @@ def _fields(**fields: str) -> Iterator[str]:
 
 
 def _lines(texts: Iterable[str]) -> str:
-    return "\n".join(_abridged(list(texts)))
-
-
-def _abridged(texts: list[str]) -> list[str]:
-    rest = len(texts) - _MOST_SHOWN
-    return [*texts[:_MOST_SHOWN], f"and {rest} more"] if rest > 1 else texts
+    return "\n".join(abridged(list(texts)))
 
 
 def _erratum(erratum: Erratum) -> str:
@@ -105,11 +99,3 @@ def _ladder(ladder: Ladder) -> str:
 def _rate(rate: Rate) -> str:
     text = f"{rate.events:,} in {rate.trials:,} against a probability of {rate.bound:.3g}"
     return ": ".join(filter(None, [rate.what, text])) + f" ({rate.setting})" * bool(rate.setting)
-
-
-def _value(value: JsonValue) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(_abridged([*map(_value, value)]))}]"
-    if isinstance(value, dict):
-        return f"({', '.join(f'{name} = {_value(each)}' for name, each in value.items())})"
-    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,13 +1,15 @@
 """`lemmacheck ablate`."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from theory._options import Jobs, Json, ScenarioName, Seed
-from theory._terminal import columns, show, show_json
+from theory._terminal import columns, progress, show, show_json, value_text
 from theory.cli import _options as options
 from theory.errors import InputError, did_you_mean
 
@@ -52,9 +54,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Drop each assumption in turn, and see what really fails."""
-    from tempfile import TemporaryDirectory
 
-    from theory._terminal import progress
     from theory.claims.discovery import claims_in
     from theory.simulate.store import Store
     from theory.studies.ablation import Simulator, study
@@ -81,7 +81,6 @@ def command(
 
 def _selected(scenario: "Scenario", papers: list[str], globs: list[str]) -> dict[str, list[str]]:
     """The assumptions to drop, by paper."""
-    from fnmatch import fnmatchcase
 
     sections = {paper: scenario.section(paper) for paper in papers}
     known = [(p, name) for p, each in sections.items() if each.family for name in each.assumptions]
@@ -141,17 +140,13 @@ def _family(breach: "Breach") -> str:
 def _trial_row(trial: "Trial", shown: "list[Breach]") -> tuple[str, str]:
     lines = [": ".join(filter(None, [_OUTCOMES[trial.outcome], trial.detail]))]
     if trial.outcome != "held":
-        lines += [f"{name}: {_value(value)}" for name, value in trial.measurements.items()]
+        lines += [
+            f"{name}: {value_text(value, digits=3)}" for name, value in trial.measurements.items()
+        ]
     if trial.family and [trial.family] != shown:
         which = "the" if trial.family in shown else "a narrower"
         lines += [f"on {which} family that {_family(trial.family)}"]
     return _short(trial.claim), "\n".join(lines)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key} {_value(each)}" for key, each in value.items())
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
 def _short(claim: str) -> str:

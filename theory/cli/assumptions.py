@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from theory._options import Json, ScenarioName
+from theory._terminal import show, show_json
 from theory.cli import _options as options
 from theory.errors import InputError
 
@@ -18,7 +19,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Decide what the assumptions allow and imply."""
-    from theory._terminal import show, show_json
     from theory.cli._audit_text import audit_lines
     from theory.scenarios.checking import values_of
     from theory.scenarios.files import load_scenario

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from theory._files import write_text
+from theory._terminal import show
 from theory.cli import _options as options
 from theory.errors import InputError
 
@@ -21,10 +23,9 @@ def command(
     ),
 ) -> None:
     """Keep a run's verdicts and margins, for later runs to be compared with."""
-    from theory._files import write_text
-    from theory._terminal import show
+    from theory.report.changes import as_text
     from theory.results.records import ClaimResult, read_results
-    from theory.studies.diff import as_text, compare
+    from theory.studies.diff import compare
 
     run = read_results(results)
     if out.resolve() == results.resolve():

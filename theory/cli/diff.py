@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from theory._options import Json
+from theory._terminal import show, show_json
 from theory.errors import InputError
 
 
@@ -22,9 +23,9 @@ def command(
     ] = False,
 ) -> None:
     """Compare two runs. The status is 1 if a claim that held no longer does."""
-    from theory._terminal import show, show_json
+    from theory.report.changes import as_markdown, as_text
     from theory.results.records import read_results
-    from theory.studies.diff import as_markdown, as_text, compare, uncompared
+    from theory.studies.diff import compare, uncompared
 
     if markdown and json:
         raise InputError("--markdown and --json are two formats. Choose one.")

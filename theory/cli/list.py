@@ -1,6 +1,7 @@
 """`lemmacheck list`."""
 
 from theory._options import Json, ScenarioName
+from theory._terminal import columns, show, show_json
 from theory.cli import _options as options
 
 
@@ -13,7 +14,6 @@ def command(
     json: Json = False,
 ) -> None:
     """List the claims, with the last run's verdicts."""
-    from theory._terminal import columns, show, show_json
 
     _, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     last = options.results_if_any(results)

@@ -1,10 +1,12 @@
 """`lemmacheck replay`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import typer
 
+from theory._terminal import show
 from theory.cli import _options as options
 from theory.errors import InputError, did_you_mean
 
@@ -18,9 +20,7 @@ def command(
     results: options.ResultsFile = options.LAST_RESULTS,
 ) -> None:
     """Rerun a claim's stored counterexample alone."""
-    from tempfile import TemporaryDirectory
 
-    from theory._terminal import show
     from theory.claims.run import Run
     from theory.claims.runner import replay
     from theory.cli._claim_text import replay_lines

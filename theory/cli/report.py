@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from theory._files import write_text
 from theory.cli._options import LAST_RESULTS
 from theory.errors import InputError
 
@@ -21,7 +22,6 @@ def command(
     ] = None,
 ) -> None:
     """Rebuild the report from a run's results."""
-    from theory._files import write_text
     from theory.report.page import render
     from theory.results.records import read_results
 

@@ -1,6 +1,7 @@
 """`lemmacheck show`."""
 
 from theory._options import ScenarioName
+from theory._terminal import show
 from theory.cli import _options as options
 
 
@@ -12,7 +13,6 @@ def command(
     experiments: options.Experiments = False,
 ) -> None:
     """Show one claim, with what the last run found."""
-    from theory._terminal import show
     from theory.cli._claim_text import claim_lines, result_lines
 
     last = options.results_if_any(results)

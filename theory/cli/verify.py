@@ -1,5 +1,6 @@
 """`lemmacheck verify`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -31,14 +32,12 @@ def command(
     ] = None,
 ) -> None:
     """Check the claims and write the report."""
-    import os
 
     import pytest
 
-    from theory.plugin.options import VERIFY_INI, check_writable, temporary_root
+    from theory.plugin.options import VERIFY_INI, temporary_root
 
     temporary_root()  # Pytest's own start would end in a traceback without one.
-    check_writable(out)
     resolved, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(catalog, files, only))
     # Unselected files go along, since they may hold claims that the selected ones use.

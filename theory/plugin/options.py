@@ -1,13 +1,13 @@
 """A run's options, read from pytest's."""
 
 import math
-import os
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
+from theory._files import check_writable
 from theory.errors import InputError
 from theory.results.records import Results, read_results
 from theory.results.scenario import Scenario
@@ -65,15 +65,6 @@ def read_options(config: pytest.Config, handed: dict[str, str] | None) -> Option
         == out.resolve() / "results.json",
         scratch=Path(handed["scratch"]) if handed else _scratch(config),
     )
-
-
-def check_writable(out: Path) -> None:
-    """Say so now, and not after minutes of checking."""
-    nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest}: is not a folder. Name a folder for the report.")
-    if not os.access(nearest, os.W_OK):
-        raise InputError(f"{nearest}: cannot be written. Name another folder for the report.")
 
 
 def temporary_root() -> str:

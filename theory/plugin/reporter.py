@@ -12,11 +12,12 @@ from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.audit import Audit
 from theory.plugin.checker import MANIFEST, Manifest
 from theory.plugin.options import BAD_INPUT, Options
+from theory.report.changes import as_text
 from theory.report.page import publish
 from theory.report.summary import summary
 from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
-from theory.studies.diff import as_text, compare
+from theory.studies.diff import compare
 
 # The shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
 _INTERRUPTED = 130

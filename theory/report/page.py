@@ -22,7 +22,7 @@ def publish(results: Results, folder: Path) -> Path:
     """Write results.json and index.html. Both are whole before either replaces the last pair."""
     page = render(results)
     # The lock keeps two runs at once from leaving one's page beside the other's results.
-    with locked(folder), replacing(folder / "index.html") as html:
+    with locked(folder / ".lock"), replacing(folder / "index.html") as html:
         html.write_text(page, encoding="utf-8")
         write_text(folder / "results.json", results.model_dump_json(indent=1) + "\n")
     return folder / "index.html"

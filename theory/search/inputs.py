@@ -1,6 +1,6 @@
 """Drive a `@given` function so that it draws the same inputs wherever and whenever it runs.
 
-This is the one module that touches Hypothesis's internals; tests/harness/test_search.py fails if
+This is the one module that touches Hypothesis's internals; tests/search/test_inputs.py fails if
 a release moves them.
 """
 

@@ -1,6 +1,5 @@
 """Compare two runs: what was edited, and what it did to the claims."""
 
-import re
 from collections.abc import Iterator
 
 from pydantic import JsonValue
@@ -108,60 +107,3 @@ def _shifts(was: ClaimResult, now: ClaimResult) -> Iterator[Shift]:
         old, new = was.tightest.ratio or 0.0, now.tightest.ratio or 0.0
         if max(old, new) > max(_NOTABLE_FACTOR * min(old, new), _NOTABLE_RATIO):
             yield Shift(id=now.id, what="tightest ratio", old=old, new=new)
-
-
-def _tables(changes: Changes) -> Iterator[tuple[str, tuple[str, ...], list[tuple[str, ...]]]]:
-    yield (
-        "Edited",
-        ("Key", "Was", "Is"),
-        [(edit.key, edit.old or "absent", edit.new or "absent") for edit in changes.edits],
-    )
-    yield (
-        "Verdicts that changed",
-        ("Claim", "Was", "Is", ""),
-        [
-            (flip.id, flip.old or "absent", flip.new or "absent", "regression" * flip.regressed)
-            for flip in changes.verdicts
-        ],
-    )
-    yield (
-        "Margins and onsets that moved",
-        ("Of", "What", "Was", "Is"),
-        [(each.id, each.what, f"{each.old:.3g}", f"{each.new:.3g}") for each in changes.shifts],
-    )
-    yield (
-        "Downstream of a changed verdict",
-        ("Claim", "Rests on"),
-        [(name, _some(on)) for name, on in changes.downstream.items()],
-    )
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:2]) + (f" and {len(names) - 2} more" if names[2:] else "")
-
-
-def as_text(changes: Changes) -> Iterator[str]:
-    for title, header, rows in _tables(changes):
-        if rows:
-            widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-            yield title
-            for row in (header, *rows):
-                yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
-            yield ""
-    yield changes.headline
-
-
-def as_markdown(changes: Changes) -> Iterator[str]:
-    yield f"**{changes.headline}**"
-    for title, header, rows in _tables(changes):
-        if rows:
-            yield f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}"
-            yield from (f"| {' | '.join(map(_code, row))} |" for row in rows)
-
-
-def _code(text: str) -> str:
-    """A code span, inside which nothing that a user wrote is markup."""
-    # A bar would end the table's cell, and a backslash before it would undo its escape.
-    text = re.sub(r"(\\*)\|", r"\1\1\\|", " ".join(text.split()))
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return text and (f"{fence} {text} {fence}" if "`" in text else f"`{text}`")

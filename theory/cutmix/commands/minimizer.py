@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from theory import _options as options
+from theory._terminal import show_json
 from theory.errors import InputError
 
 _MOST_PATCHES = 10_000
@@ -18,8 +19,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Solve Lemma 31's equations for the outputs of CutMix."""
-    import json
-
     from theory.cutmix.lemmas.e_init import is_balanced
     from theory.cutmix.lemmas.minimizer import Equations
 
@@ -34,7 +33,7 @@ def command(
     balanced = is_balanced(positives, positives + negatives)
     if as_json:
         names = ("z_positive", "z_negative", "bounds_positive", "bounds_negative", "balanced")
-        print(json.dumps(dict(zip(names, (*roots, *bounds, balanced), strict=True)), indent=1))
+        show_json(dict(zip(names, (*roots, *bounds, balanced), strict=True)))
         return
     for name, z, (lower, upper) in zip(("positive", "negative"), roots, bounds, strict=True):
         print(f"z_{name} = {z:.12f}   Lemma 31's bounds: {lower:.4f} to {upper:.4f}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from theory import _options as options
-from theory._terminal import columns, show
+from theory._terminal import columns, progress, show
 from theory.cutmix.commands import MOST_STEPS
 from theory.errors import InputError, did_you_mean
 
@@ -61,7 +61,6 @@ def command(
     """Map what ERM, Cutout and CutMix learn as one or two parameters vary."""
     from joblib import cpu_count
 
-    from theory._terminal import progress
     from theory.cutmix import phase_diagram as paper
     from theory.studies.sweep import grid, store
     from theory.studies.sweep.diagram import Diagram

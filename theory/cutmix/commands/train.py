@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from theory import _options as options
+from theory._files import replacing
+from theory._terminal import progress, show_json
 from theory.cutmix.commands import MOST_STEPS
 from theory.errors import InputError
 
@@ -40,9 +42,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Train the Cutout/CutMix paper's network once."""
-    import json
-
-    from theory._terminal import progress
     from theory.cutmix.engines import limit
     from theory.cutmix.engines.backends import backend_named
     from theory.cutmix.training import train
@@ -75,7 +74,7 @@ def command(
     if as_json:
         fields = ("train_accuracy", "test_accuracy", "feature_outputs", "seconds", "diverged")
         document = {name: getattr(outcome, name) for name in fields}
-        print(json.dumps(document | {"valid": not objections, "objections": objections}, indent=1))
+        show_json(document | {"valid": not objections, "objections": objections})
     else:
         print(
             f"{method} on {engine}: {count:.6g} steps at d = {setting.d:.6g}, n = {setting.n:.6g}"
@@ -128,7 +127,6 @@ def _table(outcome: "Outcome") -> str:
 def _write(outcome: "Outcome", setting: "Setting", save: Path | None, plot: Path | None) -> None:
     import numpy as np
 
-    from theory._files import replacing
     from theory.cutmix.training import outputs_plot
 
     if save and (data := outcome.data):

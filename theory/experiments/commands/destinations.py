@@ -1,10 +1,10 @@
 """Refuse a bad place for results before the training, not after it."""
 
 import itertools
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from theory._files import check_writable
 from theory.errors import InputError
 
 
@@ -19,10 +19,4 @@ def check(outputs: Mapping[str, Path], *, source: Path | None = None) -> None:
         if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "a device or a pipe"
             raise InputError(f"{path}: is {kind}. Give {option} the name of a file.")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path.parent).close()
-        except OSError as error:
-            raise InputError(
-                f"{path}: cannot be written ({error.strerror}). Choose another {option}."
-            ) from None
+        check_writable(path.parent)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from theory._files import write_text
 from theory.errors import InputError, did_you_mean
 from theory.experiments import require_extra
 from theory.experiments.commands.forget import Decimal, Device, Ignore, Label, Seed
@@ -53,7 +54,6 @@ def command(
             "`lemmacheck experiment` lists them."
         )
     require_extra()
-    from theory._files import write_text
     from theory.experiments import studies, summary
     from theory.experiments.commands import destinations
     from theory.experiments.data import datasets

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from theory._files import write_text
 from theory.experiments import require_extra
 from theory.experiments.training.recipe import Model
 
@@ -51,12 +52,12 @@ def command(
     from theory.experiments.data import datasets
     from theory.report.figures import check_suffix, save
 
-    check_suffix(plot := plot or out.parent / f"{out.stem}.png")
+    plot = plot or out.parent / f"{out.stem}.png"
     source = datasets.load(data, label=label, ignore=ignore or (), decimal=decimal)
     examples = source.train
     destinations.check({"--out": out, "--plot": plot}, source=Path(data))
+    check_suffix(plot)
 
-    from theory._files import write_text
     from theory.experiments import forget, plots
     from theory.experiments.second_split import pooled, second_split
     from theory.experiments.training.trainer import Runtime, replicates

@@ -12,9 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from theory._files import decode, read_bytes, write_text
+from theory._files import decode, locked, read_bytes, write_text
 from theory.errors import InputError
 from theory.studies.sweep.grid import Cell
 
@@ -88,21 +86,12 @@ def opened(path: Path, layout: Layout) -> Iterator[Table]:
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: is no file. Give --out a name that ends in .csv.")
     path = path.resolve() if path.is_symlink() else path
-    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{path}: another sweep is writing to it. Let that one end.") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}).") from None
-    try:
+    taken = f"{path}: another sweep is writing to it. Let that one end."
+    with locked(path.with_name(f".{path.name}.lock"), if_taken=taken):
         table = Table(path, layout)
         table.tidy()
         yield table
         table.tidy()
-    finally:
-        lock.release()
 
 
 def _as_csv(rows: Iterable[Sequence[str]]) -> str:
