@@ -13,20 +13,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from theory import claim, seeded, step_claims
+from theory.claims.attempt import Attempt
 from theory.claims.catalog import build_catalog
+from theory.claims.declaration import declared_by
 from theory.claims.run import Run
-from theory.claims.runner import run_claim
+from theory.claims.runner import run_attempt
 from theory.results.scenario import Scenario, Section
 from theory.search.profiles import PROFILES
-from theory.simulate.store import Store
 
 RUNS = {"exact": 200, "search": 100, "statistical": 1000, "asymptotic": 200}
 VERDICTS = ("holds", "inconclusive", "refuted", "error")
@@ -163,17 +162,16 @@ def plants() -> Iterator[Plant]:
 
 def verdicts(plant: Plant, runs: int, profile: str = "default") -> Counter[str]:
     counts: Counter[str] = Counter()
-    with TemporaryDirectory() as scratch:
-        for seed in range(runs):
-            made = plant.make(seeded(plant.name, seed))
-            if isinstance(made, Section):
-                sections, declared = {"planted": made}, step_claims("planted.steps")
-            else:
-                sections, declared = {}, claim("planted.it", statement="", basis=plant.basis)(made)
-            scenario = Scenario(name="planted", sections=sections)
-            catalog = build_catalog([declared], {}, scenario)
-            run = Run(scenario, catalog, PROFILES[profile], seed, Store(Path(scratch)))
-            counts.update(run_claim(each, run).verdict for each in catalog.claims.values())
+    for seed in range(runs):
+        made = plant.make(seeded(plant.name, seed))
+        if isinstance(made, Section):
+            sections, declared = {"planted": made}, step_claims("planted.steps")
+        else:
+            sections, declared = {}, claim("planted.it", statement="", basis=plant.basis)(made)
+        scenario = Scenario(name="planted", sections=sections)
+        catalog = build_catalog([declared_by(declared)], {}, scenario)
+        run = Run(scenario, PROFILES[profile], seed, catalog=catalog)
+        counts.update(run_attempt(Attempt(each, run)).verdict for each in catalog.claims.values())
     return counts
 
 

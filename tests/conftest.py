@@ -79,21 +79,24 @@ def reported(tmp_path):
 
 
 @pytest.fixture
-def judge(tmp_path):
+def judge():
     """Declare a check as the claim `p.lemma-1`, and give it to the runner."""
     from theory import claim
+    from theory.claims.attempt import Attempt
     from theory.claims.catalog import build_catalog
+    from theory.claims.declaration import declared_by
     from theory.claims.run import Run
-    from theory.claims.runner import run_claim
+    from theory.claims.runner import run_attempt
     from theory.results.scenario import Scenario
     from theory.search.profiles import PROFILES
-    from theory.simulate.store import Store
 
     def run(check, *, section=None, beside=(), profile="default", seed=0, timeout=60, **declared):
         scenario = Scenario(name="test", sections={"p": section or {}})
-        subject = claim("p.lemma-1", statement="A statement.", **declared)(check)
+        subject = declared_by(claim("p.lemma-1", statement="A statement.", **declared)(check))
         catalog = build_catalog([subject, *beside], {}, scenario)
         effort = replace(PROFILES[profile], timeout=timeout)
-        return run_claim(subject, Run(scenario, catalog, effort, seed, Store(tmp_path), True))
+        return run_attempt(
+            Attempt(subject, Run(scenario, effort, seed, catalog=catalog, controls=True))
+        )
 
     return run

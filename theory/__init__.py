@@ -1,13 +1,15 @@
 """Lemmacheck: test the claims of learning-theory papers the way pytest tests code.
 
 The names in `__all__` and the module `theory.strategies` are the public API. Every other module
-is private and may change. Names load on first use, since pytest imports this package at start-up.
+is private and may change. Names load on first use, so that `lemmacheck --help` is quick.
 """
 
 from importlib import import_module
+from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from theory.claims.alone import check
     from theory.claims.declaration import claim
     from theory.claims.evidence import Evidence
     from theory.claims.steps import step_claims
@@ -29,13 +31,18 @@ __all__ = [
     "Parameters",
     "Plot",
     "Series",
+    "check",
     "claim",
     "load_parameters",
     "seeded",
     "step_claims",
 ]
 
+# A user's own folder `theory/` without an `__init__.py` would otherwise be hidden by this package.
+__path__ = extend_path(__path__, __name__)
+
 _HOMES = {
+    "claims.alone": ("check",),
     "claims.declaration": ("claim",),
     "claims.evidence": ("Evidence",),
     "claims.steps": ("step_claims",),

@@ -6,6 +6,7 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TextIO
 
 from pydantic_core import to_json
 
@@ -49,12 +50,16 @@ def value_text(value: object, digits: int = 6) -> str:
     return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
-def show(lines: Iterable[str]) -> None:
+def show(lines: Iterable[str], stream: TextIO | None = None) -> None:
     """Print the lines. Control characters, which a file could hold, never reach the terminal."""
-    encoding = sys.stdout.encoding or "utf-8"
+    encoding = (stream or sys.stdout).encoding or "utf-8"
     for line in lines:
         text = "".join(c if c.isprintable() or c == "\n" else " " for c in line)
-        print(text.encode(encoding, "backslashreplace").decode(encoding))
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    show((f"warning: {each}" for each in warnings), sys.stderr)
 
 
 def show_json(document: object) -> None:

@@ -1,1 +1,6 @@
-"""Checks of Oh and Yun: one file for each statement, with the lemmas filed by appendix."""
+"""Checks of Oh and Yun: one file for each statement, with the lemmas filed by appendix.
+
+`s` is the setting, never the paper's class sign. `for_large_d` and `evidence.for_every_family` try
+only families that meet Assumption 8, whose data meet E_init with high probability (Lemma 9).
+`evidence.choose(x, control=y)` is x, except when the claim's control is run.
+"""

@@ -2,7 +2,8 @@
 
 Each line bounds a chance over one example, and is to hold with probability 1 − δ over the second
 split. ‖μ̃‖² is kμ²/(2σ²), and `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the
-group g is misclassified with chance Φ(−limit_margin).
+group g is misclassified with chance Φ(−limit_margin). A `Region` tries only settings that meet
+A.1 to A.3, and `nonvacuous` keeps those where the bound is below 1/e.
 """
 
 import math
@@ -20,7 +21,7 @@ from .region import GROWTH, SMALLEST, STRONGEST_SIGNAL, Bound, Region
 STEPS = "forgetting.assumptions.steps"
 LIMIT = ["forgetting.equation-13", "forgetting.shift"]
 c = 1
-"""A `Bound` is exp(−exponent). The theorem leaves its constant c open."""
+"""A `Bound` is exp(−exponent). The theorem leaves its constant c open, and we take 1."""
 
 WRONG_POWER = Erratum(
     kind="typo",

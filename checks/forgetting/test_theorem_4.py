@@ -1,8 +1,11 @@
 """Theorem 4: at some time the mislabeled example is forgotten and the rare one is kept.
 
 `fine_tune(…).a(M)` and `.a(R)` are y w(t) · x for the mislabeled and the rare example, by run and
-by time. An example has its given label while that is positive. Each event below is the opposite of
-an item, so its probability has to be at most the item's c_0 exp(…) + c_1 exp(…).
+by time. An example has its given label while that is positive. Each event below breaks the
+theorem, so its probability has to be at most c_0 exp(…) + c_1 exp(…). Item 2 alone is true at
+T′ = 0, so it is tested together with item 1. A `Region` tries only settings that meet A.1 to A.3,
+and `fine_tune` is the limit of a small learning rate. The paper's Δ depends on the data; we take
+1/2.
 
 The refutations hold for any constants: along `fading_signal` the bound's exponent grows without
 limit, and the failures get no rarer.
@@ -33,7 +36,10 @@ UNSTATED = ["forgetting.lemma-8", "forgetting.assumptions.steps.mean-above-noise
 
 
 def T_prime(s):
-    """In log-time, where `tau_A` is log T. There the two expected margins are opposite."""
+    """Our T′, since the paper names none. It is in log-time, where `tau_A` is log T.
+
+    There the two expected margins are opposite.
+    """
     return 2 * (1 + 2 * s.d * s.sigma**2 / (s.n * s.k * s.mu**2)) * s.tau_A
 
 
@@ -91,7 +97,7 @@ def test_mislabeled_corrected(evidence):
     statement=f"""If the mislabeled example ever loses its given label, then at some such time $T'$
         the rare example still has its own, with probability at least {PRINTED}.""",
     basis="statistical",
-    where="Theorem 4, item 2",
+    where="Theorem 4, item 2, at the time of item 1",
     main=True,
     uses=[*PROOF, *UNSTATED, "forgetting.equation-34"],
     erratum=Erratum(

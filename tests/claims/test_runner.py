@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
@@ -59,7 +59,7 @@ def coin(p):
         ("inconclusive", lambda e: throw(Inconclusive("the solver failed"))),
         ("error", lambda e: np.linalg.inv(np.zeros((2, 2)))),
         ("error", lambda e: sys.exit(0)),
-        ("error", lambda e: pytest.skip("not today")),
+        ("inconclusive", lambda e: pytest.skip("not today")),
         ("inconclusive", lambda e: e.at_most(1, math.inf)),
         ("inconclusive", lambda e: e.probability_at_most(coin(1), 0.9999)),
         ("inconclusive", lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1))),
@@ -94,13 +94,21 @@ def test_a_search_keeps_its_tightest_case_and_follows_the_profile(judge):
 
 
 def test_a_failure_that_does_not_replay_refutes_nothing(judge):
-    @given(items=st.lists(st.integers(), min_size=1))
+    @given(items=st.builds(Tagged, st.integers()).map(Tagged.spoiled))
     def check(evidence, items):
-        had = len(items)
-        items.clear()  # The stored input is now one that passes.
-        evidence.at_most(had, 0)
+        evidence.at_most(items.hidden, 0)
 
     assert judge(check).verdict == "inconclusive"
+
+
+@dataclass
+class Tagged:
+    number: int
+    hidden: int = field(default=0, init=False)  # What a stored case cannot restore.
+
+    def spoiled(self):
+        self.hidden = 1
+        return self
 
 
 def test_a_search_without_inputs_is_inconclusive(judge):

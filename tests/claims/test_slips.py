@@ -17,10 +17,11 @@ def test_lemma(evidence):
 """
 
 
-def test_a_copied_function_name_cannot_hide_a_claim(lemmacheck, write_checks):
+def test_a_copied_function_name_cannot_hide_a_claim(lemmacheck, write_checks, reported):
     write_checks(LEMMA.format(1, 2) + LEMMA.format(2, 0))
     finished = lemmacheck("verify", "demo")
-    assert (finished.status, "demo.lemma-1 at line" in finished.err) == (2, True)
+    verdicts = [each["verdict"] for each in reported().values()]
+    assert (finished.status, verdicts) == (1, ["refuted", "holds"])
 
 
 def test_a_misnamed_file_cannot_hide_a_claim(lemmacheck, write_checks):

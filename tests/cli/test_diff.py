@@ -33,6 +33,13 @@ def test_status(lemmacheck, new, status, strict_status):
     assert lemmacheck("diff", *files, "--strict").status == strict_status
 
 
+@pytest.mark.parametrize("partial", [True, False])
+def test_no_claim_in_common(lemmacheck, partial):
+    files = write("old.json", a="holds"), write("new.json", partial=partial, b="holds")
+    done = lemmacheck("diff", *files, "--strict")
+    assert (done.status > 0, "no claim in common" in done.err) == (True, True)
+
+
 def test_the_three_formats(lemmacheck):
     files = write("old.json", a="holds"), write("new.json", a="refuted")
     assert "toy.a  holds  refuted  regression" in lemmacheck("diff", *files).out

@@ -219,3 +219,34 @@ def test_a_full_disk_leaves_the_last_report(verify, demo, monkeypatch):
     assert "NOT RECORDED" in finished.out
     files = (file for file in Path("reports").iterdir() if file.name != ".lock")
     assert {file: file.read_bytes() for file in files} == before
+
+
+@pytest.mark.parametrize(
+    ("edit", "says"),
+    [
+        ("dmeo.parameters.n = 7", "[dmeo.parameters] has no effect"),
+        ("demo.assumptions.few = 'n << d'", "no claim reads [demo.assumptions]"),
+        ("", "changes nothing"),
+        ("# demo.parameters.n = 7", "changes nothing"),
+    ],
+)
+def test_an_edit_that_does_nothing_says_so(verify, write_checks, edit, says):
+    write_checks(TRUE)
+    Path("s.toml").write_text(edit)
+    assert says in verify("demo", "--scenario", "s.toml").out
+    assert says in Path("reports/index.html").read_text(encoding="utf-8")
+
+
+def test_an_edit_that_is_read_gets_no_warning(verify, demo):
+    assert "warning" not in verify("demo", "--scenario", "large.toml").out
+
+
+def test_a_long_chain_of_uses(verify, write_checks, reported):
+    write_checks("""
+        for i in range(1100):  # Past Python's limit on recursion.
+            @claim(f"demo.lemma-{i}", statement="", uses=[f"demo.lemma-{i - 1}"][:i])
+            def test(evidence, i=i):
+                evidence.at_least(i, 1)
+    """)
+    assert verify("demo").status == 1
+    assert reported()["demo.lemma-1099"]["rests_on_refuted"] == ["demo.lemma-0"]

@@ -1,7 +1,9 @@
 import pytest
 
 from theory.claims.catalog import matches
-from theory.claims.discovery import SHIPPED, files_under, load_catalog
+from theory.claims.discovery import SHIPPED, files_under
+from theory.claims.run import Run
+from theory.plugin.sessions import collect
 from theory.results.links import reachable
 from theory.scenarios.files import load_scenario
 
@@ -15,7 +17,7 @@ NUMBERED = [
 
 @pytest.fixture(scope="module")
 def catalog():
-    return load_catalog(files_under([SHIPPED / "cutmix"]), load_scenario())
+    return collect(files_under([SHIPPED / "cutmix"]), Run(load_scenario()))[0]
 
 
 @pytest.mark.parametrize("statement", NUMBERED)

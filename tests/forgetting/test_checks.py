@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from theory.claims.discovery import SHIPPED, files_under, load_catalog
+from theory.claims.discovery import SHIPPED, files_under
+from theory.claims.run import Run
+from theory.plugin.sessions import collect
 from theory.scenarios.files import read_scenario
 
 CHECKS = SHIPPED / "forgetting"
@@ -25,7 +27,7 @@ NUMBERED = [
 
 @pytest.fixture(scope="module")
 def claims():
-    catalog = load_catalog(files_under([CHECKS]), read_scenario("default"))
+    catalog, _ = collect(files_under([CHECKS]), Run(read_scenario("default")))
     return {id: each for id, each in catalog.claims.items() if CHECKS in each.file.parents}
 
 

@@ -83,7 +83,9 @@ def last_report(tmp_path):
 def outcomes(junit):
     cases = ElementTree.parse(junit).iter("testcase")
     return {
-        case.get("name"): next((each.get("type", each.tag) for each in case), "pass")
+        case.find("properties/property[@name='claim']").get("value"): next(
+            (each.get("type", each.tag) for each in case if each.tag != "properties"), "pass"
+        )
         for case in cases
     }
 
@@ -115,8 +117,7 @@ def test_an_unrelated_project_sees_no_change(run_pytest, tmp_path):
         def test_it(pytestconfig):
             assert pytestconfig.pluginmanager.has_plugin("lemmacheck")
             assert not pytestconfig.pluginmanager.has_plugin("lemmacheck-checker")
-            assert {m for m in sys.modules if m.startswith("theory")} == {"theory", "theory.plugin"}
-            assert not {"numpy", "pydantic", "z3"} & sys.modules.keys()
+            assert not {"theory", "numpy", "pydantic", "z3"} & sys.modules.keys()
     """)
     finished = run_pytest()
     assert (finished.status, finished.err, len(finished.out.splitlines())) == (0, "", 2)

@@ -52,7 +52,7 @@ def test_the_body_is_intercepted_and_put_back():
     def check(n):
         calls.append(n)
 
-    with intercepted(check, lambda body, n: body(n=-n)):
+    with intercepted(check, lambda body, drawn: body(n=-drawn["n"])):
         check()
     check()
     assert calls == [-3, 3]

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from theory import InputError
@@ -44,6 +46,19 @@ def test_a_file_torn_at_any_byte_keeps_its_whole_rows_and_no_others(path):
 
 def test_a_spreadsheet_may_have_saved_it(path):
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+    assert rows_of(path) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("title", ["", "My sweep\r\n\r\n", "sep=;\r\n"])
+@pytest.mark.parametrize(("delimiter", "mark"), [(";", ","), (";", "."), ("\t", ","), ("\t", ".")])
+def test_a_spreadsheet_may_have_its_own_ways(path, delimiter, mark, title, encoding):
+    rows = list(csv.reader(path.read_text(encoding="utf-8").splitlines()))
+    rows[1][1] = "1.00E+12"
+    with path.open("w", encoding=encoding, newline="") as file:
+        file.write(title)
+        writer = csv.writer(file, delimiter=delimiter)
+        writer.writerows([*([cell.replace(".", mark) for cell in row] for row in rows), [""] * 9])
     assert rows_of(path) == ROWS
 
 

@@ -1,9 +1,12 @@
 """One attempt at a claim: the state behind `Evidence`, which the runner sets up and reads."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from numbers import Rational
+from types import TracebackType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,18 +15,23 @@ from theory.claims.declaration import Claim
 from theory.claims.findings import Findings, Refuted
 from theory.claims.run import Run
 from theory.errors import ClaimError
-from theory.judging.comparisons import are_exact, as_floats, worst_entry
-from theory.judging.ladders import Climb, ratio
+from theory.judging import operands
+from theory.judging.comparisons import ratio, worst_entry
+from theory.judging.ladders import Climb
+from theory.judging.operands import Number
 from theory.judging.rates import Event, can_reject, count_events, interval
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
 from theory.orders.grammar import parse_relation
 from theory.results.records import Counterexample, Observation, Premise, Rate
+from theory.results.scenario import Section
 from theory.scenarios.checking import parameters_of, values_of
 from theory.scenarios.papers import Paper
 from theory.search import cases, families
 from theory.simulate.seeds import derive_seed
+
+__tracebackhide__ = True
 
 
 @dataclass
@@ -33,7 +41,13 @@ class Attempt:
     is_control: bool = False
     only_family: Family | None = None
     findings: Findings = field(default_factory=Findings)
-    inputs: Mapping[str, Any] = field(default_factory=dict)
+    fixtures: Mapping[str, Any] = field(default_factory=dict)
+    """The check's other arguments, which pytest supplies."""
+    case: dict[str, Any] = field(default_factory=dict)
+    described: dict[str, str] = field(default_factory=dict)
+    """The present inputs, encoded and as text, before the check could change them in place."""
+    refutation: Refuted | None = None
+    traceback: TracebackType | None = None
     closest_in_case: float | None = None
     """How near the present inputs have come to breaking the claim."""
 
@@ -41,30 +55,40 @@ class Attempt:
     def paper(self) -> Paper:
         return self.run.catalog.paper(self.claim.paper)
 
+    def section(self, *tables: str) -> Section:
+        """The paper's part of the scenario, of which these tables are to be read."""
+        self.findings.reads.update(tables)
+        return self.run.scenario.section(self.claim.paper)
+
     @cached_property
     def parameters(self) -> Any:
+        self.findings.reads.add("parameters")
         return parameters_of(self.run.scenario, self.paper)
 
     @cached_property
     def family(self) -> Family:
-        return self.run.scenario.section(self.claim.paper).parsed_family()
+        return self.section("family").parsed_family()
 
     @cached_property
     def assumptions(self) -> Assumptions:
         extra = {text: parse_relation(text) for text in self.claim.assuming}
-        return self.run.scenario.section(self.claim.paper).parsed_assumptions().adding(extra)
+        return self.section("assumptions").parsed_assumptions().adding(extra)
 
     @property
     def setting(self) -> str:
-        return cases.describe(self.inputs)
-
-    @property
-    def case(self) -> dict[str, Any]:
-        return {name: cases.encode(self.inputs[name]) for name in sorted(self.inputs)}
+        return cases.as_line(cases.describe(self.claim.case) | self.described)
 
     def begin(self, inputs: Mapping[str, Any]) -> None:
-        """Start on new inputs. Hypothesis would give the global generators one seed for all."""
-        self.inputs, self.closest_in_case = inputs, None
+        self.case, self.described, self.closest_in_case, self.refutation = {}, {}, None, None
+        self._note(inputs)
+        for name, each in inputs.items():
+            if isinstance(each, cases.Draws):
+                each.after_draw = partial(self._note, {name: each})
+
+    def _note(self, inputs: Mapping[str, Any]) -> None:
+        self.case = self.case | {name: cases.encode(inputs[name]) for name in sorted(inputs)}
+        self.described |= cases.describe(inputs)
+        # Hypothesis would give the global generators one seed for all inputs.
         seed = derive_seed(self.run.seed, self.claim.id, self.case)
         random.seed(seed)
         np.random.seed(seed % 2**32)
@@ -72,7 +96,7 @@ class Attempt:
     def state_order_premises(self) -> None:
         if not self.family.formulas:
             return
-        values = values_of(self.run.scenario, self.paper)
+        finite = values_of(self.run.scenario, self.paper)
         for name, relation in self.assumptions.relations.items():
             if missing := set(relation.symbols) - set(self.family.formulas):
                 raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
@@ -81,7 +105,7 @@ class Attempt:
                 statement=relation.text,
                 met=relation.holds(self.family.orders),
                 slack=str(relation.slack(self.family.orders)),
-                ratio=ratio_at(relation, values),
+                ratio=ratio_at(relation, finite),
             )
 
     def families(self, variants: Sequence[Mapping[str, str]]) -> Iterator[Family]:
@@ -90,7 +114,7 @@ class Attempt:
         yield self.only_family or own
         if self.only_family or run.only_own_family or assumptions.broken_by(own.orders):
             return
-        steps = run.scenario.section(self.claim.paper).parsed_steps()
+        steps = self.section().parsed_steps()
         others: list[Family | None] = [
             run.store.call(families.witness_family, assumptions, name, steps[name], own)
             for name in run.catalog.steps_under(self.claim)
@@ -124,25 +148,26 @@ class Attempt:
                 self._keep_if_tightest(seen)
 
     def compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
-        if self.claim.basis == "exact" and not are_exact(small, large):
+        if self.claim.basis == "exact" and not all(isinstance(e, Rational) for e in (small, large)):
             raise ClaimError(
                 "A claim of basis `exact` compares one int or Fraction with another. "
                 "For floats or arrays, use basis `search`."
             )
-        low, high = as_floats(small, large)
-        if np.isnan(low).any() or np.isnan(high).any():
-            raise ClaimError(f"A comparison{what and f' of {what}'} is given NaN.")
-        if low.size == 0:
+        try:
+            low, high, scale = map(operands.reals, (small, large, scale))
+        except ClaimError as error:
+            error.args = (": ".join(filter(None, [what, str(error)])),)
+            raise
+        if not (size := np.broadcast(low, high).size):
             return
-        if np.isposinf(high).all():
+        if (high == math.inf).all():
             self.findings.excuses.append("the bound is infinite, so every value meets it")
             return
-        worst = worst_entry(small, large, scale)
-        sides = worst.small, worst.large
-        observed, allowed = sides[::-1] if flipped else sides
-        seen = Observation(what=what, observed=observed, allowed=allowed, ratio=ratio(*sides))
+        worst = worst_entry(low, high, scale)
+        sides = (worst.large, worst.small) if flipped else (worst.small, worst.large)
+        seen = observation(what, *sides, ratio(worst.small, worst.large))
         self.findings.judged += 1
-        self.findings.effort["comparisons"] += low.size
+        self.findings.effort["comparisons"] += size
         if worst.broken:
             self.refute(seen)
         # An excess that rounding explains is no sign that the bound is tight.
@@ -190,5 +215,17 @@ class Attempt:
         return seen.model_copy(update={"setting": seen.setting or self.setting})
 
     def refute(self, seen: Observation, family: dict[str, str] | None = None) -> NoReturn:
-        where = dict(self._placed(seen))
-        raise Refuted(Counterexample(**where, case=self.case, family=family))
+        found = Counterexample(**dict(self._placed(seen)), case=self.case, family=family)
+        self.refutation = Refuted(found)
+        raise self.refutation
+
+
+def observation(what: str, observed: Number, allowed: Number, closeness: float) -> Observation:
+    are_floats = operands.fits_a_float(observed) and operands.fits_a_float(allowed)
+    return Observation(
+        what=what,
+        observed=operands.as_float(observed),
+        allowed=operands.as_float(allowed),
+        ratio=closeness,
+        spelled=None if are_floats else (operands.spelled(observed), operands.spelled(allowed)),
+    )

@@ -1,23 +1,37 @@
-"""A claim, and the decorator that declares one."""
+"""A claim, and the decorator that makes a test function one."""
 
+import functools
 import inspect
 import re
 import sys
-import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import get_args
+from types import FrameType, FunctionType, MethodType
+from typing import Any, TypeVar, cast, get_args
 
 from theory.errors import ClaimError
 from theory.orders.grammar import parse_relation
 from theory.results.records import Basis, ClaimResult, Erratum, Verdict
 from theory.results.scenario import Scenario
 
-Check = Callable[..., None]
+Check = Callable[..., Any]
+_C = TypeVar("_C", bound=Check)
+
+DECLARED = "__claims__"
+"""A module or class lists under this name all that it declares, whatever becomes of the names."""
 
 # What \alpha, \beta, \frac, \varepsilon, \rho and \theta become in a string that is not raw.
 _LOST_BACKSLASH = re.compile(r"[\a\b\f\v\r]|\$[^$\n]*\t[a-z]")
+
+
+def is_claim_id(text: str) -> bool:
+    return bool(re.fullmatch(r"[a-z][a-z0-9_-]*(\.[\w-]+)+", text))
+
+
+def is_test_file(path: Path) -> bool:
+    return path.match("test_*.py") or path.match("*_test.py")
 
 
 def is_experiment(path: Path) -> bool:
@@ -28,7 +42,7 @@ def is_experiment(path: Path) -> bool:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
     """A statement together with its check. See `claim` for the fields."""
 
@@ -46,6 +60,15 @@ class Claim:
     erratum: Erratum | None = None
     corrects: str | None = None
     examples: int = 100
+    namespace: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """Of the module or notebook that declares it."""
+    in_class: bool = False
+    part_of: str | None = None
+    """The declared id, if this is one case of a parametrized claim."""
+    case: Mapping[str, object] = field(default_factory=dict)
+    """That case's parameters."""
+    test_file: Path | None = None
+    """Where pytest collected it."""
 
     @property
     def paper(self) -> str:
@@ -69,7 +92,7 @@ class Claim:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StepClaims:
     """One claim for each of a scenario's steps. See `step_claims`."""
 
@@ -90,8 +113,8 @@ def claim(
     erratum: Erratum | None = None,
     corrects: str | None = None,
     examples: int = 100,
-) -> Callable[[Check], Claim]:
-    """Declare a claim. The function below checks it, and is handed `evidence`.
+) -> Callable[[_C], _C]:
+    """Declare a claim. The test below checks it, and is handed `evidence`.
 
     Args:
         id: `<paper>.<kind>-<number>[.<part>]`.
@@ -107,7 +130,7 @@ def claim(
         corrects: The refuted claim that this one repairs.
         examples: How many inputs Hypothesis draws under the default profile.
     """
-    if not re.fullmatch(r"[a-z][a-z0-9_-]*(\.[\w-]+)+", id):
+    if not is_claim_id(id):
         raise ClaimError(f"{id!r} is no claim id. Write one like 'mypaper.lemma-3'.")
     if basis not in get_args(Basis):
         raise ClaimError(f"{id}: basis {basis!r} is not one of {', '.join(get_args(Basis))}.")
@@ -119,31 +142,26 @@ def claim(
         raise ClaimError(
             f'{id}: Python has eaten a backslash of its LaTeX. Write r"…" for the text.'
         )
-    caller = traceback.extract_stack(limit=2)[0]
-    namespace = sys._getframe(1).f_locals
+    caller = sys._getframe(1)
+    file, line, namespace = Path(caller.f_code.co_filename), caller.f_lineno, caller.f_globals
 
-    def declare(check: Check) -> Claim:
-        earlier = namespace.get(check.__name__)
-        if (
-            isinstance(earlier, Claim)
-            and earlier.file == Path(caller.filename)
-            and earlier.line != caller.lineno
-            and sum(value is earlier for value in namespace.values()) == 1
-        ):
-            raise ClaimError(
-                f"{id}: its function is called {check.__name__}, like that of {earlier.id} at line "
-                f"{earlier.line}, which would then never be checked. Rename one of them."
-            )
+    def declare(check: _C) -> _C:
         if "evidence" not in inspect.signature(check).parameters:
-            raise ClaimError(
-                f"{id}: the check needs an argument called `evidence`, with @claim above @given."
-            )
-        return Claim(
+            raise ClaimError(f"{id}: the check needs an argument called `evidence`.")
+
+        # A function of its own, since one check may serve several claims.
+        @functools.wraps(check)
+        def test(*arguments: object, **named: object) -> object:
+            __tracebackhide__ = True
+            return check(*arguments, **named)
+
+        # Not a private name, which Hypothesis's decorators would fail to pass on.
+        vars(test)["lemmacheck_claim"] = Claim(
             id=id,
             statement=" ".join(statement.split()),
-            check=check,
-            file=Path(caller.filename),
-            line=caller.lineno or 0,
+            check=test,
+            file=file,
+            line=line,
             basis=basis,
             where=where,
             main=main,
@@ -153,6 +171,53 @@ def claim(
             erratum=erratum,
             corrects=corrects,
             examples=examples,
+            namespace=namespace,
+            in_class=any(map(_is_class_body, islice(_scopes(), 1))),
         )
+        register(test)
+        return cast(_C, test)
 
     return declare
+
+
+def register(declared: object) -> None:
+    """List it in the class and the modules that are being run, up to the test file among them."""
+    for scope in _scopes():
+        namespace = scope.f_locals if _is_class_body(scope) else scope.f_globals
+        namespace.setdefault(DECLARED, []).append(declared)
+        if not _is_class_body(scope) and is_test_file(Path(scope.f_code.co_filename)):
+            return
+
+
+def _scopes() -> Iterator[FrameType]:
+    """The module and class bodies on the stack, the innermost first."""
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        if not frame.f_code.co_flags & inspect.CO_OPTIMIZED:
+            yield frame
+        frame = frame.f_back
+
+
+def _is_class_body(scope: FrameType) -> bool:
+    return scope.f_code.co_name != "<module>"
+
+
+def declared_by(value: object) -> Claim | StepClaims | None:
+    """What a value in a namespace stands for. It may be any object, so it is hardly touched."""
+    if type(value) is StepClaims:
+        return value
+    if type(value) in (staticmethod, classmethod, MethodType):
+        value = cast(MethodType, value).__func__
+    return vars(value).get("lemmacheck_claim") if type(value) is FunctionType else None
+
+
+def declares(name: str, value: object) -> bool:
+    return name == DECLARED or declared_by(value) is not None
+
+
+def declared_in(namespace: Mapping[str, Any]) -> list[Claim | StepClaims]:
+    """All that a module or a class has declared or imported, with those of the classes in it."""
+    values = [*namespace.get(DECLARED, ()), *namespace.values()]
+    classes = (base for each in values if issubclass(type(each), type) for base in each.__mro__)
+    values += [each for base in classes for each in vars(base).get(DECLARED, ())]
+    return list(dict.fromkeys(filter(None, map(declared_by, values))))

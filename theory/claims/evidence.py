@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from theory.claims.attempt import Attempt
+from theory.claims.attempt import Attempt, observation
 from theory.errors import ClaimError, Inconclusive
-from theory.judging import means
-from theory.judging.ladders import Measure, climb, ratio
+from theory.judging import means, operands
+from theory.judging.comparisons import ratio
+from theory.judging.ladders import Measure, climb
 from theory.judging.rates import Event
 from theory.orders.expression import Order
 from theory.orders.family import Family
@@ -18,6 +19,9 @@ from theory.orders.finite import ratio_at
 from theory.results.records import Observation, Plot, Premise
 from theory.search import cases
 from theory.simulate.seeds import seeded
+
+# So that a traceback, and pytest's --pdb, end in the check itself.
+__tracebackhide__ = True
 
 T = TypeVar("T")
 
@@ -97,7 +101,7 @@ class Evidence:
     def premise(self, statement: str, met: bool) -> None:
         """State a finite premise. If it is not met, the verdict is `outside`."""
         earlier = self._findings.premises.get(statement)
-        met = bool(met) and (earlier is None or earlier.met)
+        met = operands.truth(met, statement, "(statement, met)") and (not earlier or earlier.met)
         self._findings.premises[statement] = Premise(name=statement, statement=statement, met=met)
 
     # Comparisons
@@ -129,7 +133,7 @@ class Evidence:
         """Require something that has no size, such as an exact identity."""
         self._findings.judged += 1
         self._findings.effort["comparisons"] += 1
-        if not condition:
+        if not operands.truth(condition, what, "(condition, what)"):
             self._attempt.refute(Observation(what=what))
 
     def probability_at_most(
@@ -179,7 +183,7 @@ class Evidence:
         measure: Measure,
         what: str = "",
         *,
-        sizes: Sequence[float] | None = None,
+        sizes: Sequence[float] | NDArray[Any] | None = None,
         axis: str = "d",
         growth: float | None = None,
         fit_constant: bool = False,
@@ -192,7 +196,7 @@ class Evidence:
         """
         climbed = climb(
             measure,
-            sizes or self.rungs,
+            np.asarray(sizes, dtype=object).tolist() or self.rungs,
             predicted=growth,
             fit_constant=fit_constant,
             what=what,
@@ -243,10 +247,8 @@ class Evidence:
 
     def at_parameters(self, observed: float, allowed: float, what: str = "") -> None:
         """Record an asymptotic claim's two sides at the scenario's finite parameters."""
-        observed, allowed = float(observed), float(allowed)
-        seen = Observation(
-            what=what, observed=observed, allowed=allowed, ratio=ratio(observed, allowed)
-        )
+        observed, allowed = operands.as_float(observed), operands.as_float(allowed)
+        seen = observation(what, observed, allowed, ratio(observed, allowed))
         self._findings.at_parameters.append(seen)
 
     def plot(self, plot: Plot) -> None:

@@ -37,6 +37,7 @@ class Findings:
     rates: list[Rate] = field(default_factory=list)
     plots: dict[str, Plot] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    reads: set[str] = field(default_factory=set)
 
     def onset(self) -> float | None:
         """The size from which every ladder along the first family holds."""
@@ -60,4 +61,5 @@ class Findings:
             "rates": nearest[:_RATES_KEPT],
             "plots": list(self.plots.values()),
             "notes": list(dict.fromkeys(self.notes)),
+            "reads": sorted(self.reads),
         }

@@ -1,11 +1,11 @@
 """What all the claims of one run have in common."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from theory.claims.catalog import Catalog
 from theory.results.scenario import Scenario
-from theory.search.profiles import Profile
+from theory.search.profiles import PROFILES, Profile
 from theory.simulate.store import Store
 
 # Checking one claim again must not replace the full report that sent the user there.
@@ -15,10 +15,10 @@ _RERUN_FOLDER = "reports/rerun"
 @dataclass(frozen=True)
 class Run:
     scenario: Scenario
-    catalog: Catalog
-    profile: Profile
-    seed: int
-    store: Store
+    profile: Profile = PROFILES["default"]
+    seed: int = 0
+    store: Store = field(default_factory=Store)
+    catalog: Catalog = field(default_factory=Catalog)
     controls: bool = False
     experiments: bool = False
     paths: tuple[str, ...] = ()

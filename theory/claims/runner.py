@@ -1,26 +1,27 @@
 """Run one claim's check, and turn its evidence into a verdict."""
 
 import signal
+import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import hypothesis
-from hypothesis.errors import FailedHealthCheck, Unsatisfiable
-from threadpoolctl import threadpool_limits
+from hypothesis.errors import FailedHealthCheck, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.strategies import DataObject
+from threadpoolctl import ThreadpoolController
 
 from theory.claims.attempt import Attempt
-from theory.claims.declaration import Claim
 from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
-from theory.claims.run import Run
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.family import Family
-from theory.results.records import ClaimResult, Counterexample, Verdict
+from theory.results.records import ClaimResult, Counterexample, Verdict, storable
 from theory.search import cases
 from theory.search import inputs as search
 from theory.simulate.seeds import derive_seed
@@ -30,49 +31,61 @@ _MACHINERY = (str(Path(hypothesis.__file__).parent), str(Path(__file__).parent),
 # The alarm repeats, since a bare `except` or a finaliser can swallow it.
 _ALARM_INTERVAL = 0.5
 
+__tracebackhide__ = True
+
 
 class _OutOfTime(BaseException):
     """Not an `Exception`, or Hypothesis would take it for a failure to shrink."""
 
 
-def run_claim(claim: Claim, run: Run) -> ClaimResult:
+def run_attempt(attempt: Attempt) -> ClaimResult:
     """Check the claim and, if the run asks for it and the claim holds, its control."""
-    started = time.perf_counter()
-    result = _judge(Attempt(claim, run), _explore)
+    claim, run, started = attempt.claim, attempt.run, time.perf_counter()
+    result = _judge(attempt, _explore)
     changes: dict[str, Any] = {}
     if run.controls and claim.control and result.verdict == "holds":
-        control = _judge(Attempt(claim, run, is_control=True), _explore)
+        control = _judge(Attempt(claim, run, is_control=True, fixtures=attempt.fixtures), _explore)
         changes["control"] = "caught" if control.verdict == "refuted" else "missed"
         if control.verdict != "refuted":
             changes["reason"] = (
                 f"its control came out `{control.verdict}`. {control.reason}".strip()
             )
     changes["reproduce"] = run.command(claim.id, controls=changes.get("control") == "missed")
-    return result.model_copy(update=changes | {"seconds": round(time.perf_counter() - started, 2)})
+    changes["seconds"] = round(time.perf_counter() - started, 2)
+    return storable(result.model_copy(update=changes))
 
 
-def replay(claim: Claim, run: Run, counterexample: Counterexample) -> ClaimResult:
+def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
     """Run the check on a stored counterexample alone."""
-    family = Family(counterexample.family, "the stored family") if counterexample.family else None
+    if counterexample.family:
+        attempt.only_family = Family(counterexample.family, "the stored family")
 
     def again(attempt: Attempt) -> None:
-        if not (counterexample.case and _rerun(attempt, counterexample)):
+        if not (
+            counterexample.case
+            and search.is_search(attempt.claim.check)
+            and _rerun(attempt, counterexample)
+        ):
             _explore(attempt)
 
-    return _judge(Attempt(claim, run, only_family=family), again)
+    return _judge(attempt, again)
 
 
 def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
-    claim, found = attempt.claim, attempt.findings
-    counterexample = None
+    claim, found, counterexample = attempt.claim, attempt.findings, None
+    if claim.id in attempt.run.catalog.step_names:
+        found.reads |= {"assumptions", "steps"}
     try:
         # One thread: workers would fight over the cores, and sums would depend on their number.
-        with _time_limit(attempt.run.profile.timeout), threadpool_limits(1):
+        with (
+            _time_limit(attempt.run.profile.timeout),
+            _thread_pools(len(sys.modules)).limit(limits=1),
+        ):
             if claim.assuming:
                 attempt.state_order_premises()
             drive(attempt)
     except Refuted as refutation:
-        counterexample = refutation.counterexample
+        counterexample, attempt.traceback = refutation.counterexample, refutation.__traceback__
     except Inconclusive as reason:
         found.doubts.append(str(reason))
     except (Unsatisfiable, FailedHealthCheck):
@@ -82,15 +95,27 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit and pytest.skip are no `Exception`.
+        attempt.traceback = error.__traceback__
+        if type(error).__name__ in ("Skipped", "XFailed", "SkipTest"):
+            return claim.result("inconclusive", f"skipped: {error}")
         return claim.result("error", _describe(error))
 
     verdict, why = _verdict(found, counterexample)
     if verdict == "holds" and claim.basis == "asymptotic" and not found.ladders:
         verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
-    return claim.result(verdict, why).model_copy(
-        update=found.as_fields() | {"counterexample": counterexample, "onset": onset}
-    )
+    fields = found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    try:
+        result = storable(claim.result(verdict, why).model_copy(update=fields))
+        return ClaimResult.model_validate_json(result.model_dump_json(warnings=False))
+    except (ValueError, TypeError, RecursionError) as error:
+        return claim.result("error", f"what it recorded cannot be stored: {error}")
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can add one."""
+    return ThreadpoolController()
 
 
 def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Verdict, str]:
@@ -115,23 +140,20 @@ def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Ve
 
 def _explore(attempt: Attempt) -> None:
     claim, run = attempt.claim, attempt.run
-    if not hypothesis.is_hypothesis_test(claim.check):
-        attempt.begin({})
-        claim.check(evidence=Evidence(attempt))
+    if not search.is_search(claim.check):
+        _on_inputs(
+            attempt, partial(claim.check, evidence=Evidence(attempt), **attempt.fixtures), {}
+        )
         return
 
-    def one_case(body: Callable[..., None], *, evidence: object, **inputs: Any) -> None:
-        _try_inputs(attempt, body, inputs)
+    def one_case(body: Callable[..., None], drawn: dict[str, Any]) -> None:
+        _as_example(attempt, body, drawn)
         if attempt.closest_in_case is not None:
-            hypothesis.target(min(attempt.closest_in_case, 1.0))
+            hypothesis.target(min(attempt.closest_in_case, 1.0), label="observed over allowed")
 
-    examples, seed = run.profile.scaled(claim.examples), derive_seed(run.seed, claim.id)
+    examples = run.profile.scaled(search.examples_asked(claim.check) or claim.examples)
     try:
-        with (
-            search.configured(claim.check, examples=examples, seed=seed),
-            search.intercepted(claim.check, one_case),
-        ):
-            claim.check(evidence=Evidence(attempt))
+        _search(attempt, one_case, examples=examples, seed=derive_seed(run.seed, claim.id))
     except Refuted as refutation:
         # The verdict rests on what is stored: a replay that fails raises in its turn.
         if _rerun(attempt, refutation.counterexample):
@@ -139,25 +161,54 @@ def _explore(attempt: Attempt) -> None:
         raise
 
 
-def _try_inputs(attempt: Attempt, body: Callable[..., None], inputs: dict[str, Any]) -> None:
-    attempt.begin(inputs)
+def _rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
+    """Run the body on stored inputs. Return False if they cannot be rebuilt."""
+    home = attempt.claim.check.__module__
+    failures: list[Exception] = []
+    try:
+        inputs = {name: cases.decode(each, home) for name, each in counterexample.case.items()}
+    except cases.Unreadable:
+        return False
+
+    def stored_case(body: Callable[..., None], drawn: dict[str, Any]) -> None:
+        try:
+            _as_example(attempt, body, inputs)
+        except UnsatisfiedAssumption:
+            failures.append(Inconclusive("the stored inputs do not meet the premises"))
+        except Exception as failure:  # Kept from Hypothesis, which would run it a second time.
+            failures.append(failure)
+
+    _search(attempt, stored_case, examples=1, seed=0, once=True)
+    if failures:
+        raise failures[0]
+    return True
+
+
+def _search(attempt: Attempt, one_case: Callable[..., None], **settings: Any) -> None:
+    check = attempt.claim.check
+    with search.configured(check, **settings), search.intercepted(check, one_case):
+        check(evidence=Evidence(attempt), **attempt.fixtures)
+
+
+def _as_example(attempt: Attempt, body: Callable[..., None], drawn: dict[str, Any]) -> None:
+    inputs = {k: cases.Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
     attempt.findings.effort["examples"] += 1
     try:
-        body(evidence=Evidence(attempt), **inputs)
+        _on_inputs(attempt, body, inputs)
     except Inconclusive as reason:
         attempt.findings.effort["undecided examples"] += 1
         attempt.findings.excuses.append(str(reason))
 
 
-def _rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
-    """Run the body on stored inputs. Return False if they cannot be rebuilt."""
-    check: Any = attempt.claim.check
+def _on_inputs(attempt: Attempt, body: Callable[..., object], inputs: dict[str, Any]) -> None:
+    attempt.begin(inputs)
     try:
-        inputs = {name: cases.decode(each) for name, each in counterexample.case.items()}
-    except cases.Unreadable:
-        return False
-    search.once(lambda: _try_inputs(attempt, check.hypothesis.inner_test, inputs))
-    return True
+        body(**inputs)
+    except Inconclusive:
+        if not attempt.refutation:
+            raise
+    if attempt.refutation:  # The check has caught it.
+        raise attempt.refutation
 
 
 def _describe(error: BaseException) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from theory.claims.declaration import Claim, StepClaims
+from theory.claims.declaration import Claim, StepClaims, register
 from theory.claims.evidence import Evidence
 from theory.errors import Inconclusive
 from theory.orders.assumptions import Assumptions
@@ -20,7 +20,7 @@ from theory.results.scenario import Scenario
 def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> StepClaims:
     """One `exact` claim, `<prefix>.<name>`, for each entry of the paper's `steps` table.
 
-    Assign the result to a name that starts with `test_`. `errata` is keyed by step name.
+    `errata` is keyed by step name.
     """
     caller = traceback.extract_stack(limit=2)[0]
 
@@ -40,7 +40,8 @@ def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> 
             for name, step in section.parsed_steps().items()
         ]
 
-    return StepClaims(prefix, expand)
+    register(steps := StepClaims(prefix, expand))
+    return steps
 
 
 def _check(step: Relation, assumptions: Assumptions, evidence: Evidence) -> None:

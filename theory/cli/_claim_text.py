@@ -6,7 +6,6 @@ from pathlib import Path
 from theory._terminal import abridged, columns, value_text
 from theory.claims.catalog import Catalog
 from theory.claims.declaration import Claim
-from theory.report.summary import describe
 from theory.results.records import ClaimResult, Counterexample, Erratum, Ladder, Rate
 
 _ERRATUM_KINDS = {"typo": "A typo", "gap": "A gap in a proof", "false": "A false statement"}
@@ -38,12 +37,12 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         rests_on_refuted=", ".join(result.rests_on_refuted),
         unmet_premises=_lines(each.statement for each in result.premises if not each.met),
         counterexample=_counterexample(result.counterexample) if result.counterexample else "",
-        tightest=describe(result.tightest) if result.tightest else "",
+        tightest=str(result.tightest) if result.tightest else "",
         onset=f"{result.onset:.3g}" if result.onset else "",
         effort=", ".join(f"{what} {count:,}" for what, count in result.effort.items()),
         ladders=_lines(map(_ladder, result.ladders)),
         rates=_lines(map(_rate, result.rates)),
-        at_parameters=_lines(map(describe, result.at_parameters)),
+        at_parameters=_lines(map(str, result.at_parameters)),
         measured="\n".join(
             f"{name}: {value_text(each)}" for name, each in result.measurements.items()
         ),
@@ -63,7 +62,7 @@ def replay_lines(stored: Counterexample, result: ClaimResult) -> Iterator[str]:
     now = result.counterexample or result.tightest
     yield from _fields(
         stored=_counterexample(stored),
-        now=describe(now) if now else "",
+        now=str(now) if now else "",
         reason=result.reason,
         erratum=_erratum(result.erratum) if result.erratum else "",
     )
@@ -86,7 +85,7 @@ def _erratum(erratum: Erratum) -> str:
 
 def _counterexample(found: Counterexample) -> str:
     family = ", ".join(f"{name} = {formula}" for name, formula in (found.family or {}).items())
-    return describe(found) + (f"\nwhere {family}" if family else "")
+    return str(found) + (f"\nwhere {family}" if family else "")
 
 
 def _ladder(ladder: Ladder) -> str:

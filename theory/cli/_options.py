@@ -1,7 +1,7 @@
 """Options that name checks and results, and what they open."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
@@ -33,33 +33,44 @@ ResultsFile = Annotated[Path, typer.Option("--results", metavar="FILE", help="A 
 LAST_RESULTS = Path("reports/results.json")
 
 
+class Checks(NamedTuple):
+    scenario: "Scenario"
+    catalog: "Catalog"
+    claims: "list[Claim]"
+    """Those of the files that were asked for. The catalog has their neighbours' too."""
+    files: list[Path]
+
+
 def open_checks(
     paths: list[Path] | None, scenario: "str | Scenario | None", *, experiments: bool = False
-) -> "tuple[Scenario, Catalog, list[Path]]":
-    """The scenario, the catalog and the selected files. A folder may bring its scenario.toml."""
-    from theory.claims.discovery import files_under, load_catalog
-    from theory.scenarios.files import read_scenario, scenario_beside
+) -> Checks:
+    """Collect the claims. A folder may bring its scenario.toml."""
+    from theory.claims.discovery import files_under, refuse_overlooked_claims, scenario_for
+    from theory.claims.run import Run
+    from theory.plugin.sessions import collect
+    from theory.scenarios.files import read_scenario
 
-    files = files_under(paths or [], experiments=experiments)
-    scenario = scenario or scenario_beside([*paths, *files] if paths else [])
+    paths = paths or []
+    files, scenario = files_under(paths, experiments=experiments), scenario or scenario_for(paths)
     resolved = read_scenario(scenario) if isinstance(scenario, str) else scenario
-    return resolved, load_catalog(files, resolved, experiments=experiments), files
+    catalog, claims = collect(files, Run(resolved, experiments=experiments))
+    for folder in filter(Path.is_dir, paths):
+        refuse_overlooked_claims(folder, catalog)
+    return Checks(resolved, catalog, claims, files)
 
 
-def select_claims(catalog: "Catalog", files: list[Path], only: list[str] | None) -> "list[Claim]":
-    """The claims of these files that `--only` asks for. To select none is a mistake."""
+def select_claims(checks: Checks, only: list[str] | None) -> "list[Claim]":
+    """The claims that `--only` asks for. To select none is a mistake."""
     from theory.claims.catalog import matches
-    from theory.claims.discovery import claims_in
 
-    claims = claims_in(files, catalog)
-    if not claims:
+    if not (claims := checks.claims):
         raise InputError(
             "No claim was found. Checks are files test_*.py that import `claim` from `theory`; "
             "`lemmacheck new NAME` writes some."
         )
     for glob in only or []:
         if not any(matches(claim.id, [glob]) for claim in claims):
-            hint = did_you_mean(glob, catalog.claims) or " See `lemmacheck list`."
+            hint = did_you_mean(glob, checks.catalog.claims) or " See `lemmacheck list`."
             raise InputError(f"--only {glob}: matches no claim.{hint}")
     return [claim for claim in claims if matches(claim.id, only or [])]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from theory._options import Jobs, Json, ScenarioName, Seed
-from theory._terminal import columns, progress, show, show_json, value_text
+from theory._terminal import columns, progress, show, show_json, value_text, warn
 from theory.cli import _options as options
 from theory.errors import InputError, did_you_mean
 
@@ -55,19 +56,21 @@ def command(
 ) -> None:
     """Drop each assumption in turn, and see what really fails."""
 
-    from theory.claims.discovery import claims_in
+    from theory.plugin.sessions import check_one
+    from theory.scenarios.idle import idle_edits
     from theory.simulate.store import Store
     from theory.studies.ablation import Simulator, study
 
-    resolved, catalog, files = options.open_checks(paths, scenario)
-    claims = claims_in(files, catalog)
+    resolved, _, claims, _ = options.open_checks(paths, scenario)
     papers = [claim.paper for claim in claims] if paths else resolved.edited or [*resolved.sections]
+    warn(idle_edits(resolved, papers))
     studies = {}
     for paper, names in _selected(resolved, papers, only or []).items():
-        main = [c.id for c in claims if c.paper == paper and c.main and c.basis == "asymptotic"]
+        main = [c for c in claims if c.paper == paper and c.main and c.basis == "asymptotic"]
+        checkers = {c.id: partial(check_one, c.test_file or c.file, c.id) for c in main}
         with TemporaryDirectory() as folder, progress(paper, 100) as advance:
-            simulator = Simulator(tuple(files), resolved, paper, seed, Store(Path(folder)))
-            studies[paper] = study(simulator, main, names, jobs=jobs or -1, advance=advance)
+            simulator = Simulator(checkers, resolved, paper, seed, Store(Path(folder)))
+            studies[paper] = study(simulator, names, jobs=jobs or -1, advance=advance)
 
     if json:
         show_json(studies)

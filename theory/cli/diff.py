@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from theory._options import Json
-from theory._terminal import show, show_json
+from theory._terminal import show, show_json, warn
 from theory.errors import InputError
 
 
@@ -25,12 +25,17 @@ def command(
     """Compare two runs. The status is 1 if a claim that held no longer does."""
     from theory.report.changes import as_markdown, as_text
     from theory.results.records import read_results
-    from theory.studies.diff import compare, uncompared
+    from theory.studies.diff import compare, have_a_claim_in_common, uncompared
 
     if markdown and json:
         raise InputError("--markdown and --json are two formats. Choose one.")
     before, after = read_results(old), read_results(new)
     changes = compare(before, after)
+    if not have_a_claim_in_common(before, after):
+        problem = f"{old} and {new} have no claim in common."
+        if strict and not changes.verdicts:
+            raise InputError(f"{problem} Nothing was compared.")
+        warn([problem])
     if json:
         show_json(changes)
     else:

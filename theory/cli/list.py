@@ -15,10 +15,10 @@ def command(
 ) -> None:
     """List the claims, with the last run's verdicts."""
 
-    _, catalog, files = options.open_checks(paths, scenario, experiments=experiments)
+    checks = options.open_checks(paths, scenario, experiments=experiments)
     last = options.results_if_any(results)
     verdicts = {claim.id: claim.verdict for claim in last.claims} if last else {}
-    claims = options.select_claims(catalog, files, only)
+    claims = options.select_claims(checks, only)
     if json:
         fields = ("id", "basis", "where", "statement", "uses", "corrects")
         show_json(

@@ -1,7 +1,7 @@
 """`lemmacheck replay`."""
 
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import typer
@@ -24,8 +24,8 @@ def command(
     from theory.claims.run import Run
     from theory.claims.runner import replay
     from theory.cli._claim_text import replay_lines
+    from theory.plugin.sessions import check_one
     from theory.search.profiles import PROFILES
-    from theory.simulate.store import Store
 
     last = options.results_if_any(results)
     if last is None:
@@ -33,12 +33,12 @@ def command(
     if last.profile not in PROFILES:
         raise InputError(f"{results}: profile {last.profile!r} is unknown. Renew the file.")
     stored = _stored(last, results, claim_id)
-    scenario, catalog, _ = options.open_checks(
+    scenario, catalog, *_ = options.open_checks(
         paths or options.checks_of(last), last.scenario, experiments=last.experiments
     )
-    with TemporaryDirectory(prefix="lemmacheck-") as scratch:
-        run = Run(scenario, catalog, PROFILES[last.profile], last.seed, Store(Path(scratch)))
-        result = replay(catalog.find(claim_id), run, stored)
+    claim = catalog.find(claim_id)
+    run = Run(scenario, PROFILES[last.profile], last.seed, experiments=last.experiments)
+    result = check_one(claim.test_file or claim.file, claim.id, run, partial(replay, stored))
     show(replay_lines(stored, result))
     raise typer.Exit(int(result.fails))
 

@@ -18,13 +18,13 @@ def command(
     last = options.results_if_any(results)
     result = next((claim for claim in last.claims if claim.id == claim_id), None) if last else None
     if last and result:  # The run knows where the claim came from.
-        _, catalog, _ = options.open_checks(
+        _, catalog, *_ = options.open_checks(
             paths or options.checks_of(last),
             scenario or last.scenario,
             experiments=last.experiments,
         )
     else:
-        _, catalog, _ = options.open_checks(paths, scenario, experiments=experiments)
+        _, catalog, *_ = options.open_checks(paths, scenario, experiments=experiments)
     show(claim_lines(catalog.find(claim_id), catalog))
     if last and result:
         setting = f"scenario {last.scenario.name}, profile {last.profile}, seed {last.seed}"

@@ -1,41 +1,79 @@
 """Decide whether one number, or array of them, exceeds another by more than rounding."""
 
+import math
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+from theory.errors import ClaimError
+from theory.judging.operands import Number, as_float
 
 ROUNDING = 1e-12
-"""The relative excess that floats may be blamed for: some thousands of roundings."""
-_HUGE = 1e300
+"""The relative excess that doubles may be blamed for: some thousands of roundings."""
 
 
 @dataclass(frozen=True)
 class Worst:
     """The entry at which `small` ≤ `large` is broken or, failing that, is nearest to it."""
 
-    small: float
-    large: float
+    small: Number
+    large: Number
     broken: bool
 
 
-def are_exact(*sides: object) -> bool:
-    return all(isinstance(side, Rational) for side in sides)
+def ratio(observed: Number, allowed: Number) -> float:
+    """Observed over allowed, kept above 1 exactly when the bound is broken, whatever the signs."""
+    if observed >= 0 and allowed > 0:
+        return 1.0 if observed == allowed else _quotient(observed, allowed)
+    if observed < 0 and allowed < 0:
+        return _quotient(allowed, observed)
+    return math.inf if observed > allowed else float(observed == allowed)
 
 
-def as_floats(*sides: Any) -> list[Any]:
-    """Arrays of one shape. An exact side too big for a float is clipped, as it is only shown."""
-    clipped = (max(-_HUGE, min(side, _HUGE)) if are_exact(side) else side for side in sides)
-    return list(np.broadcast_arrays(*(np.asarray(side, dtype=float) for side in clipped)))
+def _quotient(above: Number, below: Number) -> float:
+    if math.inf in (abs(above), abs(below)):
+        return float(above == below) if below in (math.inf, -math.inf) else math.inf
+    return as_float(Fraction(above) / Fraction(below))
 
 
-def worst_entry(small: Any, large: Any, scale: Any) -> Worst:
+def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -> Worst:
     """Integers and fractions are compared exactly, and floats up to rounding at `scale`."""
-    low, high, scale = as_floats(small, large, scale)
+    if (abs(scale) == math.inf).any():
+        raise ClaimError("At an infinite `scale`, rounding would explain anything.")
+    share, floor = _rounding_of(small, large)
+    low, high, scale = (each.ravel() for each in np.broadcast_arrays(small, large, scale))
+    if object in (low.dtype, high.dtype, scale.dtype):
+        entries = map(_one_entry, low.tolist(), high.tolist(), scale.tolist(), [share] * low.size)
+        return max(entries, key=lambda each: (each.broken, ratio(each.small, each.large)))
+    exactly_broken = low > high
+    low, high = low.astype(float), high.astype(float)
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
         size = np.maximum(np.minimum(np.abs(low), np.abs(high)), np.abs(scale))
-        broken = small > large if are_exact(small, large) else low - high > ROUNDING * size
+        broken = low - high > share * size + floor if share else exactly_broken
         closeness = np.nan_to_num((low - high) / (np.abs(low) + np.abs(high)))
     index = np.argmax(closeness + 4.0 * broken)
-    return Worst(float(low.flat[index]), float(high.flat[index]), bool(np.any(broken)))
+    return Worst(float(low[index]), float(high[index]), bool(broken.any()))
+
+
+def _rounding_of(*sides: NDArray[Any]) -> tuple[float, float]:
+    """The relative and the absolute excess that the coarser side may be blamed for."""
+    if all(side.dtype.kind in "biu" for side in sides):
+        return 0, 0
+    short = [np.finfo(side.dtype) for side in sides if side.dtype.kind == "f" and side.itemsize < 8]
+    # Like a double, a shorter float is trusted to three quarters of its digits.
+    return max(
+        ((float(each.eps) ** 0.75, float(each.tiny)) for each in short), default=(ROUNDING, 0)
+    )
+
+
+def _one_entry(small: Number, large: Number, scale: Number, share: float) -> Worst:
+    are_exact = isinstance(small, Rational) and isinstance(large, Rational)
+    if are_exact or math.inf in (abs(small), abs(large)):
+        return Worst(small, large, small > large)
+    low, high = Fraction(small), Fraction(large)
+    size = max(min(abs(low), abs(high)), abs(Fraction(scale)))
+    return Worst(small, large, low - high > Fraction(share) * size)

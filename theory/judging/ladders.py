@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from theory.errors import ClaimError, Inconclusive
+from theory.judging.comparisons import ratio
+from theory.judging.operands import as_float, reals
 from theory.results.records import Ladder
 
 TOP_RUNGS = 3
@@ -38,15 +40,6 @@ class Climb:
     allowed: float = math.nan
 
 
-def ratio(observed: float, allowed: float) -> float:
-    """Observed over allowed, kept above 1 exactly when the bound is broken, whatever the signs."""
-    if observed >= 0 and allowed > 0:
-        return 1.0 if observed == allowed else observed / allowed
-    if observed < 0 and allowed < 0:
-        return allowed / observed
-    return math.inf if observed > allowed else float(observed == allowed)
-
-
 def climb(
     measure: Measure,
     sizes: Sequence[float],
@@ -61,11 +54,9 @@ def climb(
     sides, excuse = {}, ""
     for size in sizes:
         try:
-            sides[size] = tuple(map(float, measure(size)))
+            sides[size] = _measured(measure, size)
         except Inconclusive as reason:
             excuse = str(reason)
-    if any(math.isnan(side) for pair in sides.values() for side in pair):
-        raise ClaimError("A ladder's measurement is NaN.")
     reached = list(sides)
     ratios = [ratio(*pair) for pair in sides.values()]
     facts = labels | {"sizes": reached, "predicted": predicted}
@@ -87,6 +78,13 @@ def climb(
         verdict["onset"] = reached[broken[-1] + 1 if broken else 0]
     observed, allowed = sides[reached[-1]]
     return Climb(Ladder(**facts, ratios=ratios, **verdict), observed, allowed * constant)
+
+
+def _measured(measure: Measure, size: float) -> tuple[float, float]:
+    observed, allowed = (as_float(reals(side).item()) for side in measure(size))
+    if math.isinf(observed) and observed == allowed:
+        raise Inconclusive(f"both sides are past the largest float at {size:.3g}")
+    return observed, allowed
 
 
 def _judge(

@@ -3,11 +3,11 @@
 import math
 from typing import Literal, NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from theory.errors import ClaimError
+from theory.judging.operands import reals
 from theory.judging.rates import LEVEL
 
 COVERAGE = 0.99
@@ -21,7 +21,7 @@ class End(NamedTuple):
 
 def interval(values: ArrayLike, coverage: float) -> tuple[float, float]:
     """Student's interval for the mean."""
-    sample = np.asarray(values)
+    sample = reals(values).astype(float)
     if sample.ndim != 1 or len(sample) < 2:
         raise ClaimError(f"A mean needs a list of two or more values, not shape {sample.shape}.")
     error = sample.std(ddof=1) / math.sqrt(len(sample))

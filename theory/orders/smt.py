@@ -5,6 +5,7 @@ terms.
 """
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from functools import lru_cache
 
@@ -116,7 +117,16 @@ def _solver_given(script: str) -> z3.Solver:
 
 
 def _check(solver: z3.Solver | z3.Optimize) -> bool:
-    outcome = solver.check()
+    # Z3 would catch Ctrl-C itself, and answer as if it had run out of work.
+    solver.set("ctrl_c", False)
+    with ThreadPoolExecutor(1) as thread:
+        answer = thread.submit(solver.check)
+        try:
+            outcome = answer.result()
+        finally:
+            while not answer.done():
+                solver.ctx.interrupt()
+                wait([answer], timeout=0.01)
     if outcome == z3.unknown:
         raise Inconclusive("the assumptions have too many cases of max and min to be decided")
     return outcome == z3.sat

@@ -1,43 +1,39 @@
 """A run's options, read from pytest's."""
 
 import math
-import tempfile
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 from theory._files import check_writable
+from theory.claims.declaration import is_claim_id
+from theory.claims.discovery import scenario_for
+from theory.claims.run import Run
 from theory.errors import InputError
 from theory.results.records import Results, read_results
 from theory.results.scenario import Scenario
-from theory.scenarios.files import load_scenario, scenario_beside
-from theory.search.profiles import PROFILES, Profile
+from theory.scenarios.files import load_scenario
+from theory.search.profiles import PROFILES
+from theory.simulate.store import Store
 
-BAD_INPUT = 2
 VERIFY_INI = Path(__file__).with_name("verify.ini")
 
 
 @dataclass(frozen=True)
 class Options:
-    scenario: Scenario
-    profile: Profile
-    seed: int
+    run: Run
+    scratch: Path
     only: tuple[str, ...]
-    controls: bool
-    experiments: bool
     out: Path
     baseline: Results | None
     replaces_baseline: bool
-    scratch: Path
-    """A folder that the controller and its workers share, and that goes when the run ends."""
-
-    def for_workers(self) -> dict[str, str]:
-        """Workers read no file: one that starts late must not see an edit made since."""
-        return {"scenario": self.scenario.model_dump_json(), "scratch": str(self.scratch)}
 
 
-def read_options(config: pytest.Config, handed: dict[str, str] | None) -> Options:
+def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any] | None) -> Options:
+    """A worker is `handed` the scenario: one that starts late must not see an edit made since."""
     given = config.option
     profile = PROFILES[given.lemma_profile or "default"]
     if given.lemma_timeout is not None:
@@ -45,38 +41,36 @@ def read_options(config: pytest.Config, handed: dict[str, str] | None) -> Option
             raise InputError(f"timeout {given.lemma_timeout}: give a positive number of seconds.")
         profile = replace(profile, timeout=given.lemma_timeout)
     out = Path(given.lemma_out) if given.lemma_out else config.rootpath / "reports"
-    if handed:
-        scenario, baseline = Scenario.model_validate_json(handed["scenario"]), None
+    baseline = Path(given.lemma_baseline) if given.lemma_baseline and not handed else None
+    if handed and "lemmacheck_scenario" in handed:
+        scenario = Scenario.model_validate_json(handed["lemmacheck_scenario"])
     else:
         check_writable(out)
-        paths = (Path(argument.partition("::")[0]) for argument in config.args)
-        scenario = load_scenario(given.lemma_scenario or scenario_beside(paths))
-        baseline = read_results(Path(given.lemma_baseline)) if given.lemma_baseline else None
-    return Options(
-        scenario=scenario,
-        profile=profile,
-        seed=given.lemma_seed or 0,
-        only=tuple(given.lemma_only or ()),
+        paths = [Path(argument.partition("::")[0]) for argument in config.args]
+        scenario = load_scenario(given.lemma_scenario or scenario_for(paths))
+    run = Run(
+        scenario,
+        profile,
+        given.lemma_seed or 0,
+        Store(scratch),
         controls=bool(given.lemma_controls),
         experiments=bool(given.lemma_experiments),
+    )
+    return Options(
+        run,
+        scratch,
+        only=(*(given.lemma_only or ()), *_ids_among_arguments(config)),
         out=out,
-        baseline=baseline,
-        replaces_baseline=Path(given.lemma_baseline or "").resolve()
-        == out.resolve() / "results.json",
-        scratch=Path(handed["scratch"]) if handed else _scratch(config),
+        baseline=read_results(baseline) if baseline else None,
+        replaces_baseline=baseline is not None
+        and baseline.resolve() == out.resolve() / "results.json",
     )
 
 
-def temporary_root() -> str:
-    try:
-        return tempfile.gettempdir()
-    except OSError:
-        raise InputError("No temporary folder can be written. Free space, or set TMPDIR.") from None
-
-
-def _scratch(config: pytest.Config) -> Path:
-    folder = tempfile.TemporaryDirectory(
-        prefix="lemmacheck-", dir=temporary_root(), ignore_cleanup_errors=True
-    )
-    config.add_cleanup(folder.cleanup)
-    return Path(folder.name)
+def _ids_among_arguments(config: pytest.Config) -> Iterator[str]:
+    """Pytest would take the end of `file.py::paper.lemma-3` for the name of a function."""
+    for index, argument in enumerate(config.args):
+        file, _, name = argument.partition("::")
+        if is_claim_id(name):
+            config.args[index] = file
+            yield name

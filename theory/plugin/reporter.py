@@ -10,69 +10,71 @@ import pytest
 from theory._files import write_text
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.audit import Audit
-from theory.plugin.checker import MANIFEST, Manifest
-from theory.plugin.options import BAD_INPUT, Options
+from theory.plugin.manifest import MANIFEST, Manifest
+from theory.plugin.options import Options
 from theory.report.changes import as_text
 from theory.report.page import publish
 from theory.report.summary import summary
 from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
-from theory.studies.diff import compare
+from theory.scenarios.idle import idle_edits
+from theory.studies.diff import compare, have_a_claim_in_common
 
-# The shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
-_INTERRUPTED = 130
+# 130 is the shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
+_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _PACKAGES = ("lemmacheck", "numpy", "scipy", "cvxpy", "hypothesis", "z3-solver")
 
 
 class Reporter:
     def __init__(self, options: Options) -> None:
-        self.options = options
+        self.options, self.run = options, options.run
         self.arrived: dict[str, ClaimResult] = {}
-        self.ended: set[str] = set()
-        self.failed: set[str] = set()
         self.lines: list[str] = []
         self.problem: str | None = None
-        self.interrupted = False
+        self.cut_short_by: int | None = None
+        """The status to end with, whatever pytest makes of it."""
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["lemmacheck"] = self.options.for_workers()
+        node.workerinput["lemmacheck_scenario"] = self.run.scenario.model_dump_json()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.ended.add(report.nodeid)
-        if report.failed:
-            self.failed.add(report.nodeid)
         if text := getattr(report, "lemmacheck", None):
-            self.arrived[report.nodeid] = ClaimResult.model_validate_json(text)
+            result = ClaimResult.model_validate_json(text)
+            self.arrived[result.id] = result
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.interrupted = excinfo.type is KeyboardInterrupt  # Pytest stops itself by subclasses.
+        # Pytest stops itself by subclasses, and `pytest.exit` may ask for the status 0.
+        self.cut_short_by = _INTERRUPTED if excinfo.type is KeyboardInterrupt else _FAILED
+
+    def pytest_internalerror(self) -> None:
+        self.cut_short_by = pytest.ExitCode.INTERNAL_ERROR
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        path = self.options.scratch / MANIFEST
-        if not path.exists():
-            return
-        manifest = Manifest.model_validate_json(path.read_text(encoding="utf-8"))
-        # Pytest may end a claim without running it, as under --setup-only or a skip mark.
-        passed_over = self.ended - self.failed - self.arrived.keys()
-        due = {node: lost for node, lost in manifest.lost.items() if node not in passed_over}
-        if manifest.problem:
-            self.problem = manifest.problem
-        elif _was_cut_short(session, unfinished=bool(due.keys() - self.ended)):
+        path, given = self.options.scratch / MANIFEST, session.config.option
+        manifest = Manifest.model_validate_json(path.read_bytes()) if path.exists() else Manifest()
+        unfinished = manifest.due.keys() - self.arrived.keys()
+        stopped = session.exitstatus == pytest.ExitCode.INTERRUPTED or (
+            given.maxfail and unfinished
+        )
+        self.problem = manifest.problem
+        if not manifest.due or given.collectonly or given.setuponly:
+            if self.cut_short_by == pytest.ExitCode.INTERNAL_ERROR:
+                session.exitstatus = self.cut_short_by
+        elif self.cut_short_by or stopped:
             self.lines = ["The run was cut short, so the last report is left as it was."]
-            if self.interrupted:
-                session.exitstatus = _INTERRUPTED
-            elif self.failed:
-                session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        elif due.keys() & self.ended:
-            claims = [self.arrived.get(node, lost) for node, lost in due.items()]
+            session.exitstatus = self.cut_short_by or _FAILED
+        elif not unfinished and all(each.is_skipped for each in self.arrived.values()):
+            self.lines = ["Every claim was skipped, so the last report is left as it was."]
+        else:
+            claims = [self.arrived.get(id, lost) for id, lost in manifest.due.items()]
             try:
                 if not self._report(self._results(manifest, claims)):
-                    session.exitstatus = pytest.ExitCode.TESTS_FAILED
+                    session.exitstatus = _FAILED
             except LemmacheckError as error:
                 self.problem = str(error)
         if self.problem:
-            session.exitstatus = BAD_INPUT
+            session.exitstatus = _BAD_INPUT
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -86,27 +88,32 @@ class Reporter:
             print(f"error: {self.problem}", file=sys.stderr)
 
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
-        options = self.options
+        run, partial = self.run, len(claims) < len(manifest.graph)
         papers = {
             name: paper.model_copy(update={"audit": self._audit(name, manifest.values[name])})
             for name, paper in manifest.papers.items()
         }
+        checked = {id.partition(".")[0] for id in manifest.graph}
+        read = {f"{claim.paper}.{table}" for claim in claims for table in claim.reads}
+        # A claim that was left out, or ended early, might have read more.
+        unsure = checked if partial else {c.paper for c in claims if c.verdict == "error"}
         return Results(
-            scenario=options.scenario,
-            seed=options.seed,
-            profile=options.profile.name,
+            scenario=run.scenario,
+            seed=run.seed,
+            profile=run.profile.name,
             versions={name: version(name) for name in _PACKAGES}
             | {"python": platform.python_version()},
-            partial=len(claims) < len(manifest.graph),
-            experiments=options.experiments,
+            partial=partial,
+            experiments=run.experiments,
             paths=manifest.paths,
             papers=papers,
             claims=linked(claims, manifest.graph),
+            warnings=list(idle_edits(run.scenario, checked, read, unsure)),
         )
 
     def _audit(self, paper: str, values: dict[str, float]) -> Audit | None:
         try:
-            return self.options.scenario.section(paper).audit(values)
+            return self.run.scenario.section(paper).audit(values)
         except Inconclusive:  # The verdicts are still worth a report.
             return None
 
@@ -118,6 +125,8 @@ class Reporter:
             changes = compare(self.options.baseline, results)
             results = results.model_copy(update={"changes": changes})
             self.lines += ["", *as_text(changes)]
+            if not have_a_claim_in_common(self.options.baseline, results):
+                self.lines.append("warning: the baseline has no claim in common with this run.")
             well &= not changes.regressed
             if self.options.replaces_baseline:
                 kept = self.options.out / "previous.json"
@@ -126,8 +135,3 @@ class Reporter:
         kind = "Report of the selected claims" if results.partial else "Report"
         self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
         return well
-
-
-def _was_cut_short(session: pytest.Session, *, unfinished: bool) -> bool:
-    stopped = (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR)
-    return session.exitstatus in stopped or bool(session.config.option.maxfail and unfinished)

@@ -1,6 +1,7 @@
 """Lay out a paper's proof graph: one box for each numbered statement, with its parts inside."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -99,14 +100,20 @@ def proof_graph(statements: Sequence[Statement]) -> list[Drawing]:
 
 def essential(links: Mapping[tuple[str, str], bool]) -> Links:
     """Drop each link that a longer path implies. Only a tainted path implies a tainted link."""
-    kept = dict(links)
+    # By whether a path has to be tainted, the links that it may take.
+    onward: dict[bool, dict[str, dict[str, None]]] = {False: {}, True: {}}
     for (source, target), tainted in links.items():
-        others: dict[str, list[str]] = {}
-        for (start, end), also_tainted in kept.items():
-            if (start, end) != (source, target) and also_tainted >= tainted:
-                others.setdefault(start, []).append(end)
-        if target in reachable(others, source):
-            del kept[source, target]
+        for must in {False, tainted}:
+            onward[must].setdefault(source, {})[target] = None
+    kept, arriving = dict(links), Counter(target for _, target in links)
+    for (source, target), tainted in links.items():
+        if arriving[target] > 1:
+            del onward[tainted][source][target]
+            if target in reachable(onward[tainted], source):
+                onward[not tainted].get(source, {}).pop(target, None)
+                del kept[source, target]
+            else:
+                onward[tainted][source][target] = None
     return kept
 
 
@@ -161,10 +168,11 @@ def _spread(
         near[one].append(other)
         near[other].append(one)
     for layer in (layers + layers[::-1]) * _SWEEPS:
-        # As near to their neighbours as they can be without overlapping.
-        least = np.cumsum([0, *(half[a] + _ACROSS + half[b] for a, b in pairwise(layer))])
-        wanted = [fmean(x[each] for each in near[node][1:] or [node]) for node in layer]
-        x.update(zip(layer, least + isotonic_regression(wanted - least).x, strict=True))
+        wanted = [fmean([x[each] for each in near[node][1:] or [node]]) for node in layer]
+        if len(layer) > 1:  # As near to their neighbours as they can be without overlapping.
+            least = np.cumsum([0, *(half[a] + _ACROSS + half[b] for a, b in pairwise(layer))])
+            wanted = (least + isotonic_regression(wanted - least).x).tolist()
+        x.update(zip(layer, wanted, strict=True))
     left, top = min(x[node] - half[node] for node in x) - _MARGIN, float(_MARGIN)
     stops: dict[int, _Stop] = {}
     for layer in layers:

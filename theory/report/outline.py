@@ -226,6 +226,10 @@ class Outline:
             for name in dict.fromkeys(claim.paper for claim in results.claims)
             if (claims := [claim for claim in results.claims if claim.paper == name])
         ]
+        self._users: dict[str, list[str]] = {}
+        for claim in results.claims:
+            for used in claim.uses:
+                self._users.setdefault(used, []).append(claim.id)
         self.failures = sorted((c for c in results.claims if c.fails), key=_urgency)
         self.errata = sorted(filter(is_erratum, results.claims), key=self._gravity)
         self.suspected = [c for c in results.claims if c.erratum and c.verdict == "inconclusive"]
@@ -242,7 +246,7 @@ class Outline:
         return [each for each in self.claims.values() if each.corrects == claim.id]
 
     def users(self, claim: ClaimResult) -> list[str]:
-        return [each.id for each in self.claims.values() if claim.id in each.uses]
+        return self._users.get(claim.id, [])
 
     def theorems_on(self, claim: ClaimResult) -> list[Theorem]:
         """The main theorems whose proofs rest on this refuted claim."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
-from theory.results.records import ClaimResult, Observation, Results, Verdict
+from theory.results.records import ClaimResult, Results, Verdict
 
 _VERDICTS = get_args(Verdict)
 _WIDTH = 100
@@ -36,22 +36,17 @@ def summary(results: Results) -> Iterator[str]:
         yield f"\nControls: {controls['caught']} caught, {controls['missed']} missed" + (
             f"; {bare} claims name none." if bare else "."
         )
-
-
-def describe(seen: Observation) -> str:
-    """One line for a counterexample or a tightest case."""
-    sides = seen.observed is not None and seen.allowed is not None
-    numbers = f"{seen.observed:.6g} against a bound of {seen.allowed:.6g}" if sides else ""
-    text = ": ".join(filter(None, [seen.what, numbers]))
-    return f"{text} ({seen.setting})" if seen.setting else text
+    yield from (f"\nwarning: {each}" for each in results.warnings)
 
 
 def _remark(claim: ClaimResult, results: Results) -> str:
+    if claim.xfail is not None:
+        return f"marked xfail: {claim.xfail}".removesuffix(": ")
     if claim.control == "missed":
         return "CONTROL MISSED"
     if claim.verdict != "refuted":
         return textwrap.shorten(claim.reason.partition("\n")[0], _WIDTH, placeholder=" …")
     if claim.erratum is None:
-        return f"NOT RECORDED: {describe(claim.counterexample)}" if claim.counterexample else ""
+        return f"NOT RECORDED: {claim.counterexample}" if claim.counterexample else ""
     repaired = any(c.corrects == claim.id and c.verdict == "holds" for c in results.claims)
     return f"erratum ({claim.erratum.kind}){', repaired' * repaired}"

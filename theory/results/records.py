@@ -1,8 +1,9 @@
 """The format of results.json. Users store these files, so a field once released never changes."""
 
 import json
+from html import escape
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
@@ -13,6 +14,7 @@ from theory.results.scenario import Scenario
 
 FORMAT = 1
 
+_R = TypeVar("_R", bound="Record")
 Verdict = Literal["holds", "refuted", "inconclusive", "outside", "error"]
 Basis = Literal["exact", "search", "statistical", "asymptotic"]
 
@@ -79,6 +81,15 @@ class Observation(Record):
     allowed: float | None = None
     ratio: float | None = None
     setting: str = ""
+    spelled: tuple[str, str] | None = None
+    """The two sides as text, if one is too large or too small for a float."""
+
+    def __str__(self) -> str:
+        floats = (f"{each:.6g}" for each in (self.observed, self.allowed) if each is not None)
+        text = ": ".join(
+            filter(None, [self.what, " against a bound of ".join(self.spelled or floats)])
+        )
+        return f"{text} ({self.setting})" if self.setting else text
 
 
 class Counterexample(Observation):
@@ -146,6 +157,10 @@ class ClaimResult(Record):
     rates: list[Rate] = []
     plots: list[Plot] = []
     notes: list[str] = []
+    reads: list[str] = []
+    """The tables of its paper's section of the scenario that the check has read."""
+    xfail: str | None = None
+    """Why it is expected to fail, if pytest's mark says so and it did."""
     reproduce: str = ""
     seconds: float = 0.0
 
@@ -157,7 +172,35 @@ class ClaimResult(Record):
     def fails(self) -> bool:
         """Whether this result makes the run's status 1."""
         unrecorded = self.verdict == "refuted" and self.erratum is None
-        return unrecorded or self.verdict == "error" or self.control == "missed"
+        failed = unrecorded or self.verdict == "error" or self.control == "missed"
+        return failed and self.xfail is None
+
+    @property
+    def is_skipped(self) -> bool:
+        return self.verdict == "inconclusive" and self.reason.startswith("skipped: ")
+
+    def _gist(self) -> dict[str, str]:
+        facts = {
+            "statement": self.statement,
+            "reason": self.reason,
+            "counterexample": self.counterexample,
+            "tightest case": self.verdict == "holds" and self.tightest,
+            "onset": self.onset and f"{self.onset:.3g}",
+            "effort": ", ".join(f"{what} {count:,}" for what, count in self.effort.items()),
+        }
+        return {name: str(fact) for name, fact in facts.items() if fact}
+
+    def __repr__(self) -> str:
+        lines = (f"\n  {name}: {text}" for name, text in self._gist().items())
+        return f"{self.id}: {self.verdict}{''.join(lines)}"
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        """For a notebook, which typesets the statement's LaTeX."""
+        row = '<tr><th>{}</th><td style="text-align: left">{}</td></tr>'
+        rows = "".join(row.format(name, escape(text)) for name, text in self._gist().items())
+        return f"<p><code>{escape(self.id)}</code> <b>{self.verdict}</b></p><table>{rows}</table>"
 
 
 class PaperInfo(Record):
@@ -231,6 +274,7 @@ class Results(Record):
     papers: dict[str, PaperInfo]
     claims: list[ClaimResult]
     changes: Changes | None = None
+    warnings: list[str] = []
 
     def broken_assumptions(self) -> dict[str, list[str]]:
         """For each paper whose family breaks the scenario's own assumptions, their names."""
@@ -240,6 +284,23 @@ class Results(Record):
             if paper.audit is not None
         }
         return {name: keys for name, keys in broken.items() if keys}
+
+
+def storable(record: _R) -> _R:
+    """The record, with text that is no Unicode spelled out, as from a file's undecodable name."""
+
+    def mended(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {mended(key): mended(each) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return [*map(mended, value)]
+        return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+    try:
+        record.model_dump_json()
+    except ValueError:
+        return record.model_validate(mended(record.model_dump()))
+    return record
 
 
 def read_results(path: Path) -> Results:

@@ -47,8 +47,12 @@ class Scenario(BaseModel):
     sections: dict[str, Section]
     source: str = "default"
     """The shipped name or the path, as the user gave it."""
-    edited: list[str] = Field(default=[], exclude=True)
-    """The sections that the user's own files mention."""
+    edited_tables: list[str] = Field(default=[], exclude=True)
+    """Those that the user's own files have entries in, as `paper.table`."""
+
+    @property
+    def edited(self) -> list[str]:
+        return list(dict.fromkeys(table.rpartition(".")[0] for table in self.edited_tables))
 
     def section(self, paper: str) -> Section:
         return self.sections.get(paper, Section())

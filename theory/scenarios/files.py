@@ -97,8 +97,9 @@ def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
                 "[<paper>.assumptions] or [<paper>.steps]."
             )
         sections[paper] = _overlay(source, paper, base.section(paper), tables)
-    edited = [] if path.parent == _SHIPPED else [*dict.fromkeys([*base.edited, *document])]
-    return Scenario(name=name, sections=sections, source=source, edited=edited)
+    own = [f"{p}.{t.casefold()}" for p, tables in document.items() for t in tables if tables[t]]
+    edited = [] if path.parent == _SHIPPED else [*dict.fromkeys([*base.edited_tables, *own])]
+    return Scenario(name=name, sections=sections, source=source, edited_tables=edited)
 
 
 def _parse_toml(source: str, path: Path) -> dict[str, Any]:

@@ -2,49 +2,91 @@
 
 import dataclasses
 import math
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, JsonValue
 
-from theory.errors import InputError
+from theory.errors import Inconclusive, InputError
+from theory.judging.operands import spelled
 
 _LONGEST_DESCRIPTION = 400
+_DEEPEST = 30
 
 
 class Unreadable(InputError):
     """A stored input cannot be rebuilt, so only the search that found it can replay it."""
 
 
-def plain(value: Any) -> JsonValue:
+class Draws:
+    """Stands in for the object of `st.data()`. It keeps what is drawn, or plays that back."""
+
+    def __init__(self, data: Any = None, stored: Iterable[Any] = ()) -> None:
+        self._data, self._stored = data, iter(stored)
+        self.encoded: list[JsonValue] = []
+        self.described: list[str] = []
+        self.after_draw: Callable[[], None] = lambda: None
+
+    def draw(self, strategy: Any, label: object = None) -> Any:
+        value = self._data.draw(strategy, label) if self._data else next(self._stored, Draws)
+        if value is Draws:
+            raise Inconclusive("the check draws more values than were stored")
+        self.encoded.append(encode(value))
+        self.described.append(f"{label} = {_short(value)}" if label else _short(value))
+        self.after_draw()
+        return value
+
+
+def plain(value: Any, depth: int = 0) -> JsonValue:
     """A measurement as strict JSON, to be read by people."""
+    if depth > _DEEPEST:
+        return "…"
     if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
+        value = value.tolist()  # A long double stays what it is.
     if isinstance(value, Mapping):
-        return {str(key): plain(each) for key, each in value.items()}
+        return {
+            str(plain(key) if isinstance(key, int) else key): plain(each, depth + 1)
+            for key, each in value.items()
+        }
     if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
+        return [plain(each, depth + 1) for each in value]
+    if isinstance(value, float | np.floating):
+        return float(value) if math.isfinite(value) else str(value)
+    if _is_long(value):
+        return spelled(value)
     return value if value is None or isinstance(value, bool | int | str) else str(value)
 
 
-def describe(inputs: Mapping[str, Any]) -> str:
-    text = ", ".join(f"{name} = {_short(value)}" for name, value in inputs.items())
+def describe(inputs: Mapping[str, Any]) -> dict[str, str]:
+    return {name: _short(value) for name, value in inputs.items()}
+
+
+def as_line(described: Mapping[str, str]) -> str:
+    text = ", ".join(f"{name} = {value}" for name, value in described.items())
     return text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}…"
 
 
 def _short(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}"
+    if isinstance(value, float) or _is_long(value):
+        return spelled(value)
+    if isinstance(value, Draws):
+        return f"({', '.join(value.described)})"
     if isinstance(value, tuple | list):
         return f"({', '.join(map(_short, value))})"
+    if isinstance(value, np.ndarray) and not value.size:
+        return f"an empty array of shape {value.shape}"
     if (fields := _fields(value)) is not None:
-        return f"({describe(fields)})"
+        return f"({as_line(describe(fields))})"
     return " ".join(str(value).split())
+
+
+def _is_long(value: Any) -> bool:
+    """Python refuses to write very long integers in decimal, and JSON's readers to read them."""
+    return isinstance(value, int | Fraction) and max(map(abs, value.as_integer_ratio())) >= 10**308
 
 
 def _fields(value: Any) -> dict[str, Any] | None:
@@ -57,10 +99,20 @@ def _fields(value: Any) -> dict[str, Any] | None:
 
 def encode(value: Any) -> JsonValue:
     """An input as strict JSON. Anything but a scalar or a list carries its type under `"$"`."""
+    if isinstance(value, np.float16 | np.float32 | np.longdouble):
+        return {"$": "scalar", "value": str(value), "dtype": value.dtype.str}
+    if isinstance(value, complex | np.complexfloating):
+        return {"$": "complex", "value": str(complex(value))}
     if isinstance(value, np.generic):
         return encode(value.item())
     if isinstance(value, float) and not math.isfinite(value):
         return {"$": "float", "value": str(value)}
+    if _is_long(value):
+        return {"$": type(value).__name__, "value": [*map(hex, value.as_integer_ratio())]}
+    if isinstance(value, str) and any("\ud800" <= each <= "\udfff" for each in value):
+        return {"$": "text", "value": [*map(ord, value)]}
+    if isinstance(value, Draws):
+        return {"$": "draws", "value": list(value.encoded)}
     if value is None or type(value) in (bool, int, float, str):
         return value
     if type(value) is list:
@@ -72,40 +124,59 @@ def encode(value: Any) -> JsonValue:
     if isinstance(value, Fraction):
         return {"$": "fraction", "value": str(value)}
     if isinstance(value, np.ndarray):
-        return {"$": "array", "value": encode(value.tolist()), "dtype": value.dtype.str}
+        shape: dict[str, Any] = {} if value.size else {"shape": list(value.shape)}
+        return {"$": "array", "value": encode(value.tolist()), "dtype": value.dtype.str} | shape
     if (fields := _fields(value)) is not None:
-        kind = f"{type(value).__module__}:{type(value).__qualname__}"
+        # Pytest and the commands import a file of checks under different packages.
+        module = re.sub(r"^(?!theory\.).*\.", "", type(value).__module__)
+        kind = f"{module}:{type(value).__qualname__}"
         return {"$": "record", "type": kind, "value": {k: encode(v) for k, v in fields.items()}}
     return {"$": "opaque", "value": type(value).__qualname__}
 
 
-def decode(stored: Any) -> Any:
+def decode(stored: Any, home: str = "") -> Any:
+    """`home` is the module of the check, near which the types of its inputs are sought."""
     match stored:
         case list():
-            return [decode(each) for each in stored]
+            return [decode(each, home) for each in stored]
         case {"$": "float", "value": str(text)}:
             return float(text)
         case {"$": "fraction", "value": str(text)}:
             return Fraction(text)
+        case {"$": "scalar", "value": str(text), "dtype": str(dtype)}:
+            return np.dtype(dtype).type(text)
+        case {"$": "complex", "value": str(text)}:
+            return complex(text)
+        case {"$": "int" | "Fraction" as kind, "value": [above, below]}:
+            return int(above, 16) if kind == "int" else Fraction(int(above, 16), int(below, 16))
+        case {"$": "text", "value": list(codes)}:
+            return "".join(map(chr, codes))
+        case {"$": "draws", "value": items}:
+            return Draws(stored=decode(items, home))
         case {"$": "tuple", "value": items}:
-            return tuple(decode(items))
+            return tuple(decode(items, home))
         case {"$": "dict", "value": pairs}:
-            return dict(decode(pairs))
+            return dict(decode(pairs, home))
         case {"$": "array", "value": items, "dtype": str(dtype)}:
-            return np.array(decode(items), dtype=dtype)
+            array = np.array(decode(items, home), dtype=dtype)
+            return array.reshape(stored.get("shape", array.shape))
         case {"$": "record", "type": str(kind), "value": dict(fields)}:
-            return _record_type(kind)(**{name: decode(each) for name, each in fields.items()})
+            return _record_type(kind, home)(
+                **{name: decode(each, home) for name, each in fields.items()}
+            )
         case dict():
             raise Unreadable(f"an input of type {stored.get('value')} cannot be stored")
     return stored
 
 
-def _record_type(kind: str) -> type:
+def _record_type(kind: str, home: str) -> type:
     """A dataclass or model that the checks have already imported. A file imports nothing."""
     module, _, name = kind.partition(":")
-    found = vars(sys.modules[module]).get(name) if module in sys.modules else None
-    if isinstance(found, type) and (
-        dataclasses.is_dataclass(found) or issubclass(found, BaseModel)
-    ):
-        return found
+    alike = [each for each in sys.modules if f".{each}".endswith(f".{module.split('.')[-1]}")]
+    alike.sort(key=lambda each: (each != module, each.split(".")[0] != home.split(".")[0]))
+    for found in (vars(sys.modules[each]).get(name) for each in alike if sys.modules[each]):
+        if isinstance(found, type) and (
+            dataclasses.is_dataclass(found) or issubclass(found, BaseModel)
+        ):
+            return found
     raise Unreadable(f"the checks define no {name}")

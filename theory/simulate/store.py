@@ -3,10 +3,10 @@
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from inspect import ismethod
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import joblib
 from filelock import FileLock
@@ -21,7 +21,9 @@ T = TypeVar("T")
 class Store:
     """Results of pure functions. `folder` is private to the run, so its pickles are our own."""
 
-    folder: Path
+    folder: Path | None = None
+    """Without one, results are kept in this process alone."""
+    _kept: dict[str, bytes] = field(default_factory=dict)
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         """Every caller gets a copy of its own, so that no claim can spoil another's."""
@@ -29,22 +31,30 @@ class Store:
         if "<" in name:
             raise ClaimError("Only a function at the top level of a module can be shared.")
         owner = function.__self__ if ismethod(function) else None
-        path = self.folder / joblib.hash((function.__module__, name, owner, arguments))
-        outcome = _load_or_compute(path, lambda: function(*arguments))
+        key = joblib.hash((function.__module__, name, owner, arguments))
+
+        def pickled() -> bytes:
+            try:
+                return pickle.dumps(function(*arguments))
+            except Inconclusive as reason:
+                return pickle.dumps(Inconclusive(*reason.args))
+
+        if self.folder is None and key not in self._kept:
+            self._kept[key] = pickled()
+        outcome = pickle.loads(
+            _on_disk(self.folder / key, pickled) if self.folder else self._kept[key]
+        )
         if isinstance(outcome, Inconclusive):
-            raise Inconclusive(*outcome.args)
+            raise outcome
         return outcome
 
 
-def _load_or_compute(path: Path, compute: Callable[[], object]) -> Any:
+def _on_disk(path: Path, compute: Callable[[], bytes]) -> bytes:
     with FileLock(path.with_suffix(".lock")):
         if path.exists():
-            return pickle.loads(path.read_bytes())
-        try:
-            outcome = compute()
-        except Inconclusive as reason:
-            outcome = Inconclusive(*reason.args)
+            return path.read_bytes()
+        outcome = compute()
         # On a full disk the result is only not shared.
         with suppress(InputError), replacing(path) as scratch:
-            scratch.write_bytes(pickle.dumps(outcome))
+            scratch.write_bytes(outcome)
         return outcome

@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
-from joblib import Parallel, delayed
+from joblib import delayed
 from pydantic import JsonValue
 
-from theory.claims.discovery import load_catalog
 from theory.claims.run import Run
-from theory.claims.runner import run_claim
 from theory.orders.family import Family
 from theory.orders.steps import follows_from
-from theory.report.summary import describe
 from theory.results.records import ClaimResult, Ladder, Record
 from theory.results.scenario import Scenario, Section
 from theory.search.breaches import Breach, breaches, imply
 from theory.search.profiles import PROFILES
+from theory.simulate import workers
 from theory.simulate.store import Store
 
 Conclusion = Literal["needed", "proof-only", "redundant", "undecided"]
@@ -70,9 +67,10 @@ class Study(Record):
 
 @dataclass(frozen=True)
 class Simulator:
-    """Runs claims on a family of our choice. It names them by file and id, so that it pickles."""
+    """Runs claims on a family of our choice. It pickles, so that workers can."""
 
-    files: tuple[Path, ...]
+    checkers: Mapping[str, Callable[[Run], ClaimResult]]
+    """By the ids of the claims that take part."""
     scenario: Scenario
     paper: str
     seed: int
@@ -90,23 +88,22 @@ class Simulator:
         )
         sections = self.scenario.sections | {self.paper: edited}
         scenario = self.scenario.model_copy(update={"sections": sections})
-        catalog = load_catalog(self.files, self.scenario)
-        run = Run(scenario, catalog, _PROFILE, self.seed, self.store, only_own_family=True)
-        return run_claim(catalog.claims[claim], run)
+        return self.checkers[claim](
+            Run(scenario, _PROFILE, self.seed, self.store, only_own_family=True)
+        )
 
 
 def study(
     simulator: Simulator,
-    claims: Sequence[str],
     names: Sequence[str],
     *,
     jobs: int,
     advance: Callable[[int], None] = lambda percent: None,
 ) -> Study:
     """Drop the named assumptions one by one. The scenario's family has to meet them all."""
-    section, parallel = simulator.section, Parallel(jobs, batch_size=1, return_as="generator")
+    section, parallel = simulator.section, workers.parallel(jobs, ordered=True)
     sides = {name: list(breaches(section, name)) for name in names}
-    before = list(parallel(delayed(simulator.run)(claim, None, {}) for claim in claims))
+    before = list(parallel(delayed(simulator.run)(claim, None, {}) for claim in simulator.checkers))
     baseline = [_judge_baseline(result) for result in before]
     standing = [
         each for each, trial in zip(before, baseline, strict=True) if trial.outcome == "held"
@@ -187,7 +184,7 @@ def _judge(result: ClaimResult) -> tuple[Outcome, str]:
         return "undecided", result.reason
     if result.counterexample:
         setting = result.counterexample.setting.removeprefix(f"{Family({}).name}; ")
-        return "fails", describe(result.counterexample.model_copy(update={"setting": setting}))
+        return "fails", str(result.counterexample.model_copy(update={"setting": setting}))
     if broken := [ladder for ladder in result.ladders if _ends_broken(ladder)]:
         return "broken", "; ".join(map(_unsettled, broken))
     bullet = next((each.what for each in result.ladders if each.outcome == "undecided"), "")

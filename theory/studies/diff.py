@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from theory.results.links import reachable, reading_order
+from theory.results.links import marked_below, reading_order
 from theory.results.records import Changes, ClaimResult, Edit, Flip, Results, Shift
 from theory.results.scenario import Section
 from theory.scenarios.papers import parse_number
@@ -28,7 +28,7 @@ def compare(old: Results, new: Results) -> Changes:
     graph = {name: claim.uses for name, claim in (before | after).items()}
     for name in steady:
         graph[name] = [*graph[name], *(used for used in before[name].uses if used not in after)]
-    downstream = {name: [on for on in reachable(graph, name) if on in flips] for name in steady}
+    downstream = marked_below(graph, flips)
     return Changes(
         edits=list(_edits(old, new)),
         verdicts=list(flips.values()),
@@ -36,7 +36,7 @@ def compare(old: Results, new: Results) -> Changes:
             *_slack_shifts(old, new),
             *(shift for name in steady for shift in _shifts(before[name], after[name])),
         ],
-        downstream={name: on for name, on in downstream.items() if on},
+        downstream={name: downstream[name] for name in steady if name in downstream},
     )
 
 
@@ -47,6 +47,10 @@ def uncompared(old: Results, new: Results) -> set[str]:
         shared = {claim.id for claim in other.claims}
         left_out |= {claim.id for claim in one.claims if _left_out(claim, other)} - shared
     return left_out
+
+
+def have_a_claim_in_common(old: Results, new: Results) -> bool:
+    return bool({claim.id for claim in old.claims} & {claim.id for claim in new.claims})
 
 
 def _left_out(claim: ClaimResult, results: Results) -> bool:

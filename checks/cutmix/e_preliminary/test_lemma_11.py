@@ -2,6 +2,9 @@
 
 `OWN` is the neuron of the feature's or the sample's class, and `RIVAL` the other. Each line of the
 three `error_on_…` functions is one absolute value of the lemma. `leak` is its β, but for controls.
+
+The lemma names no method. We train by ERM and Cutout, whose proofs use it, and whose coefficients
+are at least 0 by Lemma 10.
 """
 
 import math
@@ -25,7 +28,7 @@ RATE = r"\tilde O(\epsilon)$, with $\epsilon = n\sigma_d/(\beta\sigma_b\sqrt d)"
 WHILE = r"While the coefficients are $\tilde O(1/\beta)$,"
 BASE = [*lemmas("9.rate", "10.monotone"), *steps("smoothing", "init-feature")]
 NO_LEAK = r"the rival neuron's activation lacks its factor $\beta$"
-# The same rates in the grammar of orders, for predictions of growth.
+# The orders of the errors, for predictions of growth.
 EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
 DRIFT = "(alpha n/(sigma_d^2 d))"
 START = "sigma_0 sigma_d sqrt(d)"
@@ -80,7 +83,7 @@ def is_soft_O(error, rate, leak=None):
     """error = Õ(rate), while the coefficients are Õ(1/β).
 
     The logarithms are written out as the proof gives them: coefficients under 4 log(ηT*)/β and
-    ‖ξ‖² over half its mean make 8 log d.
+    ‖ξ‖² over half its mean make 8 log(ηT*), and ηT* is d in our runs.
     """
 
     def bound(run, s):

@@ -18,8 +18,9 @@ from .._common import at_least, for_large_d, lemmas
 )
 def test_lemma_16(evidence):
     def features_stay_small(run, s):
-        k = run.features_in(*TIERS)
+        k = run.features_in(*TIERS)  # Every (s, k), of any frequency. V is |V_{s,k}|.
         V = evidence.choose(run.V[k], control=run.V[k].min())
+        # ηt when each γ first reaches the level, by neuron and feature; ∞ if it never does.
         eta_T = hitting_time(run, run.gamma[:, :, k], level=s.alpha**2)
         return at_least(eta_T, s.n * s.alpha**2 / V)
 

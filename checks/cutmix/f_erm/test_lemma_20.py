@@ -1,4 +1,8 @@
-"""Lemma 20: (extremely) rare data adds up to little loss under ERM."""
+"""Lemma 20: (extremely) rare data adds up to little loss under ERM.
+
+W* is the weights at T_ERM, with M added to ρ_s and ρ_{-s} of the dominant patch of each sample in
+V_{s*,k*}. Q keeps of the weights the part that is made of that feature and those samples' noise.
+"""
 
 import math
 
@@ -23,7 +27,8 @@ from .._common import (
 @claim(
     "cutmix.lemma-20",
     statement=r"""From $T_{\mathrm{ERM}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i
-    f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$.""",
+    f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for a rare or
+    extremely rare $k^*$ and $M = \log(2\eta T^*/\alpha^2)/\beta$.""",
     basis="asymptotic",
     where="Lemma 20",
     uses=[
@@ -61,13 +66,14 @@ def test_lemma_20(evidence):
 )
 @given(z=magnitudes(0.1, 100), M_beta=magnitudes(100, 1e6))
 def test_margin(evidence, z, M_beta):
+    # The proof's Õ(α/β) vanishes beside Mβ, and is left out.
     evidence.at_least(ell_prime(z) * (z - M_beta / 2), ell_prime(z) * (z - M_beta), "the left side")
 
 
 @claim(
     "cutmix.lemma-20.margin.corrected",
-    statement=r"""Lemmas 19 and 28 hold with $3M\beta/2$ in place of $M\beta/2$, and then the
-    inequality runs the right way.""",
+    statement=r"""Lemmas 19 and 28 hold with $3M\beta/2$ in place of $M\beta/2$, which is
+    more than the $M\beta$ that the step needs.""",
     basis="asymptotic",
     where="Proofs of Lemmas 20 and 29",
     uses=lemmas(19, 28),

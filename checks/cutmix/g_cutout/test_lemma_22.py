@@ -14,12 +14,11 @@ from .._common import (
     steps,
 )
 
-STIFFNESS = "n alpha^2/(sigma_d^2 d)"
+GAMMA_GROWTH = "n alpha^2/(sigma_d^2 d)"
 USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
 
 
 def gamma(run, s):
-    """As in Lemma 13, we read the proof's γ_{-s}(s,k) for the printed γ_s(-s,k)."""
     return run.gamma[:, OWN] + s.beta * run.gamma[:, RIVAL]
 
 
@@ -30,7 +29,8 @@ def rho(run, s):
 @claim(
     "cutmix.lemma-22",
     statement=r"""Under Cutout and up to $T^*$, $\gamma_s(s,k) + \beta\gamma_{-s}(s,k)$ and
-    $\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ are at most $4\log(\eta T^*)$.""",
+    $\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ lie between 0 and $4\log(\eta T^*)$. For the
+    printed $\gamma_s(-s,k)$ we read the proof's $\gamma_{-s}(s,k)$.""",
     basis="asymptotic",
     where="Lemma 22",
     uses=[*USES, *LEMMA_11],
@@ -55,7 +55,7 @@ def test_lemma_22(evidence):
 
     growth = evidence.choose(None, control="sigma_d sqrt(d)")
     for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ", growth=growth)
-    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=STIFFNESS)
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=GAMMA_GROWTH)
 
 
 @claim(
@@ -76,6 +76,6 @@ def test_lemma_22_corrected(evidence):
     def rho_is_bounded(run, s):
         return at_most(rho(run, s), 4 * math.log(run.eta_T_star))
 
-    growth = evidence.choose(None, control=STIFFNESS)
+    growth = evidence.choose(None, control=GAMMA_GROWTH)
     for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
     for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=growth)

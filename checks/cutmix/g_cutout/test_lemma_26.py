@@ -1,4 +1,8 @@
-"""Lemma 26: Cutout fits inputs that have no learnable feature by memorising their noise."""
+"""Lemma 26: Cutout fits inputs that have no learnable feature by memorising their noise.
+
+No coefficient falls (Lemma 10), so a sum that has reached 1 stays there. The printed 18 has to
+serve every constant P, and `for_large_d` tries P = 3, 9 and 64 beside the scenario's own.
+"""
 
 import numpy as np
 
@@ -8,8 +12,8 @@ from theory.cutmix.trace import OWN, RIVAL
 
 from .._common import LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
 
-INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its noise
-patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to 1 within"""
+INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its uncut
+noise patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to at least 1 within"""
 SHARED = {
     "basis": "asymptotic",
     "where": "Lemma 26",
@@ -21,7 +25,8 @@ SHARED = {
 
 def time_to_memorize(run, s):
     """ηT_{i,C} in cases (1) and (2). The premise on ρ_k makes k extremely rare."""
-    kept, _ = run.kept(s.P - s.C)
+    # A row for each way to cut: 1 if the feature is kept, then how many of each noise are.
+    kept, _chances = run.kept(s.P - s.C)
     features_kept, noises_kept = kept[:, 0], kept[:, 1:]
     rho = run.rho[:, OWN] + s.beta * run.rho[:, RIVAL]
     eta_T = hitting_time(run, noises_kept @ rho, level=1)

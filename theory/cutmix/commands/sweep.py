@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from theory import _options as options
-from theory._terminal import columns, progress, show
+from theory._terminal import columns, progress, show, warn
 from theory.cutmix.commands import MOST_STEPS
 from theory.errors import InputError, did_you_mean
 
@@ -118,8 +118,10 @@ def _sweep(
     from theory.cutmix.phase_diagram import EXPONENT, Sweep
     from theory.scenarios.checking import parameters_of
     from theory.scenarios.files import load_scenario
+    from theory.scenarios.idle import idle_edits
 
     scenario = load_scenario(source or "default")
+    warn(idle_edits(scenario, [PAPER.name]))
     d = None if at_d is None else options.whole_number("--at-d", at_d, least=2)
     for name in names:
         if name.endswith(EXPONENT) and d is None:

@@ -7,7 +7,7 @@ import typer
 
 from theory import _options as options
 from theory._files import replacing
-from theory._terminal import progress, show_json
+from theory._terminal import progress, show_json, warn
 from theory.cutmix.commands import MOST_STEPS
 from theory.errors import InputError
 
@@ -94,8 +94,10 @@ def _setting(source: str | None, at_d: str | None) -> "Setting":
     from theory.cutmix.paper import PAPER
     from theory.scenarios.checking import parameters_of
     from theory.scenarios.files import load_scenario
+    from theory.scenarios.idle import idle_edits
 
     scenario = load_scenario(source or "default")
+    warn(idle_edits(scenario, [PAPER.name]))
     setting: Setting = parameters_of(scenario, PAPER)
     if at_d is None:
         return setting

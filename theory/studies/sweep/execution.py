@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from joblib import Parallel, delayed
+from joblib import delayed
 from threadpoolctl import threadpool_limits
 
 from theory.errors import Inconclusive, InputError
+from theory.simulate.workers import parallel
 from theory.studies.sweep.grid import Cell
 from theory.studies.sweep.store import Row
 
@@ -46,9 +47,8 @@ def _run(simulate: Simulate, cell: Cell) -> tuple[Cell, Row]:
 
 def _locally(jobs: int, simulate: Simulate, cells: Sequence[Cell]) -> Iterator[tuple[Cell, Row]]:
     workers = max(1, min(jobs, len(cells)))
-    parallel = Parallel(workers, batch_size=1, return_as="generator_unordered")
     try:
-        yield from parallel(delayed(_run)(simulate, cell) for cell in cells)
+        yield from parallel(workers, ordered=False)(delayed(_run)(simulate, cell) for cell in cells)
     except BrokenExecutor:
         raise Inconclusive(_DIED) from None
 

@@ -7,12 +7,14 @@ one sweep from another, and then with the format's version, so a row that is cut
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from theory._files import decode, locked, read_bytes, write_text
+from theory._files import decode, delimiter_of, locked, read_bytes, write_text
 from theory.errors import InputError
 from theory.studies.sweep.grid import Cell
 
@@ -103,12 +105,20 @@ def _as_csv(rows: Iterable[Sequence[str]]) -> str:
 def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
     # A whole row ends in ASCII. Anything else there is a character that was torn in two.
     text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path)
-    if not text:
+    if not text.strip():
         return
-    header, *lines = map(_split, text.split("\n"))
+    # The header is the first line that names a sweep's columns. A spreadsheet's title may be above.
+    texts = text.split("\n")
+    top = next(
+        (i for i, line in enumerate(texts) if re.search(r"(?i)method\W+seed\W+status", line)), 0
+    )
+    delimiter = delimiter_of(texts[top])
+    spellings = {name.casefold(): name for name in layout.header}
+    header, *lines = (_split(line, delimiter) for line in texts[top:])
+    header = [spellings.get(name.casefold(), name) for name in header]
     if header[-1:] != ["format"] or not {"method", "seed", "status"} <= {*header}:
         raise InputError(f"{path}: is not a sweep of Lemmacheck, and is left as it is. {_MEND}")
-    if lines and (len(lines[-1]) < len(header) or not lines[-1][-1].isdecimal()):
+    if lines and (len(lines[-1]) < len(header) or not lines[-1][-1][:1].isdecimal()):
         lines.pop()  # No line break ends it, so it was being written when the sweep was killed.
     if any(len(f) == len(header) and f[-1].isdecimal() and int(f[-1]) > FORMAT for f in lines):
         raise InputError(f"{path}: has a newer format than {FORMAT}. Upgrade Lemmacheck.")
@@ -116,30 +126,54 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
         axes = " and ".join(header[: header.index("method")])
         what = "with other columns" if axes == " and ".join(layout.axes) else f"over {axes}"
         raise InputError(f"{path}: holds a different sweep, {what}. {_MEND}")
-    for number, fields in enumerate(lines, start=2):
+    cells = [cell for fields in lines for cell in fields]
+    # A cell like 1,234 settles nothing. Accuracies, which start with 0, do.
+    mark = (
+        ","
+        if any(re.fullmatch(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d,\d+[eE].+)", c) for c in cells)
+        else "."
+    )
+    for number, fields in enumerate(lines, start=top + 2):
         try:
-            if fields:
-                yield _parse(path, layout, dict(zip(header, fields, strict=True)))
+            if fields and fields != header:
+                yield _parse(path, layout, dict(zip(header, fields, strict=True)), mark)
         except ValueError:
             raise InputError(
-                f"{path}:{number}: is damaged. Delete that line, and its cell is run again."
+                f"{path}:{number}: is damaged, or has a number that is not written plainly. "
+                "Mend that line, or delete it and its cell is run again."
             ) from None
 
 
-def _split(line: str) -> list[str]:
+def _split(line: str, delimiter: str) -> list[str]:
+    """The cells up to the last that is filled."""
     try:
-        return next(csv.reader([line]))
+        cells = [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        ]
     except csv.Error:
         return [line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
-def _parse(path: Path, layout: Layout, fields: Mapping[str, str]) -> tuple[Cell, Row]:
-    cell = Cell(tuple(float(fields[a]) for a in layout.axes), fields["method"], int(fields["seed"]))
-    measures = {name: float(fields[name]) for name in layout.measures if fields[name]}
+def _number(text: str, mark: str) -> float:
+    """Raises `ValueError` for the other mark, which would group thousands."""
+    if mark == "," and "." in text:
+        raise ValueError(text)
+    return float(text.replace(mark, ".").replace("−", "-"))
+
+
+def _parse(path: Path, layout: Layout, fields: Mapping[str, str], mark: str) -> tuple[Cell, Row]:
+    number = partial(_number, mark=mark)
+    point, seed = tuple(number(fields[axis]) for axis in layout.axes), number(fields["seed"])
+    measures = {name: number(fields[name]) for name in layout.measures if fields[name]}
     for name, value in layout.identity.items():
-        if fields[name] != value:
+        is_number = value[0].isdecimal()
+        if (number(fields[name]) != float(value)) if is_number else (fields[name] != value):
             raise InputError(
                 f"{path}: holds a different sweep: its {name} column has {fields[name]!r}, and "
                 f"this one's would have {value!r}. {_MEND}"
             )
-    return cell, Row(fields["status"], measures, fields["note"])
+    return Cell(point, fields["method"], int(seed)), Row(fields["status"], measures, fields["note"])

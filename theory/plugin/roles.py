@@ -1,0 +1,29 @@
+"""Give this process its parts in a run: a worker checks, a controller reports, or one does both."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from theory.plugin.checker import Checker
+from theory.plugin.options import read_options
+from theory.plugin.reporter import Reporter
+from theory.simulate.workers import end_with
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+def take_roles(config: pytest.Config, scratch: Path) -> None:
+    handed = getattr(config, "workerinput", None)
+    options = read_options(config, scratch, handed)
+    scratch.mkdir(mode=0o700, exist_ok=True)
+    config.pluginmanager.register(Checker(options), "lemmacheck-checker")
+    if handed:
+        end_with(handed["lemmacheck_parent"])
+        return
+    config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
+    config.pluginmanager.register(Reporter(options), "lemmacheck-reporter")
+    if getattr(config.option, "numprocesses", None):
+        for name in _THREAD_VARIABLES:  # Workers inherit these; each would take every core.
+            os.environ.setdefault(name, "1")
