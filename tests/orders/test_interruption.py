@@ -1,8 +1,11 @@
+import os
 import signal
 import threading
 from itertools import combinations
+from unittest.mock import patch
 
 import pytest
+import z3
 
 from theory.orders.assumptions import Assumptions
 from theory.orders.grammar import parse_relation
@@ -18,15 +21,15 @@ def test_ctrl_c_inside_the_solver_is_an_interruption():
     apart = [f"max({a}/{b}, {b}/{a}) >~ d" for a, b in combinations(pigeons, 2)]
     hard = assumptions([*apart, *(f"{p} {end}" for p in pigeons for end in (">~ 1", "<~ d^10"))])
 
-    def press_once_it_solves():
-        while not any(each.name.startswith("ThreadPool") for each in threading.enumerate()):
-            threading.Event().wait(0.01)
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    check = z3.Solver.check
+
+    def check_and_press(solver):
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        return check(solver)
 
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=press_once_it_solves, daemon=True).start()
     try:
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt), patch.object(z3.Solver, "check", check_and_press):
             hard.nearest({})
     finally:
         signal.signal(signal.SIGINT, previous)

@@ -5,7 +5,6 @@ terms.
 """
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from functools import lru_cache
 
@@ -117,16 +116,16 @@ def _solver_given(script: str) -> z3.Solver:
 
 
 def _check(solver: z3.Solver | z3.Optimize) -> bool:
-    # Z3 would catch Ctrl-C itself, and answer as if it had run out of work.
-    solver.set("ctrl_c", False)
-    with ThreadPoolExecutor(1) as thread:
-        answer = thread.submit(solver.check)
-        try:
-            outcome = answer.result()
-        finally:
-            while not answer.done():
-                solver.ctx.interrupt()
-                wait([answer], timeout=0.01)
-    if outcome == z3.unknown:
-        raise Inconclusive("the assumptions have too many cases of max and min to be decided")
-    return outcome == z3.sat
+    before = _work(solver)
+    outcome = solver.check()
+    if outcome != z3.unknown:
+        return outcome == z3.sat
+    # Z3 catches Ctrl-C itself, and gives the same reason for it as for having run out of work.
+    is_cancelled = solver.reason_unknown().startswith(("cancel", "interrupt"))
+    if is_cancelled and _work(solver) - before < _WORK_LIMIT:
+        raise KeyboardInterrupt
+    raise Inconclusive("the assumptions have too many cases of max and min to be decided")
+
+
+def _work(solver: z3.Solver | z3.Optimize) -> int:
+    return dict(iter(solver.statistics())).get("rlimit count", 0)
