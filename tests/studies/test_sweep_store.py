@@ -62,6 +62,13 @@ def test_a_spreadsheet_may_have_its_own_ways(path, delimiter, mark, title, encod
     assert rows_of(path) == ROWS
 
 
+def test_columns_may_be_moved_and_words_retyped(path):
+    rows = list(csv.reader(path.read_text(encoding="utf-8").replace(",ok,", ",OK,").splitlines()))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(row[7:] + row[:7] for row in rows)
+    assert rows_of(path) == ROWS
+
+
 def test_the_axes_may_change_places(path):
     swapped = rows_of(path, Layout(["y", "x"], ["score"], {"steps": "10"}))
     assert swapped == {cell._replace(point=cell.point[::-1]): row for cell, row in ROWS.items()}
@@ -75,6 +82,8 @@ def test_the_axes_may_change_places(path):
         (b"x,y,", b"x,z,", "different sweep, over x and z"),
         (b",10,1\n", b",20,1\n", "its steps column has '20'"),
         (b",10,1\n", b",10,2\n", "newer format"),
+        (b"format", b"format,remark", "columns added or removed: 'remark'"),
+        (b"0.1,", b"NaN,", r"rows.csv:2: is damaged"),
         (b"ok,0.25", b"ok", r"rows.csv:2: is damaged"),
         (b"0.25", b"high", r"rows.csv:2: is damaged"),
     ],

@@ -6,12 +6,15 @@ one sweep from another, and then with the format's version, so a row that is cut
 
 import csv
 import io
+import math
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from theory._files import decode, delimiter_of, locked, read_bytes, write_text
@@ -20,6 +23,8 @@ from theory.studies.sweep.grid import Cell
 
 FORMAT = 1
 
+# A cell like 1,234 settles nothing. Accuracies, which start with 0, do.
+_DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d,\d+[eE].+)")
 _MEND = "Choose another --out, or move the file away."
 
 
@@ -107,32 +112,25 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
     text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path)
     if not text.strip():
         return
-    # The header is the first line that names a sweep's columns. A spreadsheet's title may be above.
     texts = text.split("\n")
-    top = next(
-        (i for i, line in enumerate(texts) if re.search(r"(?i)method\W+seed\W+status", line)), 0
-    )
+    # A spreadsheet may have put a title above the header.
+    top = next((i for i, line in enumerate(texts) if _is_header(line)), None)
+    if top is None:
+        raise InputError(f"{path}: is not a sweep of Lemmacheck, and is left as it is. {_MEND}")
     delimiter = delimiter_of(texts[top])
     spellings = {name.casefold(): name for name in layout.header}
     header, *lines = (_split(line, delimiter) for line in texts[top:])
     header = [spellings.get(name.casefold(), name) for name in header]
-    if header[-1:] != ["format"] or not {"method", "seed", "status"} <= {*header}:
-        raise InputError(f"{path}: is not a sweep of Lemmacheck, and is left as it is. {_MEND}")
-    if lines and (len(lines[-1]) < len(header) or not lines[-1][-1][:1].isdecimal()):
+    if header[-1] == "format" and lines and not _is_whole(lines[-1], header):
         lines.pop()  # No line break ends it, so it was being written when the sweep was killed.
-    if any(len(f) == len(header) and f[-1].isdecimal() and int(f[-1]) > FORMAT for f in lines):
+    elif header[-1] != "format":
+        lines = [fields and fields + [""] * (len(header) - len(fields)) for fields in lines]
+    versions = (dict(zip(header, fields, strict=False)).get("format", "") for fields in lines)
+    if any(each.isdecimal() and int(each) > FORMAT for each in versions):
         raise InputError(f"{path}: has a newer format than {FORMAT}. Upgrade Lemmacheck.")
-    if sorted(header) != sorted(layout.header):
-        axes = " and ".join(header[: header.index("method")])
-        what = "with other columns" if axes == " and ".join(layout.axes) else f"over {axes}"
-        raise InputError(f"{path}: holds a different sweep, {what}. {_MEND}")
-    cells = [cell for fields in lines for cell in fields]
-    # A cell like 1,234 settles nothing. Accuracies, which start with 0, do.
-    mark = (
-        ","
-        if any(re.fullmatch(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d,\d+[eE].+)", c) for c in cells)
-        else "."
-    )
+    _check_columns(path, header, layout)
+    has_commas = any(_DECIMAL_COMMA.fullmatch(cell) for fields in lines for cell in fields)
+    mark = "," if has_commas else "."
     for number, fields in enumerate(lines, start=top + 2):
         try:
             if fields and fields != header:
@@ -144,13 +142,31 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
             ) from None
 
 
+def _is_header(line: str) -> bool:
+    return {"method", "seed", "status", "format"} <= {*re.findall(r"\w+", line.casefold())}
+
+
+def _is_whole(fields: Sequence[str], header: Sequence[str]) -> bool:
+    return len(fields) >= len(header) and fields[-1][:1].isdecimal()
+
+
+def _check_columns(path: Path, header: list[str], layout: Layout) -> None:
+    if sorted(header) == sorted(layout.header):
+        return
+    axes = list(takewhile("method".__ne__, header))
+    if not {*layout.axes} <= {*header}:
+        raise InputError(f"{path}: holds a different sweep, over {' and '.join(axes)}. {_MEND}")
+    odd = (Counter(header) - Counter(layout.header)) + (Counter(layout.header) - Counter(header))
+    raise InputError(
+        f"{path}: holds a different sweep, or one with columns added or removed: "
+        f"{', '.join(map(repr, odd))}. {_MEND}"
+    )
+
+
 def _split(line: str, delimiter: str) -> list[str]:
     """The cells up to the last that is filled."""
     try:
-        cells = [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        ]
+        cells = [*map(str.strip, *csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
     except csv.Error:
         return [line]
     while cells and not cells[-1]:
@@ -176,4 +192,7 @@ def _parse(path: Path, layout: Layout, fields: Mapping[str, str], mark: str) -> 
                 f"{path}: holds a different sweep: its {name} column has {fields[name]!r}, and "
                 f"this one's would have {value!r}. {_MEND}"
             )
-    return Cell(point, fields["method"], int(seed)), Row(fields["status"], measures, fields["note"])
+    if not all(map(math.isfinite, (*point, seed))):
+        raise ValueError(point)
+    method, status = fields["method"].casefold(), fields["status"].casefold()
+    return Cell(point, method, int(seed)), Row(status, measures, " ".join(fields["note"].split()))
