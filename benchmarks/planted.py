@@ -17,6 +17,7 @@ from functools import partial
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 
 from theory import claim, seeded, step_claims
 from theory.claims.attempt import Attempt
@@ -39,7 +40,7 @@ class Plant:
     true: bool
     name: str
     make: Callable
-    """From a generator to a check, or to a section of a scenario with one step."""
+    """From a generator to a check, a section of a scenario with one step, or one with a check."""
     runs: int | None = None
 
 
@@ -107,6 +108,39 @@ def ladder(ratio, rng, *, noise=0.0, **options):
     return check
 
 
+SYMBOLS = ("w", "x", "y", "z")
+
+
+def region(rng, *, where, flat=False, excess=1):
+    """A claim on a random polytope of exponents, which fails on its last 1% in some direction.
+
+    With `excess=-1` it is true, by as little. Where it is `flat`, there is no slope to follow.
+    """
+    normals = np.vstack([np.eye(4), -np.eye(4), rng.integers(-2, 3, (3, 4))])
+    limits = np.concatenate([rng.integers(2, 6, 8), rng.integers(3, 8, 3)]) / 10
+    points = rng.uniform(-0.5, 0.5, (40_000, 4))
+    points = points[(points @ normals.T < limits).all(axis=1)]
+    face = normals[rng.choice(np.flatnonzero((points @ normals.T).max(axis=0) > limits - 0.02))]
+    direction = face if where == "face" else rng.normal(size=4)
+    direction = direction / np.linalg.norm(direction)
+    edge = np.quantile(points @ direction, 0.99)
+    if excess < 0:
+        edge = -linprog(-direction, normals, limits, bounds=(None, None)).fun
+    c = 10 ** rng.uniform(-1, 1)
+
+    def measure(family, d):
+        logs = family.log10s_at(math.log10(d))
+        growth = direction @ [logs[name] for name in SYMBOLS] - edge * logs["d"]
+        return (0.5 if flat and growth < 0 else c * 10 ** float(growth)), 1
+
+    def product(normal):
+        return " ".join(f"{name}^({power:g})" for name, power in zip(SYMBOLS, normal, strict=True))
+
+    assumptions = {f"A{i}": f"{product(a)} << d^{limits[i]}" for i, a in enumerate(normals)}
+    section = Section(assumptions=assumptions, family=dict.fromkeys(SYMBOLS, "1"))
+    return section, lambda evidence: evidence.for_every_family(measure)
+
+
 def plants() -> Iterator[Plant]:
     yield Plant("exact", True, "implied with nothing to spare", chain)
     yield Plant(
@@ -135,12 +169,34 @@ def plants() -> Iterator[Plant]:
         yield Plant("statistical", factor == 1, f"P = {0.3 * factor:g}, said to be 0.3", equality)
     yield Plant("statistical", True, "P = bound at 100 settings", rate_at_many_settings, runs=50)
 
-    log, fitted = math.log, {"fit_constant": True}
+    log, fitted, noisy = math.log, {"fit_constant": True}, {"noise": 0.3}
+    short = {"sizes": [10**k for k in range(1, 9)]}
+
+    def late_onset(c, d):
+        return c * d**0.01 * math.exp(-(d**0.001))
+
     for true, name, ratio, options in (
         (True, "c d^-0.01", lambda c, d: c * d**-0.01, {}),
-        (True, "c d^-0.01, with 30% noise", lambda c, d: c * d**-0.01, {"noise": 0.3}),
+        (True, "c d^-0.01, with 30% noise", lambda c, d: c * d**-0.01, noisy),
         (True, "0.99 + c/log d", lambda c, d: 0.99 + c / log(d), {}),
         (True, "c (log d)^4 d^-0.01", lambda c, d: c * log(d) ** 4 * d**-0.01, {}),
+        (
+            True,
+            "c (log d)^4 d^-0.01, with 30% noise",
+            lambda c, d: c * log(d) ** 4 * d**-0.01,
+            noisy,
+        ),
+        (True, "c d^0.01 exp(−d^0.001)", late_onset, {}),
+        (True, "c d^0.01 exp(−d^0.001), with 30% noise", late_onset, noisy),
+        (True, "c d^0.01 exp(−d^0.001) is O(1)", late_onset, fitted),
+        (True, "c d^0.01, until d = 1e250", lambda c, d: c * d**0.01 * (d < 1e250), {}),
+        (True, "c (2 − 40/log d) is O(1)", lambda c, d: c * (2 - 40 / log(d)), fitted),
+        (
+            True,
+            "c is O(1), with 30% noise, on a short ladder",
+            lambda c, d: c,
+            fitted | noisy | short,
+        ),
         (True, "c/log log d", lambda c, d: c / log(log(d)), {}),
         (True, "c d^-0.0001", lambda c, d: c * d**-0.0001, {}),
         (True, "c d^-0.00001", lambda c, d: c * d**-0.00001, {}),
@@ -152,12 +208,36 @@ def plants() -> Iterator[Plant]:
         (False, "c d^0.01, predicted", lambda c, d: c * d**0.01, {"growth": 0.01}),
         (False, "c d^0.001, predicted", lambda c, d: c * d**0.001, {"growth": 0.001}),
         (False, "c d^0.01", lambda c, d: c * d**0.01, {}),
+        (False, "c d^0.001", lambda c, d: c * d**0.001, {}),
+        (False, "c d^0.01, with 30% noise", lambda c, d: c * d**0.01, noisy),
+        (False, "c d^0.3, with 30% noise", lambda c, d: c * d**0.3, noisy),
+        (False, "c d^0.05 log(d)^−2", lambda c, d: c * d**0.05 / log(d) ** 2, {}),
+        (False, "c + d^0.01", lambda c, d: c + d**0.01, {}),
+        (False, "2 + 1e6 c d^-0.01", lambda c, d: 2 + 1e6 * c * d**-0.01, {}),
+        (False, "c + √d is O(1), on a short ladder", lambda c, d: c + d**0.5, fitted | short),
+        (False, "c + log d is O(1), on a short ladder", lambda c, d: c + log(d), fitted | short),
+        (
+            False,
+            "c √d is O(1), with 3% noise, on a short ladder",
+            lambda c, d: c * d**0.5,
+            fitted | short | {"noise": 0.03},
+        ),
+        (False, "c log log d is O(1)", lambda c, d: c * log(log(d)), fitted),
         (False, "c log(d)/10000", lambda c, d: c * log(d) / 10_000, {}),
         (False, "c d^0.01 is O(1), predicted", lambda c, d: c * d**0.01, fitted | {"growth": 0.01}),
         (False, "c log d is O(1)", lambda c, d: c * log(d), fitted),
         (False, "c √log d is O(1)", lambda c, d: c * log(d) ** 0.5, fitted),
     ):
         yield Plant("asymptotic", true, name, partial(ladder, ratio, **options))
+
+    for where in ("corner", "face"):
+        for flat in (False, True):
+            name = f"fails on 1% of a polytope, at a {where}{', with no slope to follow' * flat}"
+            yield Plant(
+                "asymptotic", False, name, partial(region, where=where, flat=flat), runs=100
+            )
+        true = partial(region, where=where, excess=-1)
+        yield Plant("asymptotic", True, f"tight at a {where} of a polytope", true, runs=100)
 
 
 def verdicts(plant: Plant, runs: int, profile: str = "default") -> Counter[str]:
@@ -167,7 +247,11 @@ def verdicts(plant: Plant, runs: int, profile: str = "default") -> Counter[str]:
         if isinstance(made, Section):
             sections, declared = {"planted": made}, step_claims("planted.steps")
         else:
-            sections, declared = {}, claim("planted.it", statement="", basis=plant.basis)(made)
+            section, made = made if isinstance(made, tuple) else (Section(), made)
+            sections, declared = (
+                {"planted": section},
+                claim("planted.it", statement="", basis=plant.basis)(made),
+            )
         scenario = Scenario(name="planted", sections=sections)
         catalog = build_catalog([declared_by(declared)], {}, scenario)
         run = Run(scenario, PROFILES[profile], seed, catalog=catalog)

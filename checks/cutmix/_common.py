@@ -52,19 +52,23 @@ def flow(evidence, method, family, d):
     return runs.in_the_limit(setting, method, evidence.shared)
 
 
-def for_large_d(evidence, method, bound, what, *, growth=None, also=(), trend=None):
+def for_large_d(evidence, method, bound, what, *, also=(), trend=None, from_a_large_start=None):
     """Train by the method along every family, and require `bound(run, setting)` for large d.
 
     The bound is also shown, unjudged, for plain descent at the scenario's finite parameters. `also`
     adds variants of the family. A measurement that saturates needs `trend(run)`, which does not:
-    unless that grows as a power of d, a miss at the top rung may be a late onset.
+    unless that grows as a power of d, a miss at the top rung may be a late onset. There is no run
+    from a large start, and `from_a_large_start(setting)` gives the two sides there, or None.
     """
     *_, below, top = evidence.rungs
 
     def measure(family, d):
+        setting = runs.setting_on(evidence.parameters, family, d)
+        if from_a_large_start and (sides := from_a_large_start(setting)):
+            return sides
         run = flow(evidence, method, family, d)
         observed, allowed = bound(run, run.setting)
-        if trend and d == top and observed > allowed:
+        if trend and d >= top and observed > allowed:
             logs = math.log(top, below) ** HIDDEN_LOGS
             if trend(run) < logs * trend(flow(evidence, method, family, below)):
                 raise Inconclusive("the bound is broken at the top rung, but may yet be met")
@@ -77,14 +81,12 @@ def for_large_d(evidence, method, bound, what, *, growth=None, also=(), trend=No
         evidence.note(f"Not measured at the scenario's parameters: {reason}.")
     # CutMix's cost grows with P, and Theorem 5 prints no constant.
     variants = VARIANTS[:2] if method == "cutmix" else VARIANTS
-    evidence.for_every_family(measure, what, growth=growth, variants=[*variants, *also])
+    # The engines are valid in too little of the region for a search of its corners to tell much.
+    evidence.for_every_family(measure, what, variants=[*variants, *also], search=False)
 
 
 def barely_rare(family, rho, sigma):
-    """A variant of the family that meets A5 or A6 by a single logarithm of d.
-
-    A little-o allows any constant, and γ/α² settles in proportion to it. This one is chosen large
-    enough to pass the 3 of Lemmas 21 and 30.
-    """
-    alpha, beta, sigma, n = (f"({family.formulas[name]})" for name in ("alpha", "beta", sigma, "n"))
-    return {rho: f"200 {alpha}^2 {beta}^2 {sigma}^2 d / ({n} log(d))"}
+    """A variant of the family that meets A5 or A6 by less than a logarithm of d."""
+    alpha, sigma, n = (f"({family.formulas[name]})" for name in ("alpha", sigma, "n"))
+    beta = family.order("beta")  # A little-o has no use for its constant.
+    return {rho: f"({alpha} ({beta}) {sigma})^2 d / ({n} log(d)^(1/4))"}

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from theory import Inconclusive, Plot, Series, load_parameters
+from theory import Inconclusive, Plot, Series
+from theory.cutmix.engines import large_start
 from theory.cutmix.lemmas import outcomes
-from theory.cutmix.paper import PAPER, TIERS
-from theory.cutmix.training import summarize
+from theory.cutmix.paper import TIERS
 
 from ._common import flow, for_large_d, steps
 
@@ -35,6 +35,15 @@ def has_test_accuracy(evidence, method, *, common, rare, extreme):
         accuracy = outcomes.worst_accuracy(run, pattern, evidence.seed)
         return np.abs(accuracy - pattern).max(), RESOLVED
 
+    def remainder_is_smaller(s):
+        """The accuracy is to be 1 − ½Σρ_k ± o(1/poly d). However slowly that is read to vanish,
+        it has to be less than the sum that it follows."""
+        learned = [k for k, tier in enumerate(s.tiers) if pattern[TIERS.index(tier)] == 1]
+        known = [k for k in learned if not large_start.objections(s, method, k)]
+        remainder = sum(s.rho[k] * large_start.error(s, method, k) for k in known)
+        guessed = sum(rho for k, rho in enumerate(s.rho) if k not in learned)
+        return (remainder, guessed / 2) if known else None
+
     def noise_is_negligible(run, s):
         """A margin is crossed with chance o(1/poly(d)) if it is ω(√log d) times the noise."""
         return outcomes.noise_to_margin(run) * math.log(s.d) ** 0.5, 1
@@ -47,6 +56,7 @@ def has_test_accuracy(evidence, method, *, common, rare, extreme):
         accuracy_is_near,
         "error in a tier's test accuracy",
         trend=partial(outcomes.overrun, pattern=pattern),
+        from_a_large_start=remainder_is_smaller,
     )
     for_large_d(evidence, method, noise_is_negligible, "√log d times test noise over margin")
 
@@ -63,15 +73,4 @@ def show(evidence, trace, pattern):
     title = "Feature outputs at d = 1e120"
     evidence.plot(
         Plot(title=title, x_label="ηt", y_label="output", series=curves, log_x=True, log_y=True)
-    )
-
-
-def warn_of_a_large_start(evidence, method):
-    setting = load_parameters(PAPER, "separation").but(sigma_0=0.2)
-    accuracy = evidence.shared(summarize, setting, method, 600, evidence.seed).test_accuracy
-    evidence.note(
-        rf"""No engine can follow this method along a family where $\sigma_0\sigma_d\sqrt d$ grows.
-        That is where Theorem 5 fails, and this proof has the same gap. One finite run refutes
-        nothing, but in the scenario `separation` with $\sigma_0\sigma_d\sqrt d = 4$ the accuracy
-        on common data is {accuracy["common"]:.2f}."""
     )

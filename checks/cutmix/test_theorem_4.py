@@ -1,36 +1,59 @@
 """Theorem 4: Cutout also learns rare features, and guesses on extremely rare data."""
 
-from theory import claim
+from theory import Erratum, claim
 
 from ._common import lemmas, steps
-from ._theorems import TEST_NOISE, fits, has_test_accuracy, warn_of_a_large_start
+from ._theorems import TEST_NOISE, fits, has_test_accuracy
+
+CONCLUSION = r"""from $T_{\mathrm{Cutout}}$ to $T^*$ Cutout fits the training set, cut or whole. Its
+test accuracy is 1 on common and rare data and $1/2$ on extremely rare data, up to
+$o(1/\mathrm{poly}(d))$."""
+USES = [
+    *lemmas("9.rate", 22, 24, 26, 30),
+    *steps("common-beats-background", "rare-beats-background", "background-beats-extreme"),
+    *steps("cutout-phases-ordered", "test-feature-noise"),
+    *steps("error-below-alpha", "unlearned-below-alpha"),
+]
+SHARED = {
+    "basis": "asymptotic",
+    "where": "Theorem 4",
+    "control": "Cutout is claimed to learn extremely rare features too",
+}
+
+
+def every_bullet(evidence):
+    extreme = evidence.choose(1 / 2, control=1)
+    fits(evidence, "cutout", "cut inputs", cut=True)
+    fits(evidence, "cutout", "whole inputs")
+    has_test_accuracy(evidence, "cutout", common=1, rare=1, extreme=extreme)
 
 
 @claim(
     "cutmix.theorem-4",
-    statement=r"""At every step from $T_{\mathrm{Cutout}}$ to $T^*$, Cutout fits the training set,
-    cut or whole. Its test accuracy is 1 on common and on rare data, and $1/2$ on extremely rare
-    data.""",
-    basis="asymptotic",
-    where="Theorem 4",
+    statement=f"At every step {CONCLUSION}",
     main=True,
-    uses=[
-        *lemmas("9.rate", 22, 24, 26, 30),
-        *TEST_NOISE,
-        *steps("common-beats-background", "rare-beats-background", "background-beats-extreme"),
-        *steps(
-            "cutout-phases-ordered",
-            "test-feature-noise",
-            "error-below-alpha",
-            "unlearned-below-alpha",
-        ),
-    ],
-    control="Cutout is claimed to learn extremely rare features too",
+    uses=[*USES, *TEST_NOISE],
+    erratum=Erratum(
+        kind="false",
+        note=r"""The cause is that of Theorem 5: Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow. A
+        rare feature then stays far smaller than the output of a fresh noise patch, and the accuracy
+        on rare data tends to $1/2$, as under ERM. The authors' proofs take the start to be
+        small.""",
+        theorems_survive=False,
+    ),
+    **SHARED,
 )
 def test_theorem_4(evidence):
-    warn_of_a_large_start(evidence, "cutout")
-    fits(evidence, "cutout", "cut inputs", cut=True)
-    fits(evidence, "cutout", "whole inputs")
-    has_test_accuracy(
-        evidence, "cutout", common=1, rare=1, extreme=evidence.choose(1 / 2, control=1)
-    )
+    every_bullet(evidence)
+
+
+@claim(
+    "cutmix.theorem-4.corrected",
+    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then at every step {CONCLUSION}",
+    uses=USES,
+    assuming=["sigma_0 sigma_d sqrt(d) << alpha"],
+    corrects="cutmix.theorem-4",
+    **SHARED,
+)
+def test_theorem_4_corrected(evidence):
+    every_bullet(evidence)

@@ -11,6 +11,8 @@ from .region import STRONGEST_SIGNAL, Region
 
 # A.2 asks for n = C log C, so one more doubling would be out of reach.
 CONSTANTS = (10, 20, 40, 80, 160)
+ABSORBED = 8
+"""The factor that the authors let C absorb in (22)."""
 
 
 def tilde_mu(setting):
@@ -47,7 +49,4 @@ def rare_margin_is_within(evidence, width, *, sides):
         chance,
         f"the computed chance of passing one side ({lowest})",
     )
-    # A width short by √2 is passed with chance √δ, up to a logarithm, and δ = 1/C.
-    observed, allowed = chance_and_delta(CONSTANTS[2])
-    growth = 1 / 2 if observed > allowed else None
-    evidence.ladder(chance_and_delta, "the chance over δ", sizes=CONSTANTS, axis="C", growth=growth)
+    evidence.ladder(chance_and_delta, "the chance over δ", sizes=CONSTANTS, axis="C")

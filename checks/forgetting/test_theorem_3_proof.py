@@ -11,7 +11,7 @@ from theory.forgetting.data import POSITIVE, RARE, M, draw, second_split, standa
 from theory.forgetting.fine_tuning import fine_tune
 from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
 
-from .limit import limit_margin, rare_margin_is_within, tilde_mu
+from .limit import ABSORBED, limit_margin, rare_margin_is_within, tilde_mu
 from .region import Bound, Region
 from .small import small_samples
 
@@ -147,30 +147,24 @@ def printed_width(setting):
 @claim(
     "forgetting.equation-22",
     statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ is at most
-        $\sqrt{\log(1/\delta)/(nC)}$.""",
+        $\sqrt{\log(1/\delta)/(nC')}$. As in (22), $C'$ is the $C$ of A.3 over 8.""",
     basis="asymptotic",
     where="The tail bound after equation (22)",
     uses=["forgetting.theorem-3.norm", "forgetting.theorem-5"],
-    erratum=Erratum(
-        kind="typo",
-        note=r"""The Gaussian tail bound needs $2\log(1/\delta)$ under the root. The variance
-            $1/(nC)$ is reached where A.3 is tight, so only a change of $C$ absorbs the factor. The
-            line before makes such a change, for a factor 8.""",
-        theorems_survive=True,
-    ),
+    control="$C'$ is the $C$ of A.3",
 )
 def test_equation_22(evidence):
-    rare_margin_is_within(evidence, printed_width, sides=1)
+    absorbed = evidence.choose(ABSORBED, control=1)
+    rare_margin_is_within(evidence, lambda s: math.sqrt(absorbed) * printed_width(s), sides=1)
 
 
 @claim(
     "forgetting.equation-22.corrected",
     statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ has
-        $|\eta| \le \sqrt{2\log(1/\delta)/(nC)}$.""",
+        $|\eta| \le \sqrt{2\log(1/\delta)/(nC)}$, for the very $C$ of A.3.""",
     basis="statistical",
     where="The tail bound after equation (22)",
     uses=["forgetting.theorem-3.norm.corrected", "forgetting.theorem-5"],
-    corrects="forgetting.equation-22",
     control="μ_r is a majority group's mean",
 )
 def test_equation_22_corrected(evidence):

@@ -107,7 +107,7 @@ def test_last_step(evidence):
 
     sizes = (10, 100, 1000, 10_000)
     what = "the last exponent over the one before"
-    evidence.ladder(exponents, what, sizes=sizes, axis="C", growth=2, fit_constant=True)
+    evidence.ladder(exponents, what, sizes=sizes, axis="C", fit_constant=True)
 
 
 @claim(

@@ -49,8 +49,8 @@ def coin(p):
         ("holds", lambda e: e.ladder(lambda d: (d**0.4, d**0.5))),
         ("refuted", lambda e: e.ladder(lambda d: (2, 1))),
         ("refuted", lambda e: e.ladder(lambda d: (d**0.1, 1), growth=0.1)),
-        ("inconclusive", lambda e: e.ladder(lambda d: (d**0.1, 1))),
-        ("inconclusive", lambda e: e.ladder(lambda d: (math.log(d) ** 4, d**0.001))),
+        ("refuted", lambda e: e.ladder(lambda d: (d**0.1, 1))),
+        ("holds", lambda e: e.ladder(lambda d: (math.log(d) ** 4, d**0.001))),
         ("inconclusive", lambda e: e.ladder(lambda d: (d**0.01, 1e9))),
         ("inconclusive", lambda e: e.ladder(lambda d: throw(Inconclusive("no engine")))),
         ("holds", lambda e: e.ladder(lambda d: (50, 1), fit_constant=True)),
@@ -62,7 +62,7 @@ def coin(p):
         ("inconclusive", lambda e: pytest.skip("not today")),
         ("inconclusive", lambda e: e.at_most(1, math.inf)),
         ("inconclusive", lambda e: e.probability_at_most(coin(1), 0.9999)),
-        ("inconclusive", lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1))),
+        ("holds", lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1))),
         ("refuted", lambda e: e.at_most(10**400 + 1, 10**400)),
     ],
 )
@@ -190,7 +190,7 @@ SECTION = {
 
 
 def few_samples(evidence):
-    evidence.for_every_family(lambda f, d: (f.at(d)["n"], 1e-7 * d**0.5), growth="n / √d")
+    evidence.for_every_family(lambda f, d: (f.at(d)["n"], 1e-7 * d**0.5), search=False)
 
 
 def test_a_claim_is_tried_on_the_witness_of_a_step_that_it_uses(judge):

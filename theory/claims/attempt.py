@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Rational
@@ -17,7 +17,6 @@ from theory.claims.run import Run
 from theory.errors import ClaimError
 from theory.judging import operands
 from theory.judging.comparisons import ratio, worst_entry
-from theory.judging.ladders import Climb
 from theory.judging.operands import Number
 from theory.judging.rates import Event, can_reject, count_events, interval
 from theory.orders.assumptions import Assumptions
@@ -28,7 +27,7 @@ from theory.results.records import Counterexample, Observation, Premise, Rate
 from theory.results.scenario import Section
 from theory.scenarios.checking import parameters_of, values_of
 from theory.scenarios.papers import Paper
-from theory.search import cases, families
+from theory.search import cases
 from theory.simulate.seeds import derive_seed
 
 __tracebackhide__ = True
@@ -108,45 +107,6 @@ class Attempt:
                 ratio=ratio_at(relation, finite),
             )
 
-    def families(self, variants: Sequence[Mapping[str, str]]) -> Iterator[Family]:
-        self.state_order_premises()
-        run, assumptions, own = self.run, self.assumptions, self.family
-        yield self.only_family or own
-        if self.only_family or run.only_own_family or assumptions.broken_by(own.orders):
-            return
-        steps = self.section().parsed_steps()
-        others: list[Family | None] = [
-            run.store.call(families.witness_family, assumptions, name, steps[name], own)
-            for name in run.catalog.steps_under(self.claim)
-        ]
-        others += families.admissible_variants(assumptions, own, variants)
-        if count := run.profile.drawn_families:
-            others += run.store.call(families.drawn_families, assumptions, own, count, run.seed)
-        yield from (family for family in dict.fromkeys(others) if family and family != own)
-
-    def weigh(self, climbs: list[Climb]) -> None:
-        """The first ladder has to hold. The others count only if they refute."""
-        found, first = self.findings, climbs[0].ladder
-        found.ladders += [each.ladder for each in climbs]
-        found.effort["rungs"] += sum(len(each.ladder.sizes) for each in climbs)
-        found.judged += 1
-        if first.outcome in ("undecided", "untried"):
-            found.doubts.append(first.reason)
-        for each in climbs:
-            ladder = each.ladder
-            if ladder.outcome in ("holds", "refuted"):
-                top = f"{ladder.axis} = {ladder.sizes[-1]:.3g}"
-                seen = Observation(
-                    what=ladder.what,
-                    observed=each.observed,
-                    allowed=each.allowed,
-                    ratio=ladder.ratios[-1],
-                    setting="; ".join(filter(None, [ladder.family, top, ladder.reason])),
-                )
-                if ladder.outcome == "refuted":
-                    self.refute(seen, family=ladder.formulas or None)
-                self._keep_if_tightest(seen)
-
     def compare(self, small: Any, large: Any, what: str, scale: Any, *, flipped: bool) -> None:
         if self.claim.basis == "exact" and not all(isinstance(e, Rational) for e in (small, large)):
             raise ClaimError(
@@ -172,7 +132,7 @@ class Attempt:
             self.refute(seen)
         # An excess that rounding explains is no sign that the bound is tight.
         if worst.small <= worst.large:
-            self._keep_if_tightest(seen)
+            self.keep_if_tightest(seen)
 
     def test_rate(self, event: Event, least: float, most: float, what: str, trials: int) -> None:
         if not 0 <= most <= 1:
@@ -203,9 +163,9 @@ class Attempt:
         seen = Observation(what=what, observed=rate, allowed=most, ratio=closeness)
         if count.rejected:
             self.refute(seen)
-        self._keep_if_tightest(seen)
+        self.keep_if_tightest(seen)
 
-    def _keep_if_tightest(self, seen: Observation) -> None:
+    def keep_if_tightest(self, seen: Observation) -> None:
         closeness, found = seen.ratio or 0.0, self.findings
         self.closest_in_case = max(closeness, self.closest_in_case or 0.0)
         if found.tightest is None or closeness > (found.tightest.ratio or 0.0):

@@ -1,18 +1,19 @@
 """The object through which a check reads its scenario and reports what it sees."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from theory.claims import asymptotics
 from theory.claims.attempt import Attempt, observation
 from theory.errors import ClaimError, Inconclusive
 from theory.judging import means, operands
 from theory.judging.comparisons import ratio
-from theory.judging.ladders import Measure, climb
+from theory.judging.ladders import climb
 from theory.judging.rates import Event
+from theory.judging.rungs import Measure
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
@@ -190,20 +191,21 @@ class Evidence:
     ) -> None:
         """Require observed ≤ allowed for all large sizes, where `measure(size)` returns the two.
 
-        `growth` is the power of the size with which you predict their ratio to grow. A growing
-        violation refutes only if it was predicted. With `fit_constant` the bound is an O(…): its
-        constant is fitted on the lower rungs and judged on the upper ones.
+        With `fit_constant` the bound is an O(…). Without `sizes`, any size may be asked for.
+        `growth`, the power of the size with which you predict their ratio to grow, is optional:
+        a violation that bears it out refutes at once.
         """
         climbed = climb(
             measure,
             np.asarray(sizes, dtype=object).tolist() or self.rungs,
+            is_free=sizes is None,
             predicted=growth,
             fit_constant=fit_constant,
             what=what,
             family=self._attempt.setting,
             axis=axis,
         )
-        self._attempt.weigh([climbed])
+        asymptotics.weigh(self._attempt, [climbed])
 
     def for_every_family(
         self,
@@ -213,31 +215,23 @@ class Evidence:
         growth: str | None = None,
         fit_constant: bool = False,
         variants: Sequence[Mapping[str, str]] = (),
+        search: bool = True,
     ) -> None:
-        """Climb a `ladder` of d on every admissible family that there is reason to try.
+        """Climb a `ladder` of d on the families that the assumptions allow.
 
         Those are the scenario's family, its `variants` (changed formulas), a witness of each
-        unimplied step that the claim rests on, and under `thorough` families drawn at random.
-        `growth` is an expression in the family's symbols.
+        unimplied step that the claim rests on, and the worst that a `search` of the region finds.
+        The search calls `measure` some hundreds of times. `growth` is an expression in the symbols.
         """
-        if not self.family.formulas:
-            raise ClaimError(f"The scenario has no [{self._attempt.paper.name}.family] to follow.")
-        climbs = []
-        for family in self._attempt.families(variants):
-            climbs.append(
-                climb(
-                    partial(measure, family),
-                    self.rungs,
-                    predicted=float(family.order(growth).d) if growth else None,
-                    fit_constant=fit_constant,
-                    what=what,
-                    family=family.name,
-                    formulas=family.formulas,
-                )
-            )
-            if self._attempt.is_control and climbs[-1].ladder.outcome == "refuted":
-                break
-        self._attempt.weigh(climbs)
+        asymptotics.on_every_family(
+            self._attempt,
+            measure,
+            what,
+            growth=growth,
+            fit_constant=fit_constant,
+            variants=variants,
+            search=search,
+        )
 
     # What is shown, and never judged
 

@@ -6,7 +6,15 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from theory.results.records import Counterexample, Ladder, Observation, Plot, Premise, Rate
+from theory.results.records import (
+    Counterexample,
+    Families,
+    Ladder,
+    Observation,
+    Plot,
+    Premise,
+    Rate,
+)
 
 # A search tries many settings; the report needs only those nearest to their bound.
 _RATES_KEPT = 24
@@ -40,10 +48,11 @@ class Findings:
     reads: set[str] = field(default_factory=set)
 
     def onset(self) -> float | None:
-        """The size from which every ladder along the first family holds."""
+        """The size from which every ladder along the first family was seen to hold."""
         paths = [(each.formulas, each.axis) for each in self.ladders]
         own = [each for each, path in zip(self.ladders, paths, strict=True) if path == paths[0]]
-        return max((each.onset for each in own if each.onset), default=None)
+        onsets = [each.onset for each in own]
+        return max(filter(None, onsets)) if onsets and all(onsets) else None
 
     def as_fields(self) -> dict[str, Any]:
         """The fields of a `ClaimResult` that evidence fills in."""
@@ -58,6 +67,7 @@ class Findings:
             "measurements": self.measurements,
             "at_parameters": self.at_parameters,
             "ladders": self.ladders,
+            "families": Families.of(self.ladders) if self.ladders else None,
             "rates": nearest[:_RATES_KEPT],
             "plots": list(self.plots.values()),
             "notes": list(dict.fromkeys(self.notes)),

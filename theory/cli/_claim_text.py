@@ -39,6 +39,7 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         counterexample=_counterexample(result.counterexample) if result.counterexample else "",
         tightest=str(result.tightest) if result.tightest else "",
         onset=f"{result.onset:.3g}" if result.onset else "",
+        families=str(result.families or ""),
         effort=", ".join(f"{what} {count:,}" for what, count in result.effort.items()),
         ladders=_lines(map(_ladder, result.ladders)),
         rates=_lines(map(_rate, result.rates)),

@@ -11,7 +11,17 @@ from theory.cli import _options as options
 from theory.errors import InputError
 
 # What a comparison reads, and what makes a claim recognisable in a review of the file.
-_KEPT = {"id", "verdict", "basis", "statement", "experiment", "uses", "tightest", "onset"}
+_KEPT = {
+    "id",
+    "verdict",
+    "basis",
+    "statement",
+    "experiment",
+    "uses",
+    "tightest",
+    "onset",
+    "families",
+}
 
 
 def command(

@@ -18,6 +18,7 @@ def command(
     checks = options.open_checks(paths, scenario, experiments=experiments)
     last = options.results_if_any(results)
     verdicts = {claim.id: claim.verdict for claim in last.claims} if last else {}
+    families = {c.id: c.families for c in last.claims if c.families} if last else {}
     claims = options.select_claims(checks, only)
     if json:
         fields = ("id", "basis", "where", "statement", "uses", "corrects")
@@ -25,11 +26,13 @@ def command(
             [
                 {name: getattr(claim, name) for name in fields}
                 | {"verdict": verdicts.get(claim.id)}
+                | ({"families": dict(families[claim.id])} if claim.id in families else {})
                 for claim in claims
             ]
         )
     else:
+        remarks = {id: f" (families: {each})" for id, each in families.items()}
         rows = [
-            (claim.id, verdicts.get(claim.id, ""), claim.basis, claim.where) for claim in claims
+            (c.id, verdicts.get(c.id, ""), c.basis, c.where + remarks.get(c.id, "")) for c in claims
         ]
         show(columns(rows, indent=0, wrap=False))

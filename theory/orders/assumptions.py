@@ -177,7 +177,7 @@ class Assumptions:
         symbols = self._symbols_with(also)
         clauses = [*self.clauses, *clauses_of("", *also)]
         # A strict inequality has no nearest solution, so ask for a round gap in the logarithm.
-        formulas = [*map(_holds_by_a_log, clauses), *room]
+        formulas = [*map(smt.holds_by_a_log, clauses), *room]
         gaps: dict[str, list[str]] = {"d": [], "log": []}
         for name in symbols:
             for part, names in gaps.items():
@@ -198,13 +198,3 @@ class Assumptions:
 
 def _best_case(clause: Clause, orders: Mapping[str, Order]) -> Clause:
     return min(clause.cases(), key=lambda case: case.atoms[0].monomial.order_at(orders))
-
-
-def _holds_by_a_log(clause: Clause) -> str:
-    options = []
-    for atom in clause.atoms:
-        d, log = smt.exponent(atom.monomial, "d"), smt.exponent(atom.monomial, "log")
-        by_a_power = f"(<= {d} {smt.number(-_SLACKS[-1])})"
-        by_a_log = f"(<= {log} {smt.number(-atom.strict)})"
-        options.append(f"(and (<= {d} 0.0) (or {by_a_power} {by_a_log}))")
-    return smt.any_of(options)

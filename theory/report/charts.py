@@ -91,7 +91,10 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
         title=first.what,
         x_label=first.axis,
         y_label="observed / allowed; the bound is broken where shaded",
-        series=[Series(label="", x=each.sizes, y=each.ratios) for each in ladders[::-1]],
+        series=[
+            Series(label="", x=each.sizes, y=each.ratios, low=each.low, high=each.high)
+            for each in ladders[::-1]
+        ],
         log_x=True,
         log_y=True,
     )

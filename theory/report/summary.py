@@ -24,7 +24,16 @@ def summary(results: Results) -> Iterator[str]:
         counts = Counter(claim.verdict for claim in results.claims if claim.paper == paper)
         yield "  ".join([f"{paper:<{width}}", *(f"{counts[v]:>{len(v)}}" for v in _VERDICTS)])
 
-    notable = [claim for claim in results.claims if claim.verdict != "holds" or claim.fails]
+    if families := [claim.families for claim in results.claims if claim.families]:
+        tried, left = sum(each.tried for each in families), sum(each.open for each in families)
+        if left:
+            yield f"Of the asymptotic claims' {tried} families, {left} are open."
+
+    notable = [
+        claim
+        for claim in results.claims
+        if claim.verdict != "holds" or claim.fails or (claim.families and claim.families.open)
+    ]
     if notable:
         yield ""
     width = max((len(claim.id) for claim in notable), default=0)
@@ -44,6 +53,8 @@ def _remark(claim: ClaimResult, results: Results) -> str:
         return f"marked xfail: {claim.xfail}".removesuffix(": ")
     if claim.control == "missed":
         return "CONTROL MISSED"
+    if claim.verdict == "holds":
+        return f"families: {claim.families}"
     if claim.verdict != "refuted":
         return textwrap.shorten(claim.reason.partition("\n")[0], _WIDTH, placeholder=" …")
     if claim.erratum is None:

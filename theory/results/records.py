@@ -1,9 +1,10 @@
 """The format of results.json. Users store these files, so a field once released never changes."""
 
 import json
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
@@ -124,7 +125,36 @@ class Ladder(Record):
     slope: float | None = None
     """The fitted power of `axis` at the top of the ladder."""
     predicted: float | None = None
+    power: float | None = None
+    log_power: float | None = None
+    """The powers of `axis` and of its logarithm, if fresh rungs have confirmed them."""
     onset: float | None = None
+    onset_log10: float | None = None
+    """In place of `onset`, if that lies past the top rung and is extrapolated."""
+    replicates: int = 1
+    low: list[float] | None = None
+    high: list[float] | None = None
+    """An interval around each ratio, if the measure is noisy."""
+
+
+class Families(Record):
+    """What became of an asymptotic claim's families. A ladder along none counts as one."""
+
+    tried: int
+    held: int
+    open: int
+
+    @classmethod
+    def of(cls, ladders: Sequence[Ladder]) -> Self:
+        outcomes: dict[str | int, set[str]] = {}
+        for index, each in enumerate(ladders):
+            outcomes.setdefault(each.family if each.formulas else index, set()).add(each.outcome)
+        held = sum(each == {"holds"} for each in outcomes.values())
+        refuted = sum("refuted" in each for each in outcomes.values())
+        return cls(tried=len(outcomes), held=held, open=len(outcomes) - held - refuted)
+
+    def __str__(self) -> str:
+        return f"{self.tried} tried, {self.held} held, {self.open} open"
 
 
 class ClaimResult(Record):
@@ -154,6 +184,7 @@ class ClaimResult(Record):
     at_parameters: list[Observation] = []
     """What an asymptotic claim looks like at the scenario's finite parameters. Never judged."""
     ladders: list[Ladder] = []
+    families: Families | None = None
     rates: list[Rate] = []
     plots: list[Plot] = []
     notes: list[str] = []
@@ -186,6 +217,7 @@ class ClaimResult(Record):
             "counterexample": self.counterexample,
             "tightest case": self.verdict == "holds" and self.tightest,
             "onset": self.onset and f"{self.onset:.3g}",
+            "families": self.families,
             "effort": ", ".join(f"{what} {count:,}" for what, count in self.effort.items()),
         }
         return {name: str(fact) for name, fact in facts.items() if fact}

@@ -207,7 +207,7 @@ def _out_of_reach(result: ClaimResult) -> bool:
     """Whether the claim is undecided for want of the top rung, with no bound seen broken."""
     if result.verdict not in ("inconclusive", "outside") or any(map(_ends_broken, result.ladders)):
         return False
-    reached = (each.sizes[-1:] == [_PROFILE.rungs[-1]] for each in result.ladders)
+    reached = (max(each.sizes, default=0) >= _PROFILE.rungs[-1] for each in result.ladders)
     return result.verdict == "outside" or not all(reached)
 
 

@@ -27,11 +27,8 @@ from .._common import for_large_d, lemmas, steps
 RATE = r"\tilde O(\epsilon)$, with $\epsilon = n\sigma_d/(\beta\sigma_b\sqrt d)"
 WHILE = r"While the coefficients are $\tilde O(1/\beta)$,"
 BASE = [*lemmas("9.rate", "10.monotone"), *steps("smoothing", "init-feature")]
+TOO_FAST = r"the rate falls like $1/d$ in place of $1/\sqrt d$"
 NO_LEAK = r"the rival neuron's activation lacks its factor $\beta$"
-# The orders of the errors, for predictions of growth.
-EPSILON = "(n sigma_d / (beta sigma_b sqrt(d)))"
-DRIFT = "(alpha n/(sigma_d^2 d))"
-START = "sigma_0 sigma_d sqrt(d)"
 
 
 def error_on_features(run, phi, leak, *, common):
@@ -94,19 +91,18 @@ def is_soft_O(error, rate, leak=None):
     return bound
 
 
-def at_time_zero(evidence, bound, growth=None):
+def at_time_zero(evidence, bound):
     """The limit engine has no initial weights. These are drawn, at any d."""
 
     def measure(family, d):
         setting = runs.setting_on(evidence.parameters, family, d)
         return bound(at_start(setting, evidence.seed), setting)
 
-    evidence.for_every_family(measure, "error at t = 0", growth=growth)
+    evidence.for_every_family(measure, "error at t = 0")
 
 
-def in_training(evidence, bound, growth=None):
-    """`growth` is predicted for Cutout, which memorises far more noise than ERM."""
-    for_large_d(evidence, "cutout", bound, "error under Cutout", growth=growth)
+def in_training(evidence, bound):
+    for_large_d(evidence, "cutout", bound, "error under Cutout")
     for_large_d(evidence, "erm", bound, "error under ERM")
 
 
@@ -117,12 +113,13 @@ def in_training(evidence, bound, growth=None):
     basis="asymptotic",
     where="Lemma 11, first two bullets",
     uses=BASE,
-    control=NO_LEAK,
+    control=TOO_FAST,
 )
 def test_rare_features(evidence):
-    leak, growth = evidence.choose((None, None), control=(1, f"1/{EPSILON}"))
-    at_time_zero(evidence, is_soft_O(error_on_rare_features, epsilon))
-    in_training(evidence, is_soft_O(error_on_rare_features, epsilon, leak), growth)
+    extra = evidence.choose(0, control=1 / 2)
+    bound = is_soft_O(error_on_rare_features, lambda s: epsilon(s) / s.d**extra)
+    at_time_zero(evidence, bound)
+    in_training(evidence, bound)
 
 
 @claim(
@@ -141,7 +138,7 @@ def test_rare_features(evidence):
     ),
 )
 def test_common_feature(evidence):
-    in_training(evidence, is_soft_O(error_on_common_feature, epsilon), f"{DRIFT}/{EPSILON}")
+    in_training(evidence, is_soft_O(error_on_common_feature, epsilon))
 
 
 @claim(
@@ -155,10 +152,10 @@ def test_common_feature(evidence):
     control="the printed rate",
 )
 def test_common_feature_corrected(evidence):
-    kept, growth = evidence.choose((1, None), control=(0, f"{DRIFT}/{EPSILON}"))
+    kept = evidence.choose(1, control=0)
     at_time_zero(evidence, is_soft_O(error_on_common_feature, lambda s: epsilon(s) + drift(s)))
     in_training(
-        evidence, is_soft_O(error_on_common_feature, lambda s: epsilon(s) + kept * drift(s)), growth
+        evidence, is_soft_O(error_on_common_feature, lambda s: epsilon(s) + kept * drift(s))
     )
 
 
@@ -179,9 +176,9 @@ def test_common_feature_corrected(evidence):
     ),
 )
 def test_noise(evidence):
-    leak, growth = evidence.choose((None, None), control=(1, f"1/{EPSILON}"))
-    in_training(evidence, is_soft_O(error_on_noise, epsilon, leak), growth)
-    at_time_zero(evidence, is_soft_O(error_on_noise, epsilon), f"{START}/{EPSILON}")
+    leak = evidence.choose(None, control=1)
+    in_training(evidence, is_soft_O(error_on_noise, epsilon, leak))
+    at_time_zero(evidence, is_soft_O(error_on_noise, epsilon))
 
 
 @claim(
@@ -192,7 +189,7 @@ def test_noise(evidence):
     where="Lemma 11, third and fourth bullets",
     uses=[*BASE, *steps("background-norm")],
     corrects="cutmix.lemma-11.noise",
-    control=r"the rate falls like $1/d$ in place of $1/\sqrt d$",
+    control=TOO_FAST,
 )
 def test_noise_corrected(evidence):
     extra = evidence.choose(0, control=1 / 2)
@@ -208,7 +205,6 @@ def test_noise_corrected(evidence):
         lambda d: cross_talk(64, d),
         "overlap error at n = 64",
         sizes=(1e8, 1e11, 1e14, 1e17, 1e20),
-        growth=extra,
         fit_constant=True,
     )
     evidence.ladder(
@@ -239,15 +235,9 @@ def test_noise_corrected(evidence):
     ),
 )
 def test_dominant_patch(evidence):
-    leak, growth = evidence.choose((None, DRIFT), control=(1, f"max(1/alpha, {DRIFT})"))
-    in_training(
-        evidence, is_soft_O(error_on_dominant_patch, lambda s: s.alpha / s.beta, leak), growth
-    )
-    at_time_zero(
-        evidence,
-        is_soft_O(error_on_dominant_patch, lambda s: s.alpha / s.beta),
-        f"{START} beta/alpha",
-    )
+    leak = evidence.choose(None, control=1)
+    in_training(evidence, is_soft_O(error_on_dominant_patch, lambda s: s.alpha / s.beta, leak))
+    at_time_zero(evidence, is_soft_O(error_on_dominant_patch, lambda s: s.alpha / s.beta))
 
 
 @claim(
@@ -267,6 +257,5 @@ def test_dominant_patch_corrected(evidence):
     def rate(s):
         return evidence.choose(s.alpha * (1 / s.beta + drift(s)), control=epsilon(s)) + start(s)
 
-    growth = evidence.choose(None, control=f"alpha {DRIFT}/{EPSILON}")
     at_time_zero(evidence, is_soft_O(error_on_dominant_patch, rate))
-    in_training(evidence, is_soft_O(error_on_dominant_patch, rate), growth)
+    in_training(evidence, is_soft_O(error_on_dominant_patch, rate))

@@ -38,6 +38,6 @@ def test_lemma_13(evidence):
         r"""The statement prints $\gamma_s(-s,k)$ where its proof has $\gamma_{-s}(s,k)$. The
         classes mirror each other in the limit, so the two are equal there."""
     )
-    method, growth = evidence.choose(("erm", None), control=("cutout", "n alpha^2/(sigma_d^2 d)"))
+    method = evidence.choose("erm", control="cutout")
     for_large_d(evidence, method, rho_is_bounded, "largest ρ")
-    for_large_d(evidence, method, gamma_is_bounded, "largest γ", growth=growth)
+    for_large_d(evidence, method, gamma_is_bounded, "largest γ")

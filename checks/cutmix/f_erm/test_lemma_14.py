@@ -21,7 +21,4 @@ def test_lemma_14(evidence):
         eta_T = hitting_time(run, run.rho, level=s.alpha**2)
         return at_least(eta_T, 2 * s.n * s.alpha**2 / (3 * sigma**2 * s.d))
 
-    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
-    for_large_d(
-        evidence, "erm", noise_stays_small, "the bound against the time taken", growth=growth
-    )
+    for_large_d(evidence, "erm", noise_stays_small, "the bound against the time taken")

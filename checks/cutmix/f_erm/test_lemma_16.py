@@ -24,7 +24,4 @@ def test_lemma_16(evidence):
         eta_T = hitting_time(run, run.gamma[:, :, k], level=s.alpha**2)
         return at_least(eta_T, s.n * s.alpha**2 / V)
 
-    growth = evidence.choose(None, control="1/rho_E")
-    for_large_d(
-        evidence, "erm", features_stay_small, "the bound against the time taken", growth=growth
-    )
+    for_large_d(evidence, "erm", features_stay_small, "the bound against the time taken")

@@ -38,7 +38,7 @@ from .._common import (
     control=r"training stops at $T_{\mathrm{ERM}}$, so the loss stays where it was",
 )
 def test_lemma_20(evidence):
-    frozen, growth = evidence.choose((False, None), control=(True, "d"))
+    frozen = evidence.choose(False, control=True)
 
     def summed_loss_is_small(run, s):
         M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
@@ -49,7 +49,7 @@ def test_lemma_20(evidence):
         return at_most(summed_loss, distance + 2 * run.eta_T_star * math.exp(-M * s.beta))
 
     evidence.note("The bound is loose by a factor of the order of $M$.")
-    for_large_d(evidence, "erm", summed_loss_is_small, "summed loss", growth=growth)
+    for_large_d(evidence, "erm", summed_loss_is_small, "summed loss")
 
 
 @claim(

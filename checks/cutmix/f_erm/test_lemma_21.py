@@ -11,14 +11,14 @@ SHARED = {"basis": "asymptotic", "where": "Lemma 21", "control": "the features a
 
 
 def stay_unlearned(evidence):
-    tiers, growth = evidence.choose((["rare", "extreme"], None), control=(["common"], "alpha^-2"))
+    tiers = evidence.choose(["rare", "extreme"], control=["common"])
 
     def gamma_stays_small(run, s):
         # No γ ever falls, so the times before T add nothing.
         return at_most(run.gamma[:, :, run.features_in(*tiers)], 3 * s.alpha**2)
 
     tight = barely_rare(evidence.family, "rho_R", "sigma_d")
-    for_large_d(evidence, "erm", gamma_stays_small, "largest γ", growth=growth, also=[tight])
+    for_large_d(evidence, "erm", gamma_stays_small, "largest γ", also=[tight])
 
 
 @claim(

@@ -14,7 +14,6 @@ from .._common import (
     steps,
 )
 
-GAMMA_GROWTH = "n alpha^2/(sigma_d^2 d)"
 USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
 
 
@@ -53,9 +52,8 @@ def test_lemma_22(evidence):
         scale = evidence.choose(1, control=s.sigma_d * math.sqrt(s.d))
         return at_most(scale * rho(run, s), 4 * math.log(run.eta_T_star))
 
-    growth = evidence.choose(None, control="sigma_d sqrt(d)")
-    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ", growth=growth)
-    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=GAMMA_GROWTH)
+    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ")
 
 
 @claim(
@@ -76,6 +74,5 @@ def test_lemma_22_corrected(evidence):
     def rho_is_bounded(run, s):
         return at_most(rho(run, s), 4 * math.log(run.eta_T_star))
 
-    growth = evidence.choose(None, control=GAMMA_GROWTH)
     for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
-    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", growth=growth)
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ")

@@ -51,8 +51,7 @@ def test_lemma_26(evidence):
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         return at_most(time_to_memorize(run, s), 18 * s.n / (s.beta * sigma**2 * s.d))
 
-    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
-    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", growth=growth)
+    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise")
 
 
 @claim(
@@ -66,5 +65,4 @@ def test_lemma_26_corrected(evidence):
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         return at_most(time_to_memorize(run, s), 18 * s.n * s.P / (s.beta * sigma**2 * s.d))
 
-    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
-    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", growth=growth)
+    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise")

@@ -35,5 +35,4 @@ def test_lemma_27(evidence):
         )
 
     evidence.note(NO_OVERLAPS)
-    growth = evidence.choose(None, control="sigma_d^2 / sigma_b^2")
-    for_large_d(evidence, "cutout", comparator_is_near, "squared distance", growth=growth)
+    for_large_d(evidence, "cutout", comparator_is_near, "squared distance")

@@ -31,7 +31,7 @@ from .._common import (
     control=r"training stops at $T_{\mathrm{Cutout}}$, so the loss stays where it was",
 )
 def test_lemma_29(evidence):
-    frozen, growth = evidence.choose((False, None), control=(True, "d"))
+    frozen = evidence.choose(False, control=True)
 
     def summed_loss_is_small(run, s, *, cut):
         M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
@@ -47,4 +47,4 @@ def test_lemma_29(evidence):
         Lemma 30 needs that one. The bound is loose by a factor of the order of $M$."""
     )
     for cut, what in ((False, "summed loss on whole inputs"), (True, "summed Cutout loss")):
-        for_large_d(evidence, "cutout", partial(summed_loss_is_small, cut=cut), what, growth=growth)
+        for_large_d(evidence, "cutout", partial(summed_loss_is_small, cut=cut), what)

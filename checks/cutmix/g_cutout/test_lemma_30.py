@@ -11,14 +11,14 @@ SHARED = {"basis": "asymptotic", "where": "Lemma 30", "control": "the features a
 
 
 def stay_unlearned(evidence):
-    tiers, growth = evidence.choose((["extreme"], None), control=(["rare"], "alpha^-2"))
+    tiers = evidence.choose(["extreme"], control=["rare"])
 
     def gamma_stays_small(run, s):
         # No γ ever falls, so the times before T add nothing.
         return at_most(run.gamma[:, :, run.features_in(*tiers)], 3 * s.alpha**2)
 
     tight = barely_rare(evidence.family, "rho_E", "sigma_b")
-    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", growth=growth, also=[tight])
+    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", also=[tight])
 
 
 @claim(

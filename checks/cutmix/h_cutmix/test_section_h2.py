@@ -142,10 +142,7 @@ def test_strong_convexity(evidence, setting, outward, key):
     evidence.at_least(np.linalg.eigvalsh(hessian)[0], h.mu, "the least eigenvalue")
 
 
-SINGULAR_GROWTH = "sqrt(n alpha^2/(sigma_d^2 d))"
-
-
-def singular_value_is_at_least(evidence, needed, growth):
+def singular_value_is_at_least(evidence, needed):
     def sides(setting):
         return needed(setting), convexity.least_singular_value(setting)
 
@@ -154,7 +151,6 @@ def singular_value_is_at_least(evidence, needed, growth):
     evidence.for_every_family(
         lambda family, d: sides(runs.setting_on(evidence.parameters, family, d)),
         what,
-        growth=growth,
         variants=VARIANTS,
     )
 
@@ -178,8 +174,8 @@ def singular_value_is_at_least(evidence, needed, growth):
     ),
 )
 def test_singular_value(evidence):
-    power, growth = evidence.choose((0, SINGULAR_GROWTH), control=(1 / 2, "sigma_b sqrt(d)"))
-    singular_value_is_at_least(evidence, lambda s: s.beta * s.B**power / 2, growth)
+    power = evidence.choose(0, control=1 / 2)
+    singular_value_is_at_least(evidence, lambda s: s.beta * s.B**power / 2)
 
 
 @claim(
@@ -193,9 +189,9 @@ def test_singular_value(evidence):
     control="the printed bound",
 )
 def test_singular_value_corrected(evidence):
-    kept, growth = evidence.choose((1, None), control=(0, SINGULAR_GROWTH))
+    kept = evidence.choose(1, control=0)
     singular_value_is_at_least(
-        evidence, lambda s: s.beta / 2 / (1 + kept * s.n * s.alpha**2 / s.D) ** 0.5, growth
+        evidence, lambda s: s.beta / 2 / (1 + kept * s.n * s.alpha**2 / s.D) ** 0.5
     )
 
 

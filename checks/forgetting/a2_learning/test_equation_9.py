@@ -11,7 +11,7 @@ from theory.forgetting.max_margin import by_cvxpy
 
 from ..region import Region
 
-TAUS = (1e2, 1e3, 1e4, 1e5)
+TAUS = (1e2, 1e3, 1e4, 1e5, 1e6, 1e7)
 MEAN_CLASSIFIER = "ŵ replaced by the multiple of Σ y x that has its length"
 
 
@@ -35,7 +35,6 @@ def residuals_are_bounded(evidence, growths):
         f"the most that ‖ŵ‖ + ‖ρ‖ has grown, in {len(growths)} settings",
         sizes=TAUS,
         axis="τ",
-        growth=evidence.choose(None, control=1),
         fit_constant=True,
     )
 

@@ -12,7 +12,7 @@ from theory.forgetting.fine_tuning import fine_tune
 from ..events import all_times, from_a_rare_group
 from ..region import STRONGEST_SIGNAL, Region, fading_signal
 
-FIRST_STAGES = (1e1, 1e2, 1e3, 1e4)
+FIRST_STAGES = (1e1, 1e4)
 """Lengths T of the first stage, in units of 1/(dσ²)."""
 # The exponent above which a double is infinite.
 OVERFLOW = 709
@@ -47,7 +47,8 @@ def learnable(factor):
         note=r"""A.3 puts no upper limit on $d$. Once $d \gg n(k\mu^2/\sigma^2)^2$ the second split
             teaches next to nothing, and half of the mislabeled examples never flip, whatever $C$
             is. The lemma's own "with high probability" cannot cover a half. Theorem 3, and Theorem
-            4 with $\mu \ge \sigma$, promise nothing there.""",
+            4 with $\mu \ge \sigma$, promise nothing there. The authors do exclude this case, by
+            $\beta > 1/4$, in the remark on Theorem 3 that the proof borrows.""",
         theorems_survive=True,
     ),
 )
@@ -84,16 +85,18 @@ def test_lemma_8_corrected(evidence):
 @claim(
     "forgetting.lemma-8.time",
     statement=r"""After a first stage of length $T$, the mislabeled example flips at a time
-        $T' = O(T)$.""",
+        $T' = O(T)$. This is our reading of a line that says $T = O(T)$.""",
     basis="asymptotic",
     where="Lemma 8",
     uses=["forgetting.lemma-1", "forgetting.equation-31"],
     erratum=Erratum(
-        kind="false",
-        note=r"""Our copy has $T = O(T)$, which we read as $T' = O(T)$, since Section A.5 calls this
-            time $T'$. With $s = k\mu^2/\sigma^2$ the flip comes near $T^{1 + 2d/(ns)}$, and A.3
-            makes that power at least $1 + 2C$. Theorem 4 asks only that $T'$ be finite.""",
+        kind="typo",
+        note=r"""Our copy has $T = O(T)$, which says nothing. Section A.5 calls this time $T'$, but
+            $T' = O(T)$ cannot be what is meant. With $s = k\mu^2/\sigma^2$ the flip comes near
+            $T^{1 + 2d/(ns)}$, and A.3 makes that power at least $1 + 2C$. Theorem 4 asks only that
+            $T'$ be finite.""",
         theorems_survive=True,
+        maybe_ocr=True,
     ),
 )
 def test_time(evidence):
@@ -104,16 +107,17 @@ def test_time(evidence):
         longer = after(T, setting)
         taus = longer.tau_flip * np.geomspace(0.01, 4, 600)
         margin = np.median(fine_tune(longer, evidence.rng("time"), 20, taus).a(M), axis=0)
-        if not (flips := taus[(margin <= 0) & (taus < OVERFLOW)]).size:
+        first = np.argmax(margin <= 0)
+        flip = np.interp(0, margin[[first, first - 1]], taus[[first, first - 1]])
+        if not first or flip > OVERFLOW:
             raise Inconclusive("the flip comes too late to be measured")
-        return math.expm1(flips[0]), T
+        return math.expm1(flip), T
 
     evidence.ladder(
         flip_and_first_stage,
         f"the median T′ over T ({setting})",
-        sizes=FIRST_STAGES,
+        sizes=(1e2, 1e4, 1e6, 1e8, 1e10, 1e12),
         axis="T",
-        growth=setting.tau_flip / setting.tau_A - 1,
         fit_constant=True,
     )
 
@@ -136,7 +140,7 @@ def test_time_corrected(evidence):
         early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
         return (early <= 0) | (late > 0)
 
-    for T in (FIRST_STAGES[0], FIRST_STAGES[-1]):
+    for T in FIRST_STAGES:
         what = f"it flips at another time, with T = {T:g}"
         Region(evidence, learnable(64)).probability_at_most(
             partial(mistimed, T), lambda s: s.delta, what, count=2, trials=100

@@ -1,7 +1,7 @@
 """Training in the limit of orthogonal noise and small steps, at a cost free of n and d."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -35,10 +35,11 @@ def objections(setting: Setting, method: Method) -> list[str]:
         # CutMix ends at the same outputs from any start.
         "σ₀ σ_d √d": 0 if method == "cutmix" else setting.sigma_0 * setting.sigma_d * root_d,
     }
-    reasons = [
-        f"{name} = {size:.3g} is not small" for name, size in neglected.items() if size > SMALL
-    ]
-    return reasons + ["β = 0 leaves no slope at the start"] * (setting.beta == 0)
+    return not_small(neglected) + ["β = 0 leaves no slope at the start"] * (setting.beta == 0)
+
+
+def not_small(neglected: Mapping[str, float]) -> list[str]:
+    return [f"{name} = {size:.3g} is not small" for name, size in neglected.items() if size > SMALL]
 
 
 def follow(

@@ -1,0 +1,116 @@
+"""The rules of a ladder, on ratios whose fate is known."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from theory import Inconclusive, seeded
+from theory.judging.ladders import climb
+from theory.search.profiles import PROFILES
+
+SHORT = [10**k for k in range(1, 9)]
+profiles = st.sampled_from([*PROFILES])
+
+
+def judged(ratio, sizes=None, *, profile="default", fit_constant=False, allowed=lambda d: 1):
+    options = {"is_free": sizes is None, "predicted": None, "fit_constant": fit_constant}
+    sizes = sizes or PROFILES[profile].rungs
+    return climb(lambda d: (ratio(d), allowed(d)), sizes, **options, what="", family="").ladder
+
+
+@given(a=st.floats(0.02, 0.9), b=st.floats(-1, 4), c=st.floats(0.1, 10), profile=profiles)
+def test_a_growing_law_is_refuted_and_named(a, b, c, profile):
+    ladder = judged(lambda d: c * d**a * math.log(d) ** b, profile=profile)
+    assert ladder.outcome == "refuted"
+    assert (ladder.power, ladder.log_power) == pytest.approx((a, b), abs=1e-6)
+
+
+@given(a=st.floats(1e-5, 0.5), b=st.floats(0, 6), profile=profiles, fit_constant=st.booleans())
+def test_a_falling_power_holds_whatever_logarithms_hide_it(a, b, profile, fit_constant):
+    ladder = judged(lambda d: math.log(d) ** b / d**a, profile=profile, fit_constant=fit_constant)
+    assert ladder.outcome == "holds"
+
+
+def test_an_onset_past_the_top_is_extrapolated():
+    ladder = judged(lambda d: 1e10 * d**-0.01)
+    assert (ladder.onset, ladder.onset_log10) == (None, pytest.approx(1000))
+
+
+@given(a=st.floats(0.005, 0.5), b=st.floats(0.0003, 0.005), fit_constant=st.booleans())
+def test_a_late_onset_is_never_refuted(a, b, fit_constant):
+    ladder = judged(lambda d: d**a * math.exp(-(d**b)), fit_constant=fit_constant)
+    assert ladder.outcome != "refuted"
+
+
+@given(a=st.floats(0.002, 0.5), limit=st.floats(10, 1e4))
+def test_growth_that_is_seen_to_level_off_is_bounded(a, limit):
+    assert judged(lambda d: 1 / (d**-a + 1 / limit), fit_constant=True).outcome != "refuted"
+
+
+def test_an_onset_among_the_fresh_rungs_is_reported():
+    ladder = judged(lambda d: 50 * (d < 1e220))
+    assert (ladder.outcome, ladder.onset) == ("holds", 1e230)
+
+
+@pytest.mark.parametrize(
+    "ratio", [math.sqrt, math.log, lambda T: math.log(T) ** 0.5, lambda T: 3 + math.sqrt(T)]
+)
+def test_a_short_ladder(ratio):
+    asked = set()
+    ladder = judged(lambda T: asked.add(T) or ratio(T), SHORT, fit_constant=True)
+    assert (ladder.outcome, asked) == ("refuted", {*SHORT})
+    assert ladder.ratios[-1] > 1
+
+
+@given(seed=st.integers(0, 10**6), spread=st.sampled_from([0.02, 0.3]), sizes=st.integers(5, 8))
+def test_noise_that_cannot_be_replicated_refutes_nothing(seed, spread, sizes):
+    ladder = judged(
+        lambda T: seeded(seed, T).lognormal(0, spread), SHORT[:sizes], fit_constant=True
+    )
+    assert ladder.outcome != "refuted"
+
+
+def test_noise_gets_replicates_and_an_interval():
+    rng = np.random.default_rng(0)
+    ladder = judged(lambda d: 0.7 * rng.lognormal(-0.045, 0.3))
+    assert (ladder.outcome, ladder.replicates > 1) == ("holds", True)
+    assert ladder.low[-1] < 0.7 < ladder.high[-1] <= 1
+
+
+def test_noise_seeded_by_the_size_is_replicated_nearby():
+    ladder = judged(lambda d: d**0.3 * seeded(d).lognormal(0, 0.3))
+    assert ladder.outcome == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("observed", "allowed", "says"),
+    [
+        (lambda d: d * ((d + 1) / d - 1), lambda d: 0.5, "cancellation"),
+        (lambda d: d**0.1 * (math.sqrt(1 + d**-0.1) - 1), lambda d: 0.1, "cancellation"),
+        (lambda d: abs((0.1 + 0.2 + d**-2) - 0.3), lambda d: d**-0.5, "rounding"),
+    ],
+)
+def test_lost_digits_decide_nothing(observed, allowed, says):
+    ladder = judged(observed, allowed=allowed)
+    assert (ladder.outcome, says in ladder.reason) == ("undecided", True)
+
+
+def test_a_quantity_that_truly_vanishes_gets_no_warning():
+    assert judged(lambda d: max(0, min(2, 30 - math.log10(d)))).outcome == "holds"
+
+
+def test_a_ladder_that_an_engine_cuts_short_refutes_nothing():
+    def ratio(d):
+        if d > 1e170:
+            raise Inconclusive("too stiff")
+        return d**0.1
+
+    assert judged(ratio).outcome == "undecided"
+
+
+def test_a_check_may_fail_at_sizes_that_it_never_asked_for():
+    known = {d: d**0.1 for d in PROFILES["default"].rungs}
+    assert judged(known.__getitem__).outcome == "refuted"

@@ -1,0 +1,104 @@
+"""The search of the admissible region, through the runner."""
+
+import math
+
+import pytest
+
+from theory import Family, Inconclusive
+from theory.orders.assumptions import Assumptions
+from theory.orders.grammar import parse_relation
+from theory.orders.polytope import corners
+
+ASSUMPTIONS = {"few": "n << d^0.6", "some": "n >> 1", "wide": "m >> n", "narrow": "m << d"}
+STARTS = [("0.1", "0.2"), ("0.3", "0.9"), ("0.01", "0.5"), ("0.2", "0.21"), ("0.4", "0.7")]
+
+
+def section(n="0.2", m="0.5", **more):
+    return {"assumptions": ASSUMPTIONS | more, "family": {"n": f"d^{n}", "m": f"d^{m}"}}
+
+
+def claiming(sides):
+    return lambda evidence: evidence.for_every_family(lambda family, d: sides(**family.at(d)))
+
+
+def test_the_corners_are_admissible_and_all_found():
+    assumptions = Assumptions({k: parse_relation(text) for k, text in ASSUMPTIONS.items()})
+    found = corners(assumptions, 24)
+    assert not any(map(assumptions.broken_by, found))
+    powers = {(float(each["n"].d), float(each["m"].d)) for each in found}
+    assert powers == {(0, 0), (0, 1), (0.6, 0.6), (0.6, 1)}
+
+
+@pytest.mark.parametrize(("n", "m"), STARTS)
+def test_the_verdict_does_not_depend_on_the_scenarios_family(judge, n, m):
+    false = judge(claiming(lambda n, m, d: (n**2 / m, d**0.55)), section=section(n, m))
+    true = judge(claiming(lambda n, m, d: (n**2 / m, d**0.6)), section=section(n, m))
+    assert (false.verdict, true.verdict, true.families.open) == ("refuted", "holds", 0)
+    assert true.families.held == true.families.tried > 1
+
+
+def test_the_counterexample_is_simple_and_comes_with_what_excludes_it(judge):
+    check = claiming(lambda n, m, d: (n, math.sqrt(d)))
+    found = judge(check, section=section(m="0.9")).counterexample
+    family = Family(found.family)
+    assert (found.family["m"], family.orders["n"].d.denominator <= 20) == ("d^0.9", True)
+    assert "assuming n << d^(1/2) would exclude it" in found.setting
+    assert judge(check, section=section(m="0.9", mend="n << d^(1/2)")).verdict == "holds"
+
+
+def test_a_failure_on_an_edge_alone(judge):
+    check = claiming(lambda n, m, d: (n * math.log(d), 10 * m))
+    result = judge(check, section=section())
+    orders = Family(result.counterexample.family).orders
+    assert (result.verdict, orders["n"].d) == ("refuted", orders["m"].d)
+
+
+def test_a_peak_between_the_corners(judge):
+    def sides(n, m, d):
+        x, y = math.log(n, d), math.log(m, d)
+        return d ** (0.04 - max(abs(x - 0.15), abs(y - 0.75))), 1
+
+    assert judge(claiming(sides), section=section()).verdict == "refuted"
+
+
+def test_a_plateau_before_a_late_onset_refutes_nothing(judge):
+    # True, since m/n grows. Near the boundary that is not seen at any size that a float holds.
+    check = claiming(lambda n, m, d: (2 * (m / n < 100), 1))
+    assert judge(check, section=section()).verdict == "holds"
+
+
+def test_a_check_that_crashes_on_a_searched_family_is_no_error(judge):
+    check = claiming(lambda n, m, d: (math.log(d**0.4 - n), d))
+    assert judge(check, section=section()).verdict == "holds"
+
+
+def test_a_family_that_ends_broken_is_no_green(judge):
+    def sides(n, m, d):
+        if n > d**0.25 and d > 1e170:
+            raise Inconclusive("too stiff")
+        return n, d**0.25
+
+    def check(evidence):
+        measure = lambda family, d: sides(**family.at(d))  # noqa: E731
+        evidence.for_every_family(measure, variants=[{"n": "d^0.3"}], search=False)
+
+    result = judge(check, section=section())
+    assert (result.verdict, dict(result.families)) == (
+        "inconclusive",
+        {"tried": 2, "held": 1, "open": 1},
+    )
+
+
+def test_a_searched_counterexample_replays_and_is_shown(lemmacheck, write_checks, tmp_path):
+    write_checks("""
+        @claim("demo.theorem-1", statement="", basis="asymptotic")
+        def test(evidence):
+            evidence.for_every_family(lambda f, d: (f.at(d)["n"] ** 2, d**1.9))
+    """)
+    (tmp_path / "demo/scenario.toml").write_text(
+        "demo.assumptions.A = 'n << d'\ndemo.family.n = 'd^0.5'"
+    )
+    assert lemmacheck("verify", "demo", "--workers", 0).status == 1
+    assert "still breaks" in lemmacheck("replay", "demo.theorem-1").out
+    assert "0 open" in lemmacheck("show", "demo.theorem-1").out
+    assert "0 open" in lemmacheck("list", "demo").out
