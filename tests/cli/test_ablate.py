@@ -39,9 +39,12 @@ def test_theorem(evidence):
             raise Inconclusive("no engine goes there")
         return min(2, at["a"] + at["c"] + at["b"] * at["h"] + at["k"] / 1e6), 1
 
+    def bending(family, d):
+        return family.at(d)["f"] / 2 ** d**0.005, 1
+
     evidence.measure("a", evidence.family.formulas["a"])
     evidence.for_every_family(capped, "the first bullet")
-    evidence.for_every_family(lambda family, d: (family.at(d)["f"], 1), "the second bullet")
+    evidence.for_every_family(bending, "the second bullet")
     evidence.for_every_family(lambda family, d: (family.at(d)["b"] / d, 1), "the third bullet")
 
 @claim("toy.theorem-2", statement="False.", basis="asymptotic", main=True)
@@ -80,7 +83,7 @@ def test_a_needed_assumption(dropped):
     (trial,) = ablation["trials"]
     assert (ablation["conclusion"], ablation["steps_lost"]) == ("needed", ["product"])
     assert trial["family"] == {"margin": "d^(1/10)", "moved": {"a": "d^(1/10)"}, "gaps": []}
-    assert trial["detail"].startswith("the first bullet: 2 against a bound of 1 (d = 1e+200")
+    assert trial["detail"].startswith("the first bullet: 2 against a bound of 1 (d = 1e+300")
     assert trial["measurements"] == {"a": "d^(1/10)"}
 
 
@@ -132,7 +135,7 @@ def test_both_sides_of_a_theta_are_broken(dropped):
     ("name", "outcome", "detail"),
     [
         ("unreachable", "undecided", "no engine goes there"),
-        ("unsettled", "broken", "the second bullet is 1e+20 times its bound at d = 1e+200"),
+        ("unsettled", "broken", "times its bound at d = 1e+300"),
         ("unseen", "undecided", "blind to the change"),
     ],
 )

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, example, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 PRELUDE = """
@@ -115,13 +115,19 @@ def module_of(claims):
     return "\n".join(sources), due
 
 
+@st.composite
+def modules(draw):
+    """Every form with a false claim, among others that are true or false, in any order."""
+    others = draw(st.lists(st.tuples(st.sampled_from([*FORMS]), st.booleans()), min_size=20))
+    return draw(st.permutations([*((form, True) for form in FORMS), *others]))
+
+
 @settings(
     max_examples=2,
-    phases=[Phase.explicit, Phase.generate],
+    phases=[Phase.generate],
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
-@example(claims=[(form, is_false) for is_false in (True, False) for form in FORMS])
-@given(claims=st.lists(st.tuples(st.sampled_from([*FORMS]), st.booleans()), min_size=12))
+@given(claims=modules())
 @pytest.mark.parametrize("runner", RUNNERS, ids=" ".join)
 def test_every_false_claim_is_refuted(python, write_checks, reported, tmp_path, runner, claims):
     source, due = module_of(claims)

@@ -116,7 +116,10 @@ class Rungs:
         small = {size: sides for size in _SMALL_SIZES if (sides := self._try(size))}
         seen = small | dict(zip(self.sizes, self.sides, strict=True))
         alive = [size for size, sides in seen.items() if sides[0] != 0]
-        if len(alive) < 2 or ratio(*seen[alive[1]]) < 0.9 * ratio(*seen[alive[0]]):
+        if len(alive) < 2 or alive != sorted(seen)[: len(alive)]:
+            return ""
+        first, second = (ratio(*seen[size]) for size in alive[:2])
+        if second < 0.9 * first or second == first:  # It was falling, or is a saturated count.
             return ""
         low, high = math.log(alive[-1]), math.log(min(size for size in seen if size > alive[-1]))
         for _ in range(8):
