@@ -73,6 +73,28 @@ def test_noise_that_cannot_be_replicated_refutes_nothing(seed, spread, sizes):
     assert ladder.outcome != "refuted"
 
 
+def test_a_short_ladder_that_slows_too_little_or_too_much_is_open():
+    true = judged(lambda n: math.exp(math.log(n) ** 0.5) / n**0.05, [2**k for k in range(6, 12)])
+    false = judged(lambda n: math.log(math.log(n)) ** 0.5, SHORT, fit_constant=True)
+    assert (true.outcome, false.outcome) == ("undecided", "undecided")
+
+
+@pytest.mark.parametrize(("rate", "outcome"), [(1, "refuted"), (0.5, "holds")])
+def test_a_simulated_rate(rate, outcome):
+    rng = np.random.default_rng(0)
+    error = lambda n: abs(rng.normal(size=n).mean()) * n**rate  # noqa: E731
+    assert judged(error, SHORT[:4], fit_constant=True).outcome == outcome
+
+
+def test_an_engine_that_is_valid_only_at_the_top():
+    def ratio(d):
+        if d < 1e150:
+            raise Inconclusive("not yet")
+        return d**0.1
+
+    assert judged(ratio).outcome == "refuted"
+
+
 def test_noise_gets_replicates_and_an_interval():
     rng = np.random.default_rng(0)
     ladder = judged(lambda d: 0.7 * rng.lognormal(-0.045, 0.3))
@@ -90,6 +112,8 @@ def test_noise_seeded_by_the_size_is_replicated_nearby():
     [
         (lambda d: d * ((d + 1) / d - 1), lambda d: 0.5, "cancellation"),
         (lambda d: d**0.1 * (math.sqrt(1 + d**-0.1) - 1), lambda d: 0.1, "cancellation"),
+        (lambda d: (1 - 1 / d) ** d, lambda d: 0.5, "leaps to 1"),
+        (lambda d: (1 - d**-0.1) ** d**0.2, lambda d: 0.01, "leaps to 1"),
         (lambda d: abs((0.1 + 0.2 + d**-2) - 0.3), lambda d: d**-0.5, "rounding"),
     ],
 )

@@ -53,6 +53,25 @@ def test_a_failure_on_an_edge_alone(judge):
     assert (result.verdict, orders["n"].d) == ("refuted", orders["m"].d)
 
 
+@pytest.mark.parametrize(
+    ("sides", "verdict"),
+    [
+        (lambda n, d: (math.log(d) ** 2, n), "refuted"),
+        (lambda n, d: ((n * math.log(d)) ** 2, d), "refuted"),
+        (lambda n, d: (math.log(d), n), "holds"),
+    ],
+)
+def test_a_claim_that_is_off_by_a_logarithm(judge, sides, verdict):
+    assumptions = {"many": "n >> log(d)", "few": "d >> n^2 log(d)"}
+    found = judge(claiming(sides), section={"assumptions": assumptions, "family": {"n": "d^0.2"}})
+    assert found.verdict == verdict
+
+
+def test_a_family_may_outgrow_the_floats(judge):
+    steep = {"assumptions": {"A": "eta^2 T << 1"}, "family": {"eta": "d^-1.5", "T": "d^2"}}
+    assert judge(claiming(lambda eta, T, d: (eta**2 * T, 1)), section=steep).verdict == "holds"
+
+
 def test_a_peak_between_the_corners(judge):
     def sides(n, m, d):
         x, y = math.log(n, d), math.log(m, d)

@@ -1,5 +1,6 @@
 """Try a claim about large sizes on its families, and weigh their ladders."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
@@ -48,7 +49,7 @@ def on_every_family(
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
     is_alone = attempt.only_family or run.only_own_family or assumptions.broken_by(own.orders)
     for family in [attempt.only_family or own] if is_alone else _named(attempt, variants):
-        climbs.append(follow(partial(measure, family), rungs, family, growth))
+        climbs.append(follow(partial(_within_floats, measure, family), rungs, family, growth))
         if attempt.is_control and climbs[-1].ladder.outcome == "refuted":
             break
     if search and not is_alone and all(each.ladder.outcome != "refuted" for each in climbs):
@@ -56,6 +57,14 @@ def on_every_family(
         climbs += hunter.run(shrink=not attempt.is_control)
         attempt.findings.effort["families probed"] += sum(map(bool, hunter.readings.values()))
     return weigh(attempt, climbs)
+
+
+def _within_floats(measure: FamilyMeasure, family: Family, d: float) -> tuple[float, float]:
+    """A NaN that comes of a symbol's overflow marks the end of the ladder, and is no error."""
+    sides = measure(family, d)
+    if any(each != each for each in sides) and {0, math.inf} & {*family.at(d).values()}:
+        raise OverflowError
+    return sides
 
 
 def _named(attempt: Attempt, variants: Sequence[Mapping[str, str]]) -> Iterator[Family]:

@@ -12,16 +12,27 @@ from scipy.optimize import brentq
 from theory.errors import ClaimError
 from theory.judging import means
 from theory.judging.rungs import SMALLEST_RATIO, Measure, Rungs
-from theory.judging.trends import Array, Trend, fits_exactly, is_rising, noisy_trend, trend_of
+from theory.judging.trends import (
+    Array,
+    Trend,
+    fits_exactly,
+    is_rising,
+    noisy_trend,
+    short_trend,
+    trend_of,
+)
 from theory.results.records import Ladder
 
 TOP_RUNGS = 3
 # Measured only where a ladder does not plainly hold: a late onset may lie among them.
 _FRESH_SIZES = (1e80, 1e230, 1e265, 1e300)
 _REPLICATES = (4, 16, 64)
+# A ladder that ends below this is short.
+_SHORT = 1e20
 # A ratio has settled if the top rungs agree this well. A factor 1/log d moves by 40% across the
 # shipped ones, and the flattest stretch of (log d) d^-a, around its peak, by 4%.
 _SETTLED = 0.01
+_ROUNDING = 1e-7
 # A settled ratio must be this far past 1, which is well clear of any solver's error.
 _CLEARLY_PAST = 1.02
 # How many hidden factors of log d may add to the predicted power in a fitted slope.
@@ -29,7 +40,7 @@ _HIDDEN_LOGS = 4
 # A constant fitted on the lower rungs gets this much room before the upper rungs judge it.
 _FITTING_ROOM = 2.0
 # A climb is on its way to a limit if its pace falls faster than this power of log d.
-_SLOWING = -0.5
+_SLOWING = -0.7
 # An onset is sought up to this log-size.
 _FURTHEST = 1e100
 
@@ -71,6 +82,8 @@ def climb(
         raise ClaimError(f"A ladder needs {least} or more rising sizes above 1.")
     rungs, labels = Rungs(measure, is_free), labels | {"predicted": predicted}
     is_complete = rungs.climb(sizes)
+    if is_free and len(rungs.sizes) < least:  # An engine may be valid only from a large size on.
+        is_complete |= rungs.add(_FRESH_SIZES[1:]) == TOP_RUNGS
     if len(rungs.sizes) < least:
         facts = labels | {"sizes": rungs.sizes, "ratios": rungs.ratios, "reason": rungs.excuse}
         return Climb(Ladder(**facts, outcome="untried"))
@@ -79,13 +92,17 @@ def climb(
     is_noisy = rungs.is_noisy(nudged=False)
     ruling = judge.exactly()
     if is_free and is_complete and not ruling.is_final:
-        if rungs.add(size for size in _FRESH_SIZES if size not in rungs.sizes) < TOP_RUNGS:
+        rungs.add(size for size in _FRESH_SIZES if size not in rungs.sizes)
+        if rungs.sizes[-1] < _FRESH_SIZES[-1]:
             rungs.add(a**0.5 * b**0.5 for a, b in pairwise(rungs.sizes[-TOP_RUNGS:]))
         ruling = judge.exactly()
         is_noisy = is_noisy or (ruling.outcome == "undecided" and rungs.is_noisy(nudged=True))
     if is_noisy and not (ruling.is_final and ruling.outcome == "refuted"):
         ruling = judge.with_replicates(ruling)
-    if warning := rungs.cancellation() if ruling.outcome == "holds" else rungs.residue():
+    warning = rungs.cancellation() if ruling.outcome == "holds" else rungs.residue()
+    if not warning and ruling.outcome == "refuted":
+        warning = rungs.absorption()
+    if warning:
         ruling = _Ruling("undecided", f"{warning}. Rewrite the measure, or give smaller `sizes`")
     return judge.report(ruling, labels)
 
@@ -131,13 +148,15 @@ class _Judge:
             return _Ruling("undecided", "the bound is broken at the top, and no trend is confirmed")
         if self.predicted > 0:
             return _Ruling("undecided", "the bound is met so far, but the exponents predict growth")
-        if not is_settled and _is_climbing(x, y):
+        # An O(…) has no room for a climb, however slight.
+        creeps = self.fit_constant and np.diff(y[-4:]).min() > _ROUNDING
+        if (creeps or not is_settled) and _is_climbing(x, y):
             return _Ruling("undecided", "the bound is met so far, but the ratio is still climbing")
         return _Ruling("holds", is_final=True)
 
     def with_replicates(self, first: _Ruling) -> _Ruling:
         rungs = self.rungs
-        if first.outcome == "holds" and first.is_final:
+        if first.outcome == "holds" and first.is_final and not self.fit_constant:
             rungs.replicate(_REPLICATES[0], rungs.sizes[-1:])
             if len(rungs.draws[rungs.sizes[-1]]) == 1 or self._interval_at_top()[1] <= 1:
                 return first
@@ -145,7 +164,10 @@ class _Judge:
         for count in _REPLICATES if self.is_complete else ():
             rungs.replicate(count, rungs.sizes)
             (x, y), errors, (low, high) = self.logs(), rungs.errors(), self._interval_at_top()
-            if trend := noisy_trend(x, y, errors):
+            trend = noisy_trend(x, y, errors)
+            if count == _REPLICATES[-1] and rungs.sizes[-1] < _SHORT:
+                trend = trend or short_trend(x, y, errors)
+            if trend:
                 ruling = self._by_trend(trend, is_broken=low > 1, is_met=high <= 1)
             elif high > 1 or is_rising(x, y, errors) or self.predicted > 0:
                 ruling = _Ruling("undecided", f"{count} replicates leave it open, for the noise")
@@ -186,6 +208,8 @@ class _Judge:
             facts |= {"power": _rounded(trend.power), "log_power": _rounded(trend.log_power)}
             law = _law(trend, labels.get("axis", "d"))
             ruling = replace(ruling, reason=ruling.reason and f"{ruling.reason} like {law}")
+        if ruling.outcome == "refuted" and rungs.sizes[-1] < _SHORT:
+            ruling = replace(ruling, reason=f"{ruling.reason}, as far as these sizes go")
         if (replicates := min(map(len, rungs.draws.values()))) > 1:
             low, high = ([*map(float, each / constant)] for each in rungs.interval(means.COVERAGE))
             facts |= {"replicates": replicates, "low": low, "high": high}

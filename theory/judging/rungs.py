@@ -113,24 +113,47 @@ class Rungs:
         """A warning if a steady quantity flickers and drops to exactly 0, as (d + 1) − d does."""
         if self.sides[-1][0] != 0 or not self.is_free:
             return ""
-        small = {size: sides for size in _SMALL_SIZES if (sides := self._try(size))}
-        seen = small | dict(zip(self.sizes, self.sides, strict=True))
+        seen = self._with_small_sizes()
         alive = [size for size, sides in seen.items() if sides[0] != 0]
         if len(alive) < 2 or alive != sorted(seen)[: len(alive)]:
             return ""
         first, second = (ratio(*seen[size]) for size in alive[:2])
         if second < 0.9 * first or second == first:  # It was falling, or is a saturated count.
             return ""
-        low, high = math.log(alive[-1]), math.log(min(size for size in seen if size > alive[-1]))
-        for _ in range(8):
-            sides = self._try(math.exp(middle := (low + high) / 2))
-            low, high = (middle, high) if sides and sides[0] != 0 else (low, middle)
+        low = self._last_before(0, alive[-1], min(size for size in seen if size > alive[-1]))
         near = map(self._try, np.exp(low * np.linspace(0.85, 1.02, 16)).tolist())
         ratios = np.array([ratio(*sides) for sides in near if sides])
         moves = np.diff(ratios)[np.abs(np.diff(ratios)) > 0.01 * np.median(np.abs(ratios))]
         if np.count_nonzero(np.diff(np.sign(moves))) < 2:
             return ""
         return f"the observed side loses its digits to cancellation near {math.exp(low):.0e}"
+
+    def absorption(self) -> str:
+        """A warning if a quantity within its bound leaps to a constant, as (1 − 1/d)^d does."""
+        (below, _), (stuck, _) = self.sides[-2:]
+        if below != stuck or not self.is_free:
+            return ""
+        seen = self._with_small_sizes()
+        alive = [size for size, sides in seen.items() if sides[0] != stuck]
+        if not any(ratio(*seen[size]) <= 1 for size in alive):
+            return ""
+        low = self._last_before(stuck, alive[-1], min(size for size in seen if size > alive[-1]))
+        last = self._try(math.exp(low))
+        if last is None or math.isclose(last[0], stuck, rel_tol=0.25):
+            return ""
+        return f"the observed side leaps to {stuck:.3g} near {math.exp(low):.0e}, as by rounding"
+
+    def _with_small_sizes(self) -> dict[float, Sides]:
+        small = {size: sides for size in _SMALL_SIZES if (sides := self._try(size))}
+        return dict(sorted((small | dict(zip(self.sizes, self.sides, strict=True))).items()))
+
+    def _last_before(self, value: float, start: float, end: float) -> float:
+        """The log-size, between these two sizes, just before the observed side takes that value."""
+        low, high = math.log(start), math.log(end)
+        for _ in range(10):
+            sides = self._try(math.exp(middle := (low + high) / 2))
+            low, high = (middle, high) if sides and sides[0] != value else (low, middle)
+        return low
 
     def _arrays(self) -> list[Array]:
         return [np.array(each) for each in self.draws.values()]

@@ -70,27 +70,34 @@ def _local_trend(x: Array, y: Array, fits: Array) -> Trend | None:
         is_fading = _fades_ever_faster(-sign * drifts, abs(power))
         return None if is_fading else Trend(sign, power, log_power)
 
+    gains = np.diff(np.exp(y - y.max())) / np.diff(x)
+    if np.ptp(gains) < _STEADY * gains[-1] > _ROUNDING / x[-1]:  # A constant plus a logarithm.
+        return Trend(1, 0.0, 1.0)
+
     # The fit is still moving, so it is believed only about the way that the ratio already goes.
     sign, slope = int(np.sign(paces[-1])), abs(paces[-1]) / x[-1]
     if (sign * paces).min() < _LEAST_PACE or _fades_ever_faster(-sign * drifts, slope):
         return None
     if len(fits) > 2 and np.ptp(paces) < _EVEN_PACE * abs(paces[-1]):
         return Trend(sign, 0.0, paces[-1])
-    if not _persists(sign * fits[:, 0], -sign * drifts, slope):
+    if not _persists(sign * fits[:, 0], -sign * drifts, slope, x):
         return None
     is_a_power = abs(power) > _EVEN_PACE * slope
     return Trend(sign, power, log_power) if is_a_power else Trend(sign, 0.0, paces[-1])
 
 
-def _persists(powers: Array, losses: Array, slope: float) -> bool:
+def _persists(powers: Array, losses: Array, slope: float, x: Array) -> bool:
     """Whether these powers stay at 0 or above, if they go on as they do."""
     *earlier, loss = losses
     if powers.min() < -_STEADY * slope:
         return False
     if loss < _STEADY * max(powers[-1], slope):
         return True
-    # Losses that shrink geometrically add up to this.
-    return bool(earlier) and loss < earlier[-1] and loss**2 / (earlier[-1] - loss) < powers[-1]
+    if not earlier or earlier[-1] <= loss:
+        return False
+    # Losses that fall like a power of x add up to more than any others that fall as fast.
+    step = np.log(x[-3:].sum() / x[-4:-1].sum())
+    return bool(loss < powers[-1] * (np.log(earlier[-1] / loss) - step))
 
 
 def _fades_ever_faster(losses: Array, slope: float) -> bool:
@@ -123,6 +130,15 @@ def noisy_trend(x: Array, y: Array, errors: Array | None = None) -> Trend | None
         return None
     power, log_power, _ = np.linalg.lstsq(plain, y)[0]
     return Trend(sign, power / top, log_power)
+
+
+def short_trend(x: Array, y: Array, errors: Array) -> Trend | None:
+    """Noisy rungs that span few powers of ten can show a steady power, but can exclude no bend."""
+    line = np.column_stack([x, np.ones_like(x)])
+    fourfold = y - np.log(4) * x / np.ptp(x)
+    if len(x) > 3 and _surely_positive(line, fourfold, errors, [1, 0]) and is_rising(x, y, errors):
+        return Trend(1, np.linalg.lstsq(line, y)[0][0], 0.0)
+    return None
 
 
 def is_rising(x: Array, y: Array, errors: Array) -> bool:

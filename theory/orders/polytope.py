@@ -4,6 +4,8 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import islice
 
 from theory.orders import smt
 from theory.orders.assumptions import Assumptions
@@ -13,34 +15,44 @@ Point = Mapping[str, Order]
 
 # Directions to try for each corner that is asked for. Many lead to one that is already known.
 _TRIES = 3
+_MOST_LOGS = 100
 
 
 def corners(assumptions: Assumptions, count: int) -> list[Point]:
-    """Up to so many admissible families that meet all that they can by one logarithm only.
+    """Up to so many corners, each twice: with a logarithm to spare, and with its fourth root.
 
     They depend on the assumptions alone. An exponent that nothing bounds stops at a round figure.
     """
     if not assumptions.symbols or (least := assumptions.nearest({})) is None:
         return []
-    reach = smt.number(max(1, *(math.ceil(abs(order.d)) for order in least.values())))
-    formulas = [smt.holds_by_a_log(clause) for clause in assumptions.clauses]
-    for name in assumptions.symbols:
-        formulas += [f"(<= (- {reach}) d.{name} {reach})"]
-        formulas += [f"(<= (- size.{name}) log.{name} size.{name})"]
-    sizes = [f"size.{name}" for name in assumptions.symbols]
-    fewest_logs = smt.linear((size, Fraction(1)) for size in sizes)
-
-    found: list[Point] = []
-    for _, direction in zip(range(_TRIES * count), _directions(assumptions), strict=False):
-        lowest = smt.linear((f"d.{name}", -weight) for name, weight in direction.items())
-        point = smt.solve_orders(
-            assumptions.symbols, formulas, helpers=sizes, minimise=[lowest, fewest_logs]
-        )
-        if point and not assumptions.broken_by(point) and _powers(point) not in map(_powers, found):
-            found.append(point)
-        if len(found) in (count, 2 ** len(sizes) + len(assumptions.clauses)):
+    reach = max(1, *(math.ceil(abs(order.d)) for order in least.values()))
+    most = min(count, 2 ** len(assumptions.symbols) + len(assumptions.clauses))
+    found: dict[tuple[Fraction, ...], list[Point | None]] = {}
+    for direction in islice(_directions(assumptions), _TRIES * count):
+        furthest = partial(_furthest, assumptions, direction, reach)
+        if (point := furthest(Fraction(1))) and _powers(point) not in found:
+            found[_powers(point)] = [point, furthest(Fraction(1, 4))]
+        if len(found) == most:
             break
-    return found
+    return [point for pair in found.values() for point in pair if point]
+
+
+def _furthest(
+    assumptions: Assumptions, direction: Mapping[str, Fraction], reach: int, gap: Fraction
+) -> Point | None:
+    """In the powers of d, and then in those of log d."""
+    short = smt.number(reach - Fraction(1, 1000))
+    formulas = [smt.holds_by_a_log(clause, gap) for clause in assumptions.clauses]
+    for name in assumptions.symbols:
+        for d, log in ((f"d.{name}", f"log.{name}"), (f"(- d.{name})", f"(- log.{name})")):
+            formulas += [f"(<= {d} {reach}.0)", f"(or (<= {d} {short}) (<= {log} 0.0))"]
+            formulas += [f"(<= {log} {_MOST_LOGS}.0)"]
+    lowest = [
+        smt.linear((f"{part}.{name}", -weight) for name, weight in direction.items())
+        for part in ("d", "log")
+    ]
+    point = smt.solve_orders(assumptions.symbols, formulas, minimise=lowest)
+    return point if point and not assumptions.broken_by(point) else None
 
 
 def faces(assumptions: Assumptions, points: Sequence[Point]) -> Iterator[Point]:
@@ -60,8 +72,8 @@ def toward(start: Point, end: Point, share: Fraction) -> Point:
     return {name: start[name] + (end[name] - start[name]) * share for name in start}
 
 
-def _powers(point: Point) -> list[Fraction]:
-    return [order.d for order in point.values()]
+def _powers(point: Point) -> tuple[Fraction, ...]:
+    return tuple(order.d for order in point.values())
 
 
 def _directions(assumptions: Assumptions) -> Iterator[dict[str, Fraction]]:

@@ -56,13 +56,13 @@ def holds_by(clause: Clause, margin: str) -> str:
     return any_of(f"(<= (+ {exponent(a.monomial, 'd')} {margin}) 0.0)" for a in clause.atoms)
 
 
-def holds_by_a_log(clause: Clause) -> str:
-    """The clause holds by a round gap, if it is strict: a whole logarithm, or d^(1/1000)."""
+def holds_by_a_log(clause: Clause, gap: Fraction = Fraction(1)) -> str:
+    """The clause holds by a round gap, if it is strict: log(d)^`gap`, or d^(1/1000)."""
     options = []
     for atom in clause.atoms:
         d, log = exponent(atom.monomial, "d"), exponent(atom.monomial, "log")
         by_a_power = f"(<= {d} {number(-Fraction(1, 1000))})"
-        by_a_log = f"(<= {log} {number(-atom.strict)})"
+        by_a_log = f"(<= {log} {number(-gap * atom.strict)})"
         options.append(f"(and (<= {d} 0.0) (or {by_a_power} {by_a_log}))")
     return any_of(options)
 

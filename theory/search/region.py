@@ -69,7 +69,7 @@ class Hunt:
         if worst and (peak := self._ascend(worst[0], boundary)) != worst[0]:
             worst.insert(0, peak)
         lines = [[self._inside(point, depth) for depth in _DEPTHS] for point in worst[:_SUSPECTS]]
-        lines += [self._on_edge(point) for point in self._ranked(boundary, depth=None)[:1]]
+        lines += [[self._family(point)] for point in self._ranked(boundary, None)[: _SUSPECTS + 1]]
         climbs: list[Climb] = []
         for line in lines:
             for family, climbed in self._follow(line):
@@ -109,18 +109,12 @@ class Hunt:
         near = (_rounded(exact, parts) for parts in _ROUND if parts * depth >= 8)
         return self._family(*near, _rounded(exact, None), exact)
 
-    def _on_edge(self, point: Point) -> list[Family | None]:
-        """Where it is met by a logarithm; then by its root, which outgrows any constant."""
-        root = {name: Order(order.d, order.log / 2) for name, order in point.items()}
-        return [self._family(point), self._family(root)]
-
     def _ranked(self, points: Sequence[Point], depth: Fraction | None) -> list[Point]:
-        families = (self._inside(p, depth) if depth else self._on_edge(p)[-1] for p in points)
-        read = [
-            (each, p) for each, p in zip(map(self._read, families), points, strict=True) if each
-        ]
-        read.sort(key=lambda pair: (pair[0].is_suspect, pair[0]), reverse=True)
-        return [point for _, point in read]
+        """The worst first, as read at that depth or, with none, on the boundary itself."""
+        placed = {self._inside(p, depth) if depth else self._family(p): p for p in points[::-1]}
+        read = [(each, p) for family, p in placed.items() if (each := self._read(family))]
+        read.sort(key=lambda pair: (pair[0].is_suspect, pair[0]))
+        return [point for _, point in reversed(read)]
 
     def _ascend(self, best: Point, others: Sequence[Point]) -> Point:
         """A growth that is the least of several powers has its peak between the corners."""
