@@ -54,7 +54,7 @@ def has_test_accuracy(evidence, method, *, common, rare, extreme):
         evidence,
         method,
         accuracy_is_near,
-        "error in a tier's test accuracy",
+        "error in test accuracy",
         trend=partial(outcomes.overrun, pattern=pattern),
         from_a_large_start=remainder_is_smaller,
     )

@@ -32,7 +32,7 @@ def every_bullet(evidence):
     uses=[*USES, *TEST_NOISE],
     erratum=Erratum(
         kind="false",
-        note=r"""The cause is that of Theorem 5: Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow.
+        note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5.
         The common feature then stops once a share of about $\sigma_d^2 d/n$ of its samples is left
         on the wrong side, and as many test points are. That tends to 0, but can be far more than
         the rare data's share, let alone $o(1/\mathrm{poly}(d))$. The authors' proofs take the start

@@ -35,7 +35,7 @@ def every_bullet(evidence):
     uses=[*USES, *TEST_NOISE],
     erratum=Erratum(
         kind="false",
-        note=r"""The cause is that of Theorem 5: Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow. A
+        note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5. A
         rare feature then stays far smaller than the output of a fresh noise patch, and the accuracy
         on rare data tends to $1/2$, as under ERM. The authors' proofs take the start to be
         small.""",

@@ -135,8 +135,7 @@ def test_rare(evidence):
         with a chance between $\Phi(-\sqrt 2/C)$ and $\Phi(\sqrt 2/C)$, for the very $C$ of A.2
         and A.3.""",
     basis="statistical",
-    where="Theorem 3, second line",
-    main=True,
+    where="Theorem 3, second line, sharpened",
     uses=[
         "forgetting.equation-13",
         "forgetting.equation-15",
