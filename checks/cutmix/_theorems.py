@@ -1,76 +1,72 @@
-"""The bullets that Theorems 3, 4 and 5 share."""
+"""The bullets that Theorems 3, 4 and 5 share.
 
-import math
+An error of o(1/poly d) cannot be sampled, so the bullet on test accuracy is held to what it takes.
+Gaussian noise crosses a margin that seldom if the margin is ω(√log d) times the noise. The accuracy
+is then 1 where the feature decides the class, and ½ where the feature noise does.
+"""
+
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
-from theory import Inconclusive, Plot, Series
-from theory.cutmix.engines import large_start
-from theory.cutmix.lemmas import outcomes
-from theory.cutmix.paper import TIERS
+from theory import Evidence, Inconclusive, Plot, Series
+from theory.cutmix.lemmas import outcomes, phases
 
-from ._common import flow, for_large_d, steps
+from ._common import at_most, flow, for_large_d, steps
 
 TEST_NOISE = steps("init-background", "init-test-noise")
-# Sampling cannot resolve o(1/poly(d)). `noise_is_negligible` speaks for the rest of the way.
-RESOLVED = 0.01
+SHOWN_AT = 1e40
 
 
-def fits(evidence, method, what, *, cut=False):
-    """Every training input has y f > 0: its patches pull more toward its label than against."""
+@dataclass(frozen=True)
+class Theorem:
+    evidence: Evidence
+    method: str
+    given: tuple[str, ...] = ()
+    from_the_proof_s_time: bool = False
+    """The theorems say that there is a T, so they are judged at T*. Their proofs name one."""
 
-    def toward_beats_against(run, s):
-        return outcomes.closest_fit(run, kept=s.P - s.C if cut else s.P)
+    def fits(self, what, *, cut=False):
+        """Every input has y f > 0: the rest of its output outweighs its feature noise."""
 
-    for_large_d(evidence, method, toward_beats_against, f"pull against the label, on {what}")
+        def feature_noise_is_outweighed(run, s):
+            return outcomes.closest_fit(run, self._times(run), kept=s.P - s.C if cut else s.P)
 
+        self.require(feature_noise_is_outweighed, f"feature noise against the rest, on {what}")
 
-def has_test_accuracy(evidence, method, *, common, rare, extreme):
-    """By tier, since the overall accuracy tends to 1 whatever happens on rare data."""
-    pattern = (common, rare, extreme)
+    def is_right_on(self, *tiers):
+        def feature_decides(run, s):
+            feature, feature_noise, noise = outcomes.on_test_data(run, self._times(run), *tiers)
+            return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
 
-    def accuracy_is_near(run, s):
-        accuracy = outcomes.worst_accuracy(run, pattern, evidence.seed)
-        return np.abs(accuracy - pattern).max(), RESOLVED
+        with suppress(Inconclusive):
+            self._show()
+        self.require(feature_decides, "test noise against a learned feature")
 
-    def remainder_is_smaller(s):
-        """The accuracy is to be 1 − ½Σρ_k ± o(1/poly d). However slowly that is read to vanish,
-        it has to be less than the sum that it follows."""
-        learned = [k for k, tier in enumerate(s.tiers) if pattern[TIERS.index(tier)] == 1]
-        known = [k for k in learned if not large_start.objections(s, method, k)]
-        remainder = sum(s.rho[k] * large_start.error(s, method, k) for k in known)
-        guessed = sum(rho for k, rho in enumerate(s.rho) if k not in learned)
-        return (remainder, guessed / 2) if known else None
+    def guesses_on(self, *tiers):
+        def feature_noise_decides(run, s):
+            feature, feature_noise, noise = outcomes.on_test_data(run, self._times(run), *tiers)
+            return at_most(feature + np.log(s.d) ** 0.5 * noise, feature_noise)
 
-    def noise_is_negligible(run, s):
-        """A margin is crossed with chance o(1/poly(d)) if it is ω(√log d) times the noise."""
-        return outcomes.noise_to_margin(run) * math.log(s.d) ** 0.5, 1
+        self.require(feature_noise_decides, "all else against the feature noise")
 
-    with suppress(Inconclusive):
-        show(evidence, flow(evidence, method, evidence.family, 1e120), pattern)
-    for_large_d(
-        evidence,
-        method,
-        accuracy_is_near,
-        "error in test accuracy",
-        trend=partial(outcomes.overrun, pattern=pattern),
-        from_a_large_start=remainder_is_smaller,
-    )
-    for_large_d(evidence, method, noise_is_negligible, "√log d times test noise over margin")
+    def require(self, bound, what):
+        for_large_d(self.evidence, self.method, bound, what, given=self.given)
 
+    def _times(self, run):
+        return phases.window(run) if self.from_the_proof_s_time else slice(-1, None)
 
-def show(evidence, trace, pattern):
-    accuracy = outcomes.worst_accuracy(trace, pattern, evidence.seed)
-    evidence.measure("test accuracy at d = 1e120", dict(zip(TIERS, accuracy, strict=True)))
-    times = np.unique(np.geomspace(1, len(trace.tau) - 1, 400).astype(int))[::2]
-    outputs = [trace.model(time).feature_outputs() for time in times]
-    curves = [
-        Series(label=tier, x=trace.tau[times], y=[max(each[tier], 1e-12) for each in outputs])
-        for tier in dict.fromkeys(trace.setting.tiers)
-    ]
-    title = "Feature outputs at d = 1e120"
-    evidence.plot(
-        Plot(title=title, x_label="ηt", y_label="output", series=curves, log_x=True, log_y=True)
-    )
+    def _show(self):
+        evidence = self.evidence
+        run = flow(evidence, self.method, evidence.family, SHOWN_AT)
+        accuracy = run.model(-1).test_accuracy(evidence.rng("test"), 2000)
+        evidence.measure(f"test accuracy at d = {SHOWN_AT:g}", accuracy)
+        times = np.unique(np.geomspace(1, len(run.tau) - 1, 200).astype(int))
+        outputs = [run.model(time).feature_outputs() for time in times]
+        curves = [
+            Series(label=tier, x=run.tau[times], y=[max(each[tier], 1e-12) for each in outputs])
+            for tier in dict.fromkeys(run.setting.tiers)
+        ]
+        title, axes = f"Feature outputs at d = {SHOWN_AT:g}", {"log_x": True, "log_y": True}
+        evidence.plot(Plot(title=title, x_label="ηt", y_label="output", series=curves, **axes))

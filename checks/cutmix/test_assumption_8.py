@@ -2,6 +2,8 @@
 
 from theory import Erratum, Family, claim, step_claims
 
+from ._common import DRIFT, LARGE_START, LOST_LOGARITHM
+
 SECTION_2_EXAMPLE = Family(
     {
         "P": "6",
@@ -59,44 +61,45 @@ def test_feasible(evidence):
     evidence.require(not evidence.missed_by(family), "the family misses an assumption")
 
 
-def gap(note, *, theorems_survive=True):
-    return Erratum(kind="gap", note=note, theorems_survive=theorems_survive)
+def gap(note, cause=""):
+    return Erratum(kind="gap", note=note, theorems_survive=cause != LARGE_START, cause=cause)
 
 
-LARGE_START = r"""A8 bounds $\sigma_0$, but a neuron's initial inner product with a noise patch is
-$\sigma_0\sigma_d\sqrt d$, which it leaves free to grow. """
+def large_start(use):
+    free = r"""A8 bounds $\sigma_0$, but a neuron's initial inner product with a noise patch is
+    $\sigma_0\sigma_d\sqrt d$, which it leaves free to grow."""
+    return gap(f"{free} {use}", LARGE_START)
 
-LOST_LOGS = r"$M^2$ holds a factor $(\log d)^2$, and the bound $\alpha^2$ is no soft $O$. "
+
+def lost_logarithms(use):
+    lost = r"$M^2$ holds a factor $(\log d)^2$, and the bound $\alpha^2$ is no soft $O$."
+    return gap(f"{lost} {use}", LOST_LOGARITHM)
+
 
 test_steps = step_claims(
     "cutmix.assumption-8.steps",
     errata={
-        "init-noise": gap(
-            LARGE_START + "Item 2 in the proof of Lemma 11 takes it to be small.",
-            theorems_survive=False,
+        "init-noise": large_start("Item 2 in the proof of Lemma 11 takes it to be small."),
+        "init-background": large_start("(7), (13) and (19) drop its twin for background noise."),
+        "init-test-noise": large_start(
+            "(9), (15) and (20) drop it from the output on a test point."
         ),
-        "init-background": gap(
-            LARGE_START + "(7), (13) and (19) drop its twin for background noise.",
-            theorems_survive=False,
-        ),
-        "init-test-noise": gap(
-            LARGE_START + "(9), (15) and (20) drop it from the output on a test point.",
-            theorems_survive=False,
-        ),
-        "init-output": gap(
-            LARGE_START + "(18) and Section H.2.6 take the initial outputs to be bounded.",
-            theorems_survive=False,
+        "init-output": large_start(
+            "(18) and Section H.2.6 take the initial outputs to be bounded."
         ),
         "feature-noise-drift": gap(
-            "Item 3 in the proof of Lemma 11 is false for every family that A4 and A7 allow."
+            "Item 3 in the proof of Lemma 11 is false for every family that A4 and A7 allow.", DRIFT
         ),
         "others-feature-noise": gap(
             r"""The proofs of Lemmas 20 and 29 sum feature noise over all other samples, and bound
-            the sum as if it ran over $V_{s^*,k^*}$. A4 rules out what the full sum needs."""
+            the sum as if it ran over $V_{s^*,k^*}$. A4 rules out what the full sum needs.""",
+            DRIFT,
         ),
-        "jacobian-feature-noise": gap("Section H.2.1 quotes this as a fact. A4 says the opposite."),
-        "rare-budget": gap(LOST_LOGS + "Lemma 21 takes it from A5, which has no such room."),
-        "extreme-budget": gap(LOST_LOGS + "Lemma 30 takes it from A6, which has no such room."),
+        "jacobian-feature-noise": gap(
+            "Section H.2.1 quotes this as a fact. A4 says the opposite.", DRIFT
+        ),
+        "rare-budget": lost_logarithms("Lemma 21 takes it from A5, which has no such room."),
+        "extreme-budget": lost_logarithms("Lemma 30 takes it from A6, which has no such room."),
         "descent": gap(
             r"""The descent lemma needs $\eta \le 1/L$ with $L = 9P\sigma_d^2 d/r$. A8's bound on
             $\eta$ lacks the factor $r$."""

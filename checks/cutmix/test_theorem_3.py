@@ -2,11 +2,11 @@
 
 from theory import Erratum, claim
 
-from ._common import lemmas, steps
-from ._theorems import TEST_NOISE, fits, has_test_accuracy
+from ._common import LARGE_START, SMALL_FEATURE_NOISE, SMALL_START, lemmas, steps
+from ._theorems import TEST_NOISE, Theorem
 
-CONCLUSION = r"""from $T_{\mathrm{ERM}}$ to $T^*$ ERM fits the training set. Its test accuracy is 1
-on common data and $1/2$ on rare and extremely rare data, up to $o(1/\mathrm{poly}(d))$."""
+CONCLUSION = r"""to $T^*$, ERM fits the training set. Its test accuracy is 1 on common data and
+$1/2$ on rare and extremely rare data, up to $o(1/\mathrm{poly}(d))$."""
 USES = [
     *lemmas("9.rate", 13, 15, 17, 21),
     *steps("common-beats-dominant", "dominant-beats-rare", "dominant-beats-extreme"),
@@ -19,15 +19,16 @@ SHARED = {
 }
 
 
-def every_bullet(evidence):
-    rare = evidence.choose(1 / 2, control=1)
-    fits(evidence, "erm", "the training set")
-    has_test_accuracy(evidence, "erm", common=1, rare=rare, extreme=1 / 2)
+def every_bullet(evidence, **how):
+    erm = Theorem(evidence, "erm", **how)
+    erm.is_right_on(*evidence.choose(["common"], control=["common", "rare"]))
+    erm.guesses_on("rare", "extreme")
+    erm.fits("the training set")
 
 
 @claim(
     "cutmix.theorem-3",
-    statement=f"At every step {CONCLUSION}",
+    statement=f"From some step {CONCLUSION}",
     main=True,
     uses=[*USES, *TEST_NOISE],
     erratum=Erratum(
@@ -38,6 +39,7 @@ def every_bullet(evidence):
         the rare data's share, let alone $o(1/\mathrm{poly}(d))$. The authors' proofs take the start
         to be small.""",
         theorems_survive=False,
+        cause=LARGE_START,
     ),
     **SHARED,
 )
@@ -47,15 +49,21 @@ def test_theorem_3(evidence):
 
 @claim(
     "cutmix.theorem-3.corrected",
-    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then at every step {CONCLUSION}",
+    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then from some step {CONCLUSION}",
     uses=USES,
-    assuming=["sigma_0 sigma_d sqrt(d) << alpha"],
     corrects="cutmix.theorem-3",
     **SHARED,
 )
 def test_theorem_3_corrected(evidence):
-    evidence.note(
-        r"""By $T_{\mathrm{ERM}}$ a rare sample has memorised only $1/P$, and feature noise pulls
-        against it with about $\alpha\log d$. So the fit has a late onset if $\alpha$ is large."""
-    )
-    every_bullet(evidence)
+    every_bullet(evidence, given=[SMALL_START])
+
+
+@claim(
+    "cutmix.theorem-3.time",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$ and $\alpha\log d = o(1)$, then
+    from the proof's $T_{{\mathrm{{ERM}}}}$ {CONCLUSION}""",
+    uses=USES,
+    **SHARED | {"where": "Proof of Theorem 3"},
+)
+def test_time(evidence):
+    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], from_the_proof_s_time=True)

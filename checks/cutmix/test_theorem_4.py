@@ -2,10 +2,10 @@
 
 from theory import Erratum, claim
 
-from ._common import lemmas, steps
-from ._theorems import TEST_NOISE, fits, has_test_accuracy
+from ._common import LARGE_START, SMALL_FEATURE_NOISE, SMALL_START, lemmas, steps
+from ._theorems import TEST_NOISE, Theorem
 
-CONCLUSION = r"""from $T_{\mathrm{Cutout}}$ to $T^*$ Cutout fits the training set, cut or whole. Its
+CONCLUSION = r"""to $T^*$, Cutout fits the training set, cut or whole. Its
 test accuracy is 1 on common and rare data and $1/2$ on extremely rare data, up to
 $o(1/\mathrm{poly}(d))$."""
 USES = [
@@ -21,16 +21,17 @@ SHARED = {
 }
 
 
-def every_bullet(evidence):
-    extreme = evidence.choose(1 / 2, control=1)
-    fits(evidence, "cutout", "cut inputs", cut=True)
-    fits(evidence, "cutout", "whole inputs")
-    has_test_accuracy(evidence, "cutout", common=1, rare=1, extreme=extreme)
+def every_bullet(evidence, **how):
+    cutout = Theorem(evidence, "cutout", **how)
+    cutout.is_right_on("common", evidence.choose("rare", control="extreme"))
+    cutout.guesses_on("extreme")
+    cutout.fits("cut inputs", cut=True)
+    cutout.fits("whole inputs")
 
 
 @claim(
     "cutmix.theorem-4",
-    statement=f"At every step {CONCLUSION}",
+    statement=f"From some step {CONCLUSION}",
     main=True,
     uses=[*USES, *TEST_NOISE],
     erratum=Erratum(
@@ -40,6 +41,7 @@ def every_bullet(evidence):
         on rare data tends to $1/2$, as under ERM. The authors' proofs take the start to be
         small.""",
         theorems_survive=False,
+        cause=LARGE_START,
     ),
     **SHARED,
 )
@@ -49,11 +51,21 @@ def test_theorem_4(evidence):
 
 @claim(
     "cutmix.theorem-4.corrected",
-    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then at every step {CONCLUSION}",
+    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then from some step {CONCLUSION}",
     uses=USES,
-    assuming=["sigma_0 sigma_d sqrt(d) << alpha"],
     corrects="cutmix.theorem-4",
     **SHARED,
 )
 def test_theorem_4_corrected(evidence):
-    every_bullet(evidence)
+    every_bullet(evidence, given=[SMALL_START])
+
+
+@claim(
+    "cutmix.theorem-4.time",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$ and $\alpha\log d = o(1)$, then
+    from the proof's $T_{{\mathrm{{Cutout}}}}$ {CONCLUSION}""",
+    uses=USES,
+    **SHARED | {"where": "Proof of Theorem 4"},
+)
+def test_time(evidence):
+    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], from_the_proof_s_time=True)

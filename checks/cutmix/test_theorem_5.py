@@ -2,9 +2,10 @@
 
 from theory import Erratum, claim
 from theory.cutmix.lemmas.minimizer import Equations
+from theory.cutmix.paper import TIERS
 
-from ._common import for_large_d, lemmas, steps
-from ._theorems import RESOLVED, TEST_NOISE, fits, has_test_accuracy
+from ._common import LARGE_START, lemmas, steps
+from ._theorems import TEST_NOISE, Theorem
 
 CONCLUSION = r"""CutMix reaches a point where the gradient's norm is $1/\mathrm{poly}(d)$, the
 training set is fitted, and the test accuracy is 1 on common, rare and extremely rare data."""
@@ -19,22 +20,21 @@ FAULTY = ["cutmix.h2.singular-value", "cutmix.h2.equation-18"]
 CONTROL = "the test accuracy is claimed of Cutout"
 
 
-def every_bullet(evidence):
+def every_bullet(evidence, given=()):
     def stationary(run, s):
-        """Any power of d will do. This one is 1e-4 at the top rung, which the solver resolves."""
+        """Any power of d will do."""
         return max(run.gradient_norm - GRADIENT_ERROR, 0), s.d ** (-1 / 50)
 
     def at_the_minimizer(run, s):
         """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
-        z = Equations(s.P, 1).root()[0]
-        return max(abs(run.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), RESOLVED
+        z = evidence.shared(Equations(s.P, 1).root)[0]
+        return max(abs(run.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), 0.01
 
-    for_large_d(evidence, "cutmix", stationary, "gradient norm")
-    for_large_d(evidence, "cutmix", at_the_minimizer, "relative distance from z*")
-    fits(evidence, "cutmix", "the training set")
-    has_test_accuracy(
-        evidence, evidence.choose("cutmix", control="cutout"), common=1, rare=1, extreme=1
-    )
+    Theorem(evidence, evidence.choose("cutmix", control="cutout"), given).is_right_on(*TIERS)
+    cutmix = Theorem(evidence, "cutmix", given)
+    cutmix.require(stationary, "gradient norm")
+    cutmix.require(at_the_minimizer, "relative distance from z*")
+    cutmix.fits("the training set")
 
 
 @claim(
@@ -49,9 +49,11 @@ def every_bullet(evidence):
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow. Training never touches the
         initial weights outside the span of the data, so a fresh noise patch gives an output of that
-        size. It drowns the features' outputs, which are constants, and the accuracy is $1/2$. With
-        that size bounded, we found no failure.""",
+        size. It drowns the features' outputs, which end as constants, and the accuracy is $1/2$. We
+        follow only the end. An earlier $T$ should not help, since on the way a rare feature moves
+        far more slowly than its samples' noise.""",
         theorems_survive=False,
+        cause=LARGE_START,
     ),
 )
 def test_theorem_5(evidence):
@@ -64,9 +66,8 @@ def test_theorem_5(evidence):
     basis="asymptotic",
     where="Theorem 5",
     uses=[*USES, *(f"{name}.corrected" for name in FAULTY)],
-    assuming=["sigma_0 sigma_d sqrt(d) << 1"],
     corrects="cutmix.theorem-5",
     control=CONTROL,
 )
 def test_theorem_5_corrected(evidence):
-    every_bullet(evidence)
+    every_bullet(evidence, given=["sigma_0 sigma_d sqrt(d) << 1"])

@@ -69,7 +69,7 @@ def test_the_lemmas_measure_the_same_on_both_engines(separation, method, slots):
             comparator.least_alignment(kept),
             trace.gradient_norm,
             *trace.covariance[-1].ravel(),
-            trace.model(-1).noise_to_margin(),
+            trace.model(-1).shares()[2],
         ]
 
     finite, flowed = both(sized(separation, 1e30, 0.02, P=5, C=2), method)
@@ -128,8 +128,9 @@ def test_it_knows_where_it_is_not_valid(c1, family):
     assert any("n/√d" in reason for reason in limit.objections(c1, "erm"))
     large_start = c1.on(family.changing("", {"sigma_0": "d^-0.05"}), 1e60)
     assert limit.objections(large_start, "cutmix") == []
-    with pytest.raises(Inconclusive, match="σ₀ σ_d √d"):
-        runs.in_the_limit(large_start, "erm", None)
+    assert "σ₀ σ_d √d" in limit.objections(large_start, "erm")[0]
+    with pytest.raises(Inconclusive, match="n/√d"):
+        runs.in_the_limit(c1, "erm", None)
 
 
 def test_a_solver_failure_is_inconclusive(c1, family, monkeypatch):

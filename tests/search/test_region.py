@@ -2,12 +2,15 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from theory import Family, Inconclusive
+from theory.judging.sizes import PAST_FLOATS
 from theory.orders.assumptions import Assumptions
 from theory.orders.grammar import parse_relation
 from theory.orders.polytope import corners
+from theory.search.region import FULL
 
 ASSUMPTIONS = {"few": "n << d^0.6", "some": "n >> 1", "wide": "m >> n", "narrow": "m << d"}
 STARTS = [("0.1", "0.2"), ("0.3", "0.9"), ("0.01", "0.5"), ("0.2", "0.21"), ("0.4", "0.7")]
@@ -23,7 +26,7 @@ def claiming(sides):
 
 def test_the_corners_are_admissible_and_all_found():
     assumptions = Assumptions({k: parse_relation(text) for k, text in ASSUMPTIONS.items()})
-    found = corners(assumptions, 24)
+    found = corners(assumptions, 24, FULL.gaps)
     assert not any(map(assumptions.broken_by, found))
     powers = {(float(each["n"].d), float(each["m"].d)) for each in found}
     assert powers == {(0, 0), (0, 1), (0.6, 0.6), (0.6, 1)}
@@ -121,3 +124,80 @@ def test_a_searched_counterexample_replays_and_is_shown(lemmacheck, write_checks
     assert "still breaks" in lemmacheck("replay", "demo.theorem-1").out
     assert "0 open" in lemmacheck("show", "demo.theorem-1").out
     assert "0 open" in lemmacheck("list", "demo").out
+
+
+@pytest.mark.parametrize(("fit_constant", "verdict"), [(False, "refuted"), (True, "holds")])
+def test_a_big_o_fixes_no_constant(judge, fit_constant, verdict):
+    def check(evidence):
+        measure = lambda family, d: (family.at(d)["n"], 30 * d**0.5)  # noqa: E731
+        evidence.for_every_family(measure, fit_constant=fit_constant)
+
+    bounded = {"assumptions": {"A": "n <~ sqrt(d)"}, "family": {"n": "d^0.2"}}
+    assert judge(check, section=bounded).verdict == verdict
+
+
+def test_a_constant_in_an_exponent(judge):
+    logarithmic = {"assumptions": {"A": "k ~ log(d)"}, "family": {"k": "2 log(d)"}}
+    result = judge(claiming(lambda k, d: (d * math.exp(-k / 1.9), 1)), section=logarithmic)
+    assert result.verdict == "refuted"
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(1000, "refuted"), (20, "holds")])
+def test_a_parameter_that_no_assumption_names_is_free_within_its_range(
+    lemmacheck, write_checks, reported, most, verdict
+):
+    write_checks(f"""
+        from pydantic import Field
+        from theory import Paper, Parameters
+
+        class Setting(Parameters):
+            P: int = Field(ge=3, le={most})
+
+        PAPER = Paper("demo", title="Demo", parameters=Setting)
+
+        @claim("demo.lemma-1", statement="", basis="asymptotic")
+        def test(evidence):
+            evidence.for_every_family(lambda family, d: (family.at(d)["P"], 25))
+    """).with_name("scenario.toml").write_text(
+        "[demo]\nparameters.P = 6\nassumptions.A = 'n << d'\nfamily = { n = 'd^0.5', P = '6' }"
+    )
+    lemmacheck("verify", "demo", "--workers", 0)
+    assert reported()["demo.lemma-1"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("n", "m"), STARTS[:2])
+def test_what_is_given_narrows_the_region_and_moves_the_family(judge, n, m):
+    def check(given):
+        measure = lambda family, d: (family.at(d)["n"], d**0.25)  # noqa: E731
+        return lambda evidence: evidence.for_every_family(measure, given=[given])
+
+    verdicts = [
+        judge(check(given), section=section(n, m)).verdict
+        for given in ("n << d^0.2", "n << d^0.4", "n >> d")
+    ]
+    assert verdicts == ["holds", "refuted", "outside"]
+
+
+@pytest.mark.skipif(not PAST_FLOATS, reason="a long double is a double here")
+@pytest.mark.parametrize(("past_floats", "verdict"), [(False, "inconclusive"), (True, "holds")])
+def test_an_onset_past_the_floats_is_reached(judge, past_floats, verdict):
+    def check(evidence):
+        def measure(family, d):
+            return 2 + np.sin(np.log(d)) if np.log10(d) < 900 else 1 / d, 1
+
+        evidence.for_every_family(measure, search=False, past_floats=past_floats)
+
+    result = judge(check, section=section())
+    assert result.verdict == verdict
+    assert result.ladders[0].onset_log10 == (1200 if past_floats else None)
+
+
+def test_a_corner_that_no_engine_reaches_is_counted_as_open(judge):
+    def sides(n, m, d):
+        if n > d**0.5:
+            raise Inconclusive("too many samples")
+        return n, d
+
+    result = judge(claiming(sides), section=section())
+    assert (result.verdict, result.families.open) == ("holds", 1)
+    assert result.effort["families out of reach"] > 1

@@ -1,18 +1,23 @@
 """Try a claim about large sizes on its families, and weigh their ladders."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Literal
 
-from theory.claims.attempt import Attempt
+from theory.claims.attempt import Attempt, observation
 from theory.errors import ClaimError
 from theory.judging.ladders import Climb, climb
 from theory.judging.rungs import Measure
+from theory.judging.sizes import PAST_FLOATS
 from theory.orders import polytope
+from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
-from theory.results.records import Observation
 from theory.search import families
-from theory.search.region import FamilyMeasure, Hunt
+from theory.search.constants import Constants
+from theory.search.probes import FamilyMeasure, Probes
+from theory.search.region import BRIEF, FULL, Hunt
 
 __tracebackhide__ = True
 
@@ -22,40 +27,58 @@ def on_every_family(
     measure: FamilyMeasure,
     what: str,
     *,
+    given: Sequence[str],
     growth: str | None,
     fit_constant: bool,
     variants: Sequence[Mapping[str, str]],
-    search: bool,
+    search: bool | Literal["brief"],
+    past_floats: bool,
 ) -> None:
-    run, own, assumptions = attempt.run, attempt.family, attempt.assumptions
-    if not own.formulas:
+    run = attempt.run
+    if not attempt.family.formulas:
         raise ClaimError(f"The scenario has no [{attempt.paper.name}.family] to follow.")
-    attempt.state_order_premises()
-
+    assumptions, own = attempt.narrowed(given)
     climbs: list[Climb] = []
 
     def follow(along: Measure, sizes: Sequence[float], family: Family, hint: str | None) -> Climb:
-        predicted = float(family.order(hint).d) if hint else None
-        labels = {"what": what, "family": family.name, "formulas": family.formulas}
-        # Once one family refutes the claim, the others are not worth fresh rungs.
-        is_free = all(each.ladder.outcome != "refuted" for each in climbs)
         return climb(
-            along, sizes, is_free=is_free, predicted=predicted, fit_constant=fit_constant, **labels
+            along,
+            sizes,
+            # Once one family refutes the claim, the others are not worth fresh rungs.
+            is_free=not is_refuted(),
+            predicted=float(family.order(hint).d) if hint else None,
+            fit_constant=fit_constant,
+            beyond=PAST_FLOATS if past_floats else (),
+            what=what,
+            family=family.name,
+            formulas=family.formulas,
         )
 
-    rungs = run.profile.rungs
-    hunt = partial(Hunt, measure, partial(follow, hint=None), assumptions, own, rungs=rungs)
+    def is_refuted() -> bool:
+        return any(each.ladder.outcome == "refuted" for each in climbs)
+
+    rungs, plan = run.profile.rungs, BRIEF if search == "brief" else FULL
+    probes, free = (
+        Probes(measure, rungs[-plan.rungs :], past_floats),
+        Constants(assumptions, own, attempt.limits),
+    )
+    hunt = partial(Hunt, probes, partial(follow, hint=None), assumptions, own, plan=plan, free=free)
     if (stored := attempt.only_family) and search and stored != own and not growth:
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
     is_alone = attempt.only_family or run.only_own_family or assumptions.broken_by(own.orders)
-    for family in [attempt.only_family or own] if is_alone else _named(attempt, variants):
+    for family in [stored or own] if is_alone else _named(attempt, assumptions, own, variants):
         climbs.append(follow(partial(_within_floats, measure, family), rungs, family, growth))
-        if attempt.is_control and climbs[-1].ladder.outcome == "refuted":
+        if is_refuted():
             break
-    if search and not is_alone and all(each.ladder.outcome != "refuted" for each in climbs):
-        hunter = hunt(corners=run.store.call(polytope.corners, assumptions, run.profile.corners))
+    if search and not is_alone and not is_refuted():
+        region = run.store.call(
+            polytope.tightened, attempt.section().parsed_assumptions(), assumptions
+        )
+        corners = run.store.call(polytope.corners, region, run.profile.corners, plan.gaps)
+        hunter = hunt(corners=corners)
         climbs += hunter.run(shrink=not attempt.is_control)
-        attempt.findings.effort["families probed"] += sum(map(bool, hunter.readings.values()))
+        attempt.findings.effort["families probed"] += sum(map(bool, probes.readings.values()))
+        attempt.findings.effort += Counter({"families out of reach": len(hunter.out_of_reach)})
     return weigh(attempt, climbs)
 
 
@@ -67,9 +90,11 @@ def _within_floats(measure: FamilyMeasure, family: Family, d: float) -> tuple[fl
     return sides
 
 
-def _named(attempt: Attempt, variants: Sequence[Mapping[str, str]]) -> Iterator[Family]:
+def _named(
+    attempt: Attempt, assumptions: Assumptions, own: Family, variants: Sequence[Mapping[str, str]]
+) -> Iterator[Family]:
     """The scenario's family, and those that the proof or the check gives reason to try."""
-    run, assumptions, own = attempt.run, attempt.assumptions, attempt.family
+    run = attempt.run
     yield own
     steps = attempt.section().parsed_steps()
     others: list[Family | None] = [
@@ -94,16 +119,14 @@ def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
         ladder = each.ladder
         if each.is_ominous:
             found.doubts.append(": ".join(filter(None, [ladder.family, ladder.reason])))
-        if ladder.onset_log10 is not None:
+        if ladder.is_extrapolated:
             found.notes.append("An onset lies past the top rung, and is extrapolated.")
         elif ladder.outcome in ("holds", "refuted"):
-            top = f"{ladder.axis} = {ladder.sizes[-1]:.3g}"
-            seen = Observation(
-                what=ladder.what,
-                observed=each.observed,
-                allowed=each.allowed,
-                ratio=ladder.ratios[-1],
-                setting="; ".join(filter(None, [ladder.family, top, ladder.reason])),
+            setting = "; ".join(
+                filter(None, [ladder.family, ladder.place(each.rung), ladder.reason])
+            )
+            seen = observation(
+                ladder.what, each.observed, each.allowed, ladder.ratios[each.rung], setting
             )
             if ladder.outcome == "refuted":
                 attempt.refute(seen, family=ladder.formulas or None)

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Rational
@@ -26,7 +26,7 @@ from theory.orders.grammar import parse_relation
 from theory.results.records import Counterexample, Observation, Premise, Rate
 from theory.results.scenario import Section
 from theory.scenarios.checking import parameters_of, values_of
-from theory.scenarios.papers import Paper
+from theory.scenarios.papers import Paper, Parameters
 from theory.search import cases
 from theory.simulate.seeds import derive_seed
 
@@ -92,18 +92,44 @@ class Attempt:
         random.seed(seed)
         np.random.seed(seed % 2**32)
 
+    @cached_property
+    def limits(self) -> Parameters | None:
+        """The paper's parameters, if it declares their ranges and the scenario gives them."""
+        is_given = self.paper.parameters and self.section().parameters
+        return parameters_of(self.run.scenario, self.paper) if is_given else None
+
+    def narrowed(self, given: Sequence[str]) -> tuple[Assumptions, Family]:
+        """The assumptions with these relations, and the scenario's family moved to meet them."""
+        if isinstance(given, str):
+            raise ClaimError("`given` takes a list of relations.")
+        self.state_order_premises()
+        narrower = self.assumptions.adding({text: parse_relation(text) for text in given})
+        family = self.family
+        may_move = not self.run.only_own_family and not self.assumptions.broken_by(family.orders)
+        if (
+            may_move
+            and {*narrower.symbols} <= {*family.orders}
+            and narrower.broken_by(family.orders)
+        ):
+            orders = self.run.store.call(narrower.nearest, family.orders) or {}
+            family = family.moved_to("the nearest family that meets the premises", orders)
+        self._state(narrower, family)
+        return narrower, family
+
     def state_order_premises(self) -> None:
-        if not self.family.formulas:
-            return
+        if self.family.formulas:
+            self._state(self.assumptions, self.family)
+
+    def _state(self, assumptions: Assumptions, family: Family) -> None:
         finite = values_of(self.run.scenario, self.paper)
-        for name, relation in self.assumptions.relations.items():
-            if missing := set(relation.symbols) - set(self.family.formulas):
+        for name, relation in assumptions.relations.items():
+            if missing := set(relation.symbols) - set(family.formulas):
                 raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
             self.findings.premises[name] = Premise(
                 name=name,
                 statement=relation.text,
-                met=relation.holds(self.family.orders),
-                slack=str(relation.slack(self.family.orders)),
+                met=relation.holds(family.orders),
+                slack=str(relation.slack(family.orders)),
                 ratio=ratio_at(relation, finite),
             )
 
@@ -180,12 +206,15 @@ class Attempt:
         raise self.refutation
 
 
-def observation(what: str, observed: Number, allowed: Number, closeness: float) -> Observation:
+def observation(
+    what: str, observed: Number, allowed: Number, closeness: float, setting: str = ""
+) -> Observation:
     are_floats = operands.fits_a_float(observed) and operands.fits_a_float(allowed)
     return Observation(
         what=what,
         observed=operands.as_float(observed),
         allowed=operands.as_float(allowed),
         ratio=closeness,
+        setting=setting,
         spelled=None if are_floats else (operands.spelled(observed), operands.spelled(allowed)),
     )

@@ -1,7 +1,7 @@
 """The object through which a check reads its scenario and reports what it sees."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -212,25 +212,31 @@ class Evidence:
         measure: Callable[[Family, float], tuple[float, float]],
         what: str = "",
         *,
+        given: Sequence[str] = (),
         growth: str | None = None,
         fit_constant: bool = False,
         variants: Sequence[Mapping[str, str]] = (),
-        search: bool = True,
+        search: bool | Literal["brief"] = True,
+        past_floats: bool = False,
     ) -> None:
-        """Climb a `ladder` of d on the families that the assumptions allow.
+        """Climb a `ladder` of d on the families that meet the assumptions and what is `given`.
 
         Those are the scenario's family, its `variants` (changed formulas), a witness of each
         unimplied step that the claim rests on, and the worst that a `search` of the region finds.
-        The search calls `measure` some hundreds of times. `growth` is an expression in the symbols.
+        The search calls `measure` about a thousand times, and a "brief" one a fifth as often.
+        With `past_floats`, d may be a NumPy long double of up to 1e4000. `growth` is an expression
+        in the symbols.
         """
         asymptotics.on_every_family(
             self._attempt,
             measure,
             what,
+            given=given,
             growth=growth,
             fit_constant=fit_constant,
             variants=variants,
             search=search,
+            past_floats=past_floats,
         )
 
     # What is shown, and never judged

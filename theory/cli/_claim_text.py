@@ -90,8 +90,7 @@ def _counterexample(found: Counterexample) -> str:
 
 
 def _ladder(ladder: Ladder) -> str:
-    top = zip(ladder.sizes[-1:], ladder.ratios[-1:], strict=True)
-    facts = [f"ratio {ratio:.3g} at {ladder.axis} = {size:.3g}" for size, ratio in top]
+    facts = [f"ratio {ratio:.3g} at {ladder.place()}" for ratio in ladder.ratios[-1:]]
     about = "; ".join(filter(None, [ladder.what, ladder.family, *facts, ladder.reason]))
     return f"{ladder.outcome}: {about}"
 

@@ -44,7 +44,7 @@ class Model:
         """By tier, and `overall`. A tier that has no feature has None."""
         setting = self.setting
         # The covariance is almost singular, and Cholesky would fail on it.
-        values, vectors = np.linalg.eigh(self.covariance)
+        values, vectors = np.linalg.eigh(self.covariance.astype(float))
         factor = (vectors * np.sqrt(np.maximum(values, 0))).T
 
         def noise(sigma: float) -> Array:
@@ -59,25 +59,12 @@ class Model:
         overall = float(np.average(by_feature, weights=setting.rho))
         return self._by_tier(by_feature) | {"overall": overall}
 
-    def noiseless_margins(self) -> Array:
-        """(..., 2, K, 2): y f for each label, feature and feature noise, with no Gaussian noise."""
-        feature_noise = _CLASSES[:, None] * self._feature_noise()[..., None, :]
-        return self._margins()[..., None] + feature_noise[..., None, :]
-
     def shares(self) -> tuple[Array, Array, Array]:
         """The sizes of what a feature (..., K), the feature noise and Gaussian noise add to f."""
         setting = self.setting
         sigmas = setting.sigma_d + (setting.P - 2) * setting.sigma_b
         noise = sigmas * np.sqrt(np.linalg.diagonal(self.covariance)).sum(axis=-1)
         return self._margins().mean(axis=-2), np.abs(self._feature_noise()).mean(axis=-1), noise
-
-    def noise_to_margin(self) -> Array:
-        """The scale of what Gaussian noise adds to an output, over the least noiseless margin.
-
-        The noise changes the test accuracy by at most exp(-c / this²).
-        """
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self.shares()[2] / np.abs(self.noiseless_margins()).min(axis=(-3, -2, -1))
 
     def _feature_noise(self) -> Array:
         return self._outputs(self.setting.alpha * self.features[..., 0, :])

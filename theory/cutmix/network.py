@@ -30,7 +30,7 @@ class Activation:
     def with_slope(self, z: Array, xp: Any = np) -> tuple[Array, Array]:
         """φ(z) and φ'(z). One formula covers the three pieces."""
         ramp = xp.clip(z, 0.0, self.r)
-        gain = ramp * ((1 - self.beta) / self.r)
+        gain = ramp / self.r * (1 - self.beta)  # In this order, so that the slope past r is just 1.
         slope = gain + self.beta
         return slope * z - 0.5 * gain * ramp, slope
 

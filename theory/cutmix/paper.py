@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Annotated, Literal, Self, get_args
 
+import numpy as np
 from pydantic import Field, PositiveFloat, field_validator, model_validator
 
 from theory import Family, Paper, Parameters
@@ -98,9 +99,14 @@ class Setting(Parameters):
         return self.sigma_b * (self.sigma_b * self.d)
 
     @property
+    def S(self) -> float:
+        """σ₀ σ_d √d, the size of an initial weight's inner product with a dominant noise."""
+        return self.sigma_0 * (self.sigma_d * self.d**0.5)
+
+    @property
     def epsilon(self) -> float:
         """Lemma 11's error rate, n σ_d / (β σ_b √d)."""
-        return self.n * (self.sigma_d / self.sigma_b) / (self.beta * math.sqrt(self.d))
+        return self.n * (self.sigma_d / self.sigma_b) / (self.beta * self.d**0.5)
 
     def symbols(self) -> dict[str, float]:
         tiers = {"rho_C": self.rho_C, "rho_R": self.rho_R, "rho_E": self.rho_E}
@@ -118,10 +124,24 @@ class Setting(Parameters):
         Each tier has one feature, and the common one takes the frequency that the others leave.
         """
         values = {k: v for k, v in family.at(d).items() if k in type(self).model_fields}
-        whole = {name: round(values[name]) for name in ("d", "n", "P", "C") if name in values}
+        whole = {name: np.rint(values[name]) for name in ("d", "n", "P", "C") if name in values}
         rare = {name: values.get(name, sum(getattr(self, name))) for name in ("rho_R", "rho_E")}
+        values |= whole | rare | {"rho_C": 1 - sum(rare.values())}
+        checked = self.but(**{name: _squeezed(value) for name, value in values.items()})
+        if not isinstance(d, np.longdouble):
+            return checked
         tiers = {name: (rho,) if rho else () for name, rho in rare.items()}
-        return self.but(**values | whole | tiers | {"rho_C": 1 - sum(rare.values())})
+        kept = {name: values[name] for name in values.keys() - {"P", "C", "rho_C"}}
+        return checked.model_copy(update=kept | tiers)
+
+
+def _squeezed(value: float) -> float:
+    """A float that stands for a long double in validation. The order of values is kept."""
+    if not isinstance(value, np.longdouble) or not 0 < value < np.inf:
+        return float(value)
+    power = float(np.log10(value))
+    excess = max(abs(power) - 100, 0)
+    return 10 ** math.copysign(100 + excess / 25, power) if excess else float(value)
 
 
 PAPER = Paper(

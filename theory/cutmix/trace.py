@@ -30,8 +30,15 @@ class Groups:
     """(S,): how many patches each slot has."""
     norms: Array
     """(S, J): ‖ξ‖²."""
-    overlap: Array
-    """(SJ, SJ): the row's ⟨ξ, ·⟩ of the sum of ξ/‖ξ‖² over the column's patches."""
+    overlap: Array | None
+    """(SJ, SJ): the row's ⟨ξ, ·⟩ of the sum of ξ/‖ξ‖² over the column's patches, if any overlap."""
+
+    def covariance(self, on_noise: Array) -> Array:
+        """W⊥ᵀ W⊥ for orthogonal noise, if these groups are one class and the other mirrors it."""
+        weighted = on_noise * np.sqrt(np.outer(self.copies, self.count) / self.norms)
+        by_role = weighted.reshape(len(weighted), 2, -1)
+        one_class = by_role @ by_role.mT
+        return one_class + one_class[:, ::-1, ::-1]
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,7 @@ class Trace:
     @property
     def V(self) -> Array:
         """(F,): |V_{s,k}|."""
-        return np.bincount(self.groups.feature, self.groups.count, len(self.k))
+        return (np.arange(len(self.k))[:, None] == self.groups.feature) @ self.groups.count
 
     @property
     def eta_T_star(self) -> float:
@@ -92,7 +99,10 @@ class Trace:
     def model(self, times: int | slice) -> Model:
         """The network at one of the times, or at several."""
         K, neurons = self.setting.K, self.setting.neurons
-        by_role = self.on_features[times].mT
+        by_role = self._on_features_for_tests()[times].mT
         by_neuron = np.stack([by_role[..., :K, :], by_role[..., -K:, ::-1]], axis=-3)
         covariance = self.covariance[times].repeat(neurons, axis=-1).repeat(neurons, axis=-2)
         return Model(self.setting, by_neuron.repeat(neurons, axis=-1), covariance)
+
+    def _on_features_for_tests(self) -> Array:
+        return self.on_features

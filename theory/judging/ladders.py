@@ -11,8 +11,11 @@ from scipy.optimize import brentq
 
 from theory.errors import ClaimError
 from theory.judging import means
+from theory.judging.operands import Number, fits_a_float
 from theory.judging.rungs import SMALLEST_RATIO, Measure, Rungs
+from theory.judging.sizes import log, log10
 from theory.judging.trends import (
+    LEAST_PACE,
     Array,
     Trend,
     fits_exactly,
@@ -47,15 +50,17 @@ _FURTHEST = 1e100
 
 @dataclass(frozen=True)
 class Climb:
-    """A judged ladder, and the two sides at its highest rung."""
+    """A judged ladder, and the two sides at one rung."""
 
     ladder: Ladder
-    observed: float = math.nan
-    allowed: float = math.nan
+    observed: Number = math.nan
+    allowed: Number = math.nan
     is_ominous: bool = False
     """Whether it is open, with the bound broken or bound to be."""
     is_exact: bool = False
     """Whether it grows by a law that fits its top rungs to rounding, as a formula's does."""
+    rung: int = -1
+    """The highest; of a refutation, the highest that is a float and shows it."""
 
 
 @dataclass(frozen=True)
@@ -74,26 +79,30 @@ def climb(
     is_free: bool,
     predicted: float | None,
     fit_constant: bool,
+    beyond: Sequence[float] = (),
     **labels: Any,
 ) -> Climb:
-    """Measure at each size and judge. If it `is_free`, other sizes may be measured too."""
+    """Measure at each size and judge. If it `is_free`, other floats may be measured too, and the
+    sizes `beyond` them."""
     least = TOP_RUNGS + fit_constant
     if len(sizes) < least or min(sizes) <= 1 or sorted({*sizes}) != [*sizes]:
         raise ClaimError(f"A ladder needs {least} or more rising sizes above 1.")
     rungs, labels = Rungs(measure, is_free), labels | {"predicted": predicted}
     is_complete = rungs.climb(sizes)
-    if is_free and len(rungs.sizes) < least:  # An engine may be valid only from a large size on.
-        is_complete |= rungs.add(_FRESH_SIZES[1:]) == TOP_RUNGS
+    for higher in (_FRESH_SIZES[1:], beyond):  # An engine may be valid only from a large size on.
+        if is_free and len(rungs.sizes) < least and higher and higher[0] > sizes[-1]:
+            is_complete |= rungs.add(higher) >= TOP_RUNGS
     if len(rungs.sizes) < least:
-        facts = labels | {"sizes": rungs.sizes, "ratios": rungs.ratios, "reason": rungs.excuse}
+        facts = labels | _stored(rungs.sizes) | {"ratios": rungs.ratios, "reason": rungs.excuse}
         return Climb(Ladder(**facts, outcome="untried"))
 
     judge = _Judge(rungs, predicted or 0.0, fit_constant, is_complete)
     is_noisy = rungs.is_noisy(nudged=False)
     ruling = judge.exactly()
     if is_free and is_complete and not ruling.is_final:
-        rungs.add(size for size in _FRESH_SIZES if size not in rungs.sizes)
-        if rungs.sizes[-1] < _FRESH_SIZES[-1]:
+        top, fresh = rungs.sizes[-1], {*_FRESH_SIZES, *beyond} - {*rungs.sizes}
+        rungs.add(size for size in sorted(fresh) if size > top or top < _FRESH_SIZES[-1])
+        if rungs.sizes[-1] < _FRESH_SIZES[-1] or rungs.sizes[-1] == top:
             rungs.add(a**0.5 * b**0.5 for a, b in pairwise(rungs.sizes[-TOP_RUNGS:]))
         ruling = judge.exactly()
         is_noisy = is_noisy or (ruling.outcome == "undecided" and rungs.is_noisy(nudged=True))
@@ -123,7 +132,7 @@ class _Judge:
 
     def logs(self) -> tuple[Array, Array]:
         ratios = np.clip(self.rungs.ratios, SMALLEST_RATIO, 1 / SMALLEST_RATIO)
-        return np.log(np.array(self.rungs.sizes, float)), np.log(ratios) - math.log(self.constant())
+        return np.array([*map(log, self.rungs.sizes)]), np.log(ratios) - math.log(self.constant())
 
     def exactly(self) -> _Ruling:
         x, y = self.logs()
@@ -144,7 +153,8 @@ class _Judge:
         if y[-1] > 0:
             may_settle = not self.fit_constant and self.predicted >= 0
             if is_settled and may_settle and top.min() > math.log(_CLEARLY_PAST):
-                return _Ruling("refuted", f"the ratio settles at {self.rungs.ratios[-1]:.3g}")
+                level = self.rungs.ratios[-1]
+                return _Ruling("refuted", f"the ratio settles at {level:.3g}".replace("inf", "∞"))
             return _Ruling("undecided", "the bound is broken at the top, and no trend is confirmed")
         if self.predicted > 0:
             return _Ruling("undecided", "the bound is met so far, but the exponents predict growth")
@@ -203,7 +213,7 @@ class _Judge:
         # An O(…) that is refuted by its growth alone need not have used up its room.
         constant = self.constant(1 if ruling.outcome == "refuted" and y[-1] <= 0 else _FITTING_ROOM)
         ratios = [each / constant for each in rungs.ratios]
-        facts = labels | {"sizes": rungs.sizes, "ratios": ratios, "slope": _slope(x, y)}
+        facts = labels | _stored(rungs.sizes) | {"ratios": ratios, "slope": _slope(x, y)}
         if trend:
             facts |= {"power": _rounded(trend.power), "log_power": _rounded(trend.log_power)}
             law = _law(trend, labels.get("axis", "d"))
@@ -218,12 +228,23 @@ class _Judge:
             ruling = replace(ruling, reason=f"the ratio falls like {law}, to 1 near 10^{onset:.4g}")
         elif ruling.outcome == "holds":
             broken = [index for index, each in enumerate(ratios[:-1]) if each > 1]
-            facts["onset"] = rungs.sizes[broken[-1] + 1 if broken else 0]
+            onset = rungs.sizes[broken[-1] + 1 if broken else 0]
+            facts |= {"onset": onset} if float(onset) < math.inf else {"onset_log10": log10(onset)}
         is_ominous = ruling.outcome == "undecided" and (y[-1] > 0 or bool(trend and trend.sign > 0))
-        observed, allowed = rungs.sides[-1]
         ladder = Ladder(**facts, outcome=ruling.outcome, reason=ruling.reason)
         is_exact = bool(trend and trend.sign > 0 and fits_exactly(x, y))
-        return Climb(ladder, observed, allowed * constant, bool(is_ominous), is_exact)
+        within = [i for i, size in enumerate(ladder.sizes) if size < math.inf and ratios[i] > 1]
+        rung = within[-1] if within and ruling.outcome == "refuted" and ladder.sizes_log10 else -1
+        (observed, allowed), exact = rungs.sides[rung], rungs.exact[rungs.sizes[rung]]
+        sides = (observed, allowed * constant)
+        if constant == 1 and not all(map(fits_a_float, exact)):
+            return Climb(ladder, exact[0], exact[1], bool(is_ominous), is_exact, rung)
+        return Climb(ladder, *sides, bool(is_ominous), is_exact, rung)
+
+
+def _stored(sizes: Sequence[float]) -> dict[str, list[float]]:
+    floats = [*map(float, sizes)]
+    return {"sizes": floats} | ({"sizes_log10": [*map(log10, sizes)]} if math.inf in floats else {})
 
 
 def _is_climbing(x: Array, y: Array) -> bool:
@@ -233,6 +254,8 @@ def _is_climbing(x: Array, y: Array) -> bool:
     # At its present pace, would it break the bound by the square of the top size?
     if later > 0 and y[-1] + (y[-1] - y[-2]) / (x[-1] - x[-2]) * x[-1] > 0:
         return True
+    if later < min(LEAST_PACE, 1.2 * earlier):
+        return False
     return bool(earlier > 0 and later > earlier * (x[-1] / x[0]) ** (_SLOWING / 2))
 
 

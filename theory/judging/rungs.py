@@ -11,7 +11,8 @@ from scipy.special import stdtrit
 
 from theory.errors import Inconclusive
 from theory.judging.comparisons import ratio
-from theory.judging.operands import as_float, reals
+from theory.judging.operands import Number, as_float, fits_a_float, reals
+from theory.judging.sizes import log
 from theory.judging.trends import Array
 
 Measure = Callable[[float], tuple[float, float]]
@@ -35,6 +36,8 @@ class Rungs:
     is_free: bool
     """Whether sizes other than those given may be measured."""
     draws: dict[float, list[Sides]] = field(default_factory=dict)
+    exact: dict[float, tuple[Number, ...]] = field(default_factory=dict)
+    """The sides as they were measured."""
     excuse: str = ""
     """Why the last size that could not be measured could not."""
 
@@ -111,7 +114,7 @@ class Rungs:
 
     def cancellation(self) -> str:
         """A warning if a steady quantity flickers and drops to exactly 0, as (d + 1) − d does."""
-        if self.sides[-1][0] != 0 or not self.is_free:
+        if self.sides[-1][0] != 0 or not self._has_small_sizes:
             return ""
         seen = self._with_small_sizes()
         alive = [size for size, sides in seen.items() if sides[0] != 0]
@@ -131,7 +134,7 @@ class Rungs:
     def absorption(self) -> str:
         """A warning if a quantity within its bound leaps to a constant, as (1 − 1/d)^d does."""
         (below, _), (stuck, _) = self.sides[-2:]
-        if below != stuck or not self.is_free:
+        if below != stuck or not self._has_small_sizes:
             return ""
         seen = self._with_small_sizes()
         alive = [size for size, sides in seen.items() if sides[0] != stuck]
@@ -143,13 +146,17 @@ class Rungs:
             return ""
         return f"the observed side leaps to {stuck:.3g} near {math.exp(low):.0e}, as by rounding"
 
+    @property
+    def _has_small_sizes(self) -> bool:
+        return self.is_free and self.sizes[0] < sys.float_info.max
+
     def _with_small_sizes(self) -> dict[float, Sides]:
         small = {size: sides for size in _SMALL_SIZES if (sides := self._try(size))}
         return dict(sorted((small | dict(zip(self.sizes, self.sides, strict=True))).items()))
 
     def _last_before(self, value: float, start: float, end: float) -> float:
         """The log-size, between these two sizes, just before the observed side takes that value."""
-        low, high = math.log(start), math.log(end)
+        low, high = (min(log(size), 700) for size in (start, end))
         for _ in range(10):
             sides = self._try(math.exp(middle := (low + high) / 2))
             low, high = (middle, high) if sides and sides[0] != value else (low, middle)
@@ -159,8 +166,12 @@ class Rungs:
         return [np.array(each) for each in self.draws.values()]
 
     def _sides(self, size: float) -> Sides:
-        observed, allowed = (as_float(reals(side).item()) for side in self.measure(size))
-        return observed, allowed
+        """Sides that no float holds are replaced by their ratio and 1."""
+        sides = self.exact[size] = (*(reals(side).item() for side in self.measure(size)),)
+        observed, allowed = sides
+        if isinstance(size, np.longdouble) and not all(map(fits_a_float, sides)):
+            return ratio(observed, allowed), 1.0
+        return as_float(observed), as_float(allowed)
 
     def _try(self, size: float) -> Sides | None:
         """The check was not written for this call, so no failure of it is the check's fault."""

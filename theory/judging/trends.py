@@ -21,7 +21,7 @@ _STEADY = 2e-3
 # A prediction may miss by this share of the step that it predicts. A lone one has to do better.
 _MISS, _LONE_MISS = 0.05, 0.01
 # A ratio that moves more slowly than this power of the logarithm may be on its way to a limit.
-_LEAST_PACE = 0.1
+LEAST_PACE = 0.1
 # A power of the logarithm is taken to be constant if it varies by less than this share.
 _EVEN_PACE = 0.02
 # Under noise, growth must last to this multiple of the top x, even with the worst bend that fits.
@@ -76,7 +76,7 @@ def _local_trend(x: Array, y: Array, fits: Array) -> Trend | None:
 
     # The fit is still moving, so it is believed only about the way that the ratio already goes.
     sign, slope = int(np.sign(paces[-1])), abs(paces[-1]) / x[-1]
-    if (sign * paces).min() < _LEAST_PACE or _fades_ever_faster(-sign * drifts, slope):
+    if (sign * paces).min() < LEAST_PACE or _fades_ever_faster(-sign * drifts, slope):
         return None
     if len(fits) > 2 and np.ptp(paces) < _EVEN_PACE * abs(paces[-1]):
         return Trend(sign, 0.0, paces[-1])

@@ -71,6 +71,9 @@ class Assumptions:
         """Whether some family meets the assumptions together with these comparisons."""
         return self._satisfiable(also)
 
+    def imply(self, relation: Relation) -> bool:
+        return not any(self.allow(each.negated()) for each in relation.comparisons)
+
     @cached_property
     def best_slack(self) -> Fraction | None:
         """The largest s such that one family meets every little-o by d^s. None if unlimited."""

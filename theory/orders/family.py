@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from theory.orders.expression import Order, exp10, log10_of, order_of
 from theory.orders.grammar import parse_expression
@@ -39,7 +43,11 @@ class Family:
         return size | {s: log10_of(parse_expression(f), size) for s, f in self.formulas.items()}
 
     def at(self, d: float) -> dict[str, float]:
-        """The value of every symbol, and of d."""
+        """The value of every symbol, and of d. They are long doubles if d is one."""
+        if isinstance(d, np.longdouble):
+            log10s = self.log10s_at(float(np.log10(d)))
+            with np.errstate(over="ignore", under="ignore"):
+                return {name: np.longdouble(10) ** size for name, size in log10s.items()} | {"d": d}
         # Twelve digits undo the trip through logarithms: a constant 6 comes back as 6.
         log10s = self.log10s_at(math.log10(d))
         return {name: float(f"{exp10(size):.12g}") for name, size in log10s.items()} | {"d": d}
@@ -51,6 +59,17 @@ class Family:
         """The family with these orders. A symbol whose order stays keeps its constant."""
         moved = {s: str(order) for s, order in orders.items() if order != self.orders.get(s)}
         return self.changing(name, moved)
+
+    def scaled(self, factors: Mapping[str, Fraction]) -> Family:
+        """With these symbols multiplied by constants."""
+
+        def times(formula: str, factor: Fraction) -> str:
+            with suppress(ValueError):
+                return str(Fraction(formula) * factor)
+            return f"{factor if factor.denominator == 1 else f'({factor})'} ({formula})"
+
+        changed = {s: times(self.formulas[s], by) for s, by in factors.items() if by != 1}
+        return self.changing(self.name, changed)
 
     @staticmethod
     def _order(formula: str) -> Order:

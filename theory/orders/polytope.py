@@ -4,8 +4,9 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import islice
+
+import numpy as np
 
 from theory.orders import smt
 from theory.orders.assumptions import Assumptions
@@ -18,23 +19,53 @@ _TRIES = 3
 _MOST_LOGS = 100
 
 
-def corners(assumptions: Assumptions, count: int) -> list[Point]:
-    """Up to so many corners, each twice: with a logarithm to spare, and with its fourth root.
+def tightened(standing: Assumptions, narrower: Assumptions) -> Assumptions:
+    """`narrower` less what it adds in vain, so that claims about one region share its corners."""
+    added = {k: each for k, each in narrower.relations.items() if k not in standing.relations}
+    return narrower.without(*(k for k, each in added.items() if standing.imply(each)))
+
+
+def corners(assumptions: Assumptions, count: int, gaps: Sequence[Fraction]) -> list[Point]:
+    """Up to so many corners, each with every one of these powers of log d to spare.
 
     They depend on the assumptions alone. An exponent that nothing bounds stops at a round figure.
     """
     if not assumptions.symbols or (least := assumptions.nearest({})) is None:
         return []
     reach = max(1, *(math.ceil(abs(order.d)) for order in least.values()))
-    most = min(count, 2 ** len(assumptions.symbols) + len(assumptions.clauses))
-    found: dict[tuple[Fraction, ...], list[Point | None]] = {}
+    most = 2 ** len(assumptions.symbols) + len(assumptions.clauses)
+    found: dict[tuple[Fraction, ...], dict[str, Fraction]] = {}
     for direction in islice(_directions(assumptions), _TRIES * count):
-        furthest = partial(_furthest, assumptions, direction, reach)
-        if (point := furthest(Fraction(1))) and _powers(point) not in found:
-            found[_powers(point)] = [point, furthest(Fraction(1, 4))]
+        found.setdefault(_closed_corner(assumptions, direction, reach), direction)
         if len(found) == most:
             break
-    return [point for pair in found.values() for point in pair if point]
+    chosen = (found[place] for place in _far_apart([*found], count))
+    points = (_furthest(assumptions, direction, reach, gap) for direction in chosen for gap in gaps)
+    return [*filter(None, points)]
+
+
+def _closed_corner(
+    assumptions: Assumptions, direction: Mapping[str, Fraction], reach: int
+) -> tuple[Fraction, ...]:
+    """The powers of d alone, with every face closed. That is far quicker than `_furthest`."""
+    powers = {f"d.{name}": -weight for name, weight in direction.items()}
+    formulas = [smt.holds_by(clause, "0.0") for clause in assumptions.clauses]
+    formulas += [f"(<= (- {reach}.0) {name} {reach}.0)" for name in powers]
+    return (
+        *(smt.solve([*powers], formulas, minimise=[smt.linear(powers.items())]) or {}).values(),
+    )
+
+
+def _far_apart(places: list[tuple[Fraction, ...]], count: int) -> list[tuple[Fraction, ...]]:
+    """Each is the furthest from those before it, with every exponent scaled to its own range."""
+    if len(places) <= count:
+        return places
+    scaled = np.array(places, float)
+    scaled /= np.maximum(np.ptp(scaled, axis=0), 1e-9)
+    chosen = [0]
+    while len(chosen) < count:
+        chosen.append(int(np.abs(scaled[:, None] - scaled[chosen]).sum(2).min(1).argmax()))
+    return [places[index] for index in chosen]
 
 
 def _furthest(
@@ -72,19 +103,15 @@ def toward(start: Point, end: Point, share: Fraction) -> Point:
     return {name: start[name] + (end[name] - start[name]) * share for name in start}
 
 
-def _powers(point: Point) -> tuple[Fraction, ...]:
-    return tuple(order.d for order in point.values())
-
-
 def _directions(assumptions: Assumptions) -> Iterator[dict[str, Fraction]]:
-    """Out through each face, then along each axis, then anywhere. Each is tilted, to break ties."""
+    """Along each axis, then out through each face, then anywhere. Each is tilted, to break ties."""
     symbols, rng = assumptions.symbols, random.Random(0)
 
     def tilt() -> dict[str, Fraction]:
-        return {name: Fraction(rng.randint(-999, 999), 10_000) for name in symbols}
+        return {name: Fraction(rng.randint(-999, 999), 100_000) for name in symbols}
 
     normals = [dict(atom.monomial.powers) for each in assumptions.clauses for atom in each.atoms]
-    for normal in (*normals, *({name: Fraction(sign)} for name in symbols for sign in (1, -1))):
+    for normal in (*({name: Fraction(sign)} for name in symbols for sign in (1, -1)), *normals):
         yield {name: normal.get(name, 0) + slight for name, slight in tilt().items()}
     # Every way to be high or low in each symbol, in an order that has no pattern.
     for pattern in rng.sample(range(2 ** min(len(symbols), 60)), min(2 ** len(symbols), 1000)):

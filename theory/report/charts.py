@@ -87,12 +87,20 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
         )
         if ladder.sizes and len(ladders) > 1:
             legend[f"{who}: {OUTCOMES[ladder.outcome]}", style.classes] = MARKERS[style.marker]
+    # Past the floats the powers of ten themselves span powers of ten.
+    in_powers = any(each.sizes_log10 for each in ladders)
     plot = Plot(
         title=first.what,
-        x_label=first.axis,
+        x_label=f"log₁₀ {first.axis}" if in_powers else first.axis,
         y_label="observed / allowed; the bound is broken where shaded",
         series=[
-            Series(label="", x=each.sizes, y=each.ratios, low=each.low, high=each.high)
+            Series(
+                label="",
+                x=each.log10s if in_powers else each.sizes,
+                y=each.ratios,
+                low=each.low,
+                high=each.high,
+            )
             for each in ladders[::-1]
         ],
         log_x=True,
@@ -102,7 +110,8 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
     axes.axhspan(0, axes.get_ylim()[1], gid="broken", zorder=0)
     axes.axhline(0, gid="bound", zorder=1.9)
     if first.onset:
-        axes.axvline(at := math.log10(first.onset), gid="onset", zorder=1.9)
+        at = math.log10(math.log10(first.onset) if in_powers else first.onset)
+        axes.axvline(at, gid="onset", zorder=1.9)
         side, shift = ("right", -5) if 2 * at > sum(axes.get_xlim()) else ("left", 5)
         foot = at, axes.get_ylim()[0]
         axes.annotate("onset", foot, (shift, 5), textcoords="offset points", ha=side, gid="note")

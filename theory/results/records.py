@@ -1,6 +1,7 @@
 """The format of results.json. Users store these files, so a field once released never changes."""
 
 import json
+import math
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -36,6 +37,8 @@ class Erratum(Record):
     theorems_survive: bool
     maybe_ocr: bool = False
     """The slip is one symbol, and may be damage in our copy of the text."""
+    cause: str = ""
+    """A few words. Errata of a paper that share them are counted and shown as one."""
 
 
 class Series(Record):
@@ -119,6 +122,8 @@ class Ladder(Record):
     formulas: dict[str, str] = {}
     axis: str = "d"
     sizes: list[float]
+    sizes_log10: list[float] | None = None
+    """Beside `sizes`, if one is past the largest float and is given there as infinite."""
     ratios: list[float]
     outcome: Literal["holds", "refuted", "undecided", "untried"]
     reason: str = ""
@@ -130,11 +135,24 @@ class Ladder(Record):
     """The powers of `axis` and of its logarithm, if fresh rungs have confirmed them."""
     onset: float | None = None
     onset_log10: float | None = None
-    """In place of `onset`, if that lies past the top rung and is extrapolated."""
+    """In place of `onset`, if that is past the largest float, or past the top rung."""
     replicates: int = 1
     low: list[float] | None = None
     high: list[float] | None = None
     """An interval around each ratio, if the measure is noisy."""
+
+    @property
+    def log10s(self) -> list[float]:
+        return self.sizes_log10 or [*map(math.log10, self.sizes)]
+
+    def place(self, rung: int = -1) -> str:
+        """As in `d = 1e+200`."""
+        size, power = self.sizes[rung], self.log10s[rung]
+        return f"{self.axis} = {f'{size:.3g}' if size < math.inf else f'1e+{power:.0f}'}"
+
+    @property
+    def is_extrapolated(self) -> bool:
+        return self.onset_log10 is not None and self.onset_log10 > self.log10s[-1]
 
 
 class Families(Record):

@@ -24,17 +24,13 @@ class Breach(Record):
     """Steps that the scenario's family meets and it breaks, as an admissible family could too."""
 
 
-def imply(assumptions: Assumptions, step: Relation) -> bool:
-    return not any(assumptions.allow(each.negated()) for each in step.comparisons)
-
-
 def breaches(section: Section, name: str) -> Iterator[list[Breach]]:
     """For each way to break the assumption alone, families that do, the widest margin first."""
     assumptions, own = section.parsed_assumptions(), section.parsed_family()
     gaps = {
         key: step
         for key, step in section.parsed_steps().items()
-        if step.holds(own.orders) and not imply(assumptions, step)
+        if step.holds(own.orders) and not assumptions.imply(step)
     }
     for comparison in assumptions.relations[name].comparisons:
         others = _avoiding(gaps, assumptions.without(name), comparison.negated())

@@ -1,32 +1,27 @@
 """Search the families that the assumptions allow for one that breaks an asymptotic claim.
 
 Violations live near the polytope's corners and faces. Those are probed at two sizes each, the
-search climbs from the worst, and the suspects get whole ladders.
+search climbs from the worst, and the suspects get whole ladders. Last it varies the constants.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import takewhile
+from itertools import product, takewhile
 
-from theory.errors import Inconclusive
-from theory.judging.comparisons import ratio
 from theory.judging.ladders import Climb
-from theory.judging.operands import as_float
-from theory.judging.rungs import SMALLEST_RATIO, Measure
+from theory.judging.rungs import Measure
+from theory.judging.sizes import log10
 from theory.orders import polytope
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import Order, spell
+from theory.orders.expression import Order, Relation, spell
 from theory.orders.family import Family
 from theory.orders.polytope import Point
+from theory.search.constants import Constants
+from theory.search.probes import Probes, Reading
 
-FamilyMeasure = Callable[[Family, float], tuple[float, float]]
-
-# How far from the boundary toward the middle a suspect is tried, the fairest first.
-_DEPTHS = tuple(Fraction(1, each) for each in (4, 16, 64, 256, 4096))
 _SUSPECTS = 2
 # At the top rung a little-o is in force if its ratio is under this. One logarithm is just enough.
 _IN_FORCE = 1 / 400
@@ -35,54 +30,106 @@ _ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
 _MOST_LOGS = 4
 _LONGEST_NAME = 100
 _STEP = Fraction(1, 1000)
+_FACTORS, _MOST_FACTORS = (Fraction(10), Fraction(1, 2), Fraction(1, 10)), 3
+# Of a reading: a slope under the first is none, and a level over the second is a clear violation.
+_FLAT, _BROKEN = 1e-5, 0.5
 
 
-@dataclass(frozen=True, order=True)
-class _Reading:
-    """Of log(observed/allowed), at two sizes."""
+@dataclass(frozen=True)
+class Plan:
+    gaps: tuple[Fraction, ...]
+    """By which powers of log d a corner meets its assumptions."""
+    depths: tuple[Fraction, ...]
+    """How far from the boundary toward the middle a suspect is tried, the fairest first."""
+    guides: int | None
+    """Toward how many of the next worst points the climb tries to move. None is all."""
+    rungs: int = 0
+    """How many of the top rungs a searched family's ladder starts with. 0 is all."""
+    least_slope: float = -math.inf
+    """Where the ratio falls faster than this power of d, the constants are left alone."""
 
-    slope: float
-    level: float
 
-    @property
-    def is_suspect(self) -> bool:
-        return self.slope > 0 or self.level > 0
+FULL = Plan(
+    (Fraction(1), Fraction(1, 4)), (*(Fraction(1, n) for n in (4, 16, 64, 256, 4096)),), None
+)
+BRIEF = Plan(
+    (Fraction(2, 3),), (Fraction(1, 4), Fraction(1, 8)), guides=2, rungs=3, least_slope=-1e-3
+)
+"""For a simulation, whose measure means little where a little-o is not yet in force."""
 
 
 @dataclass
 class Hunt:
-    measure: FamilyMeasure
+    probes: Probes
     climb: Callable[[Measure, Sequence[float], Family], Climb]
     assumptions: Assumptions
     own: Family
     corners: Sequence[Point]
-    rungs: Sequence[float]
-    readings: dict[Family, _Reading | None] = field(default_factory=dict)
+    plan: Plan
+    free: Constants
+    factors: Mapping[str, Fraction] = field(default_factory=dict)
+    """By which the symbols' constants are multiplied."""
+    out_of_reach: list[Family] = field(default_factory=list)
+    """Those in force on which the measure says that it is not valid."""
     _names: dict[Family, str] = field(default_factory=dict)
 
     def run(self, *, shrink: bool) -> list[Climb]:
         """Ladders on the families that look worst. If one refutes, it is the last."""
-        if not self.corners:
-            return []
-        boundary = [*self.corners, *polytope.faces(self.assumptions, self.corners)]
-        worst = self._ranked(boundary, depth=_DEPTHS[-1])
-        if worst and (peak := self._ascend(worst[0], boundary)) != worst[0]:
-            worst.insert(0, peak)
-        lines = [[self._inside(point, depth) for depth in _DEPTHS] for point in worst[:_SUSPECTS]]
-        lines += [[self._family(point)] for point in self._ranked(boundary, None)[: _SUSPECTS + 1]]
         climbs: list[Climb] = []
-        for line in lines:
+        for line in self._lines():
             for family, climbed in self._follow(line):
                 if climbed.ladder.outcome == "refuted":
                     return [*climbs, self._explained(family, climbed) if shrink else climbed]
                 climbs.append(climbed)
+        # One of those that no engine reaches stands for them, as an open family.
+        climbs += map(self.ladder_on, self.out_of_reach[:1])
         return list({each.ladder.family: each for each in climbs}.values())
 
     def ladder_on(self, family: Family) -> Climb:
-        measure = partial(self._guarded, family)
-        return self.climb(measure, self._sizes(family) or self.rungs, family)
+        return self.climb(partial(self.probes.sides, family), self.probes.sizes_for(family), family)
 
     # Where to look
+
+    def _lines(self) -> Iterator[Sequence[Family | None]]:
+        """Runs of families, each toward one suspect."""
+        points: list[Point] = []
+        if self.corners:
+            boundary = [*self.corners, *polytope.faces(self.assumptions, self.corners)]
+            worst = self._ranked(boundary, self.plan.depths[-1])
+            guides = boundary if self.plan.guides is None else worst[1:][: self.plan.guides]
+            if worst and (peak := self._ascend(worst[0], guides)) != worst[0]:
+                worst.insert(0, peak)
+            for point in worst[:_SUSPECTS]:
+                yield [self._inside(point, depth) for depth in self.plan.depths]
+            points = self._ranked(boundary, None)
+            yield from ([self._family(point)] for point in points[: _SUSPECTS + 1])
+        self.out_of_reach = [*filter(self._is_in_force, self.probes.declined)]
+        fair = [point for point in points if self._is_in_force(self._family(point))]
+        for point in (
+            *fair[:1],
+            {name: self.own.orders[name] for name in self.assumptions.symbols},
+        ):
+            self.factors = {}
+            self._climb_constants(point)
+            yield [self._family(point)] if self.factors else []
+
+    def _climb_constants(self, point: Point) -> None:
+        """Multiply each symbol by a constant, for as long as that makes the reading worse."""
+        best = self.probes.read(self._family(point) or self.own)
+        if best is None or best.slope < self.plan.least_slope:
+            return
+        for symbol, factor in product(self.free.symbols, _FACTORS):
+            for _ in range(_MOST_FACTORS):
+                before, kept = self._family(point) or self.own, self.factors
+                self.factors = {**kept, symbol: kept.get(symbol, Fraction(1)) * factor}
+                family = self._family(point)
+                is_fair = family and self.free.allow(family) and self._is_no_looser(family, before)
+                reading = self.probes.read(family) if is_fair else None
+                if not (reading and _is_worse(reading, best)):
+                    self.factors = kept
+                    break
+                if (best := reading).level > _BROKEN and best.slope > -_FLAT:
+                    return
 
     @cached_property
     def _middle(self) -> Point:
@@ -95,7 +142,7 @@ class Hunt:
         for point in choices:
             has_few_logs = all(abs(order.log) <= _MOST_LOGS for order in point.values())
             if has_few_logs and not self.assumptions.broken_by(point):
-                family = self.own.moved_to("", point)
+                family = self.own.moved_to("", point).scaled(self.factors)
                 moved = family.formulas.items() - self.own.formulas.items()
                 name = ", ".join(f"{symbol} = {formula}" for symbol, formula in sorted(moved))
                 if len(name) > _LONGEST_NAME:
@@ -112,62 +159,27 @@ class Hunt:
     def _ranked(self, points: Sequence[Point], depth: Fraction | None) -> list[Point]:
         """The worst first, as read at that depth or, with none, on the boundary itself."""
         placed = {self._inside(p, depth) if depth else self._family(p): p for p in points[::-1]}
-        read = [(each, p) for family, p in placed.items() if (each := self._read(family))]
+        read = [(each, p) for family, p in placed.items() if (each := self.probes.read(family))]
         read.sort(key=lambda pair: (pair[0].is_suspect, pair[0]))
         return [point for _, point in reversed(read)]
 
     def _ascend(self, best: Point, others: Sequence[Point]) -> Point:
         """A growth that is the least of several powers has its peak between the corners."""
+        depth = self.plan.depths[-1]
         for share in (Fraction(1, 2), Fraction(1, 2), Fraction(1, 4), Fraction(1, 8)):
-            if not (reading := self._read(self._inside(best, _DEPTHS[-1]))) or reading.is_suspect:
+            if not (reading := self.probes.read(self._inside(best, depth))) or reading.is_suspect:
                 break
             steps = [polytope.toward(best, other, share) for other in (self._middle, *others)]
-            if (better := self._ranked([best, *steps], _DEPTHS[-1])[0]) is best and share < 0.5:
+            if (better := self._ranked([best, *steps], depth)[0]) is best and share < 0.5:
                 break
             best = better
         return best
-
-    # Measuring
-
-    def _guarded(self, family: Family, d: float) -> tuple[float, float]:
-        """The check's author has never seen this family, so a crash on it only leaves it open."""
-        if max(map(abs, family.log10s_at(math.log10(d)).values())) > 307:
-            return math.inf, math.inf
-        try:
-            observed, allowed = map(as_float, self.measure(family, d))
-        except OverflowError:
-            return math.inf, math.inf
-        except Inconclusive:
-            raise
-        except Exception as error:
-            raise Inconclusive(f"the check fails there: {error!r}") from None
-        is_sound = math.isfinite(observed) and SMALLEST_RATIO < abs(allowed) < math.inf
-        return (observed, allowed) if is_sound else (math.inf, math.inf)
-
-    def _sizes(self, family: Family) -> list[float] | None:
-        """The rungs, or roots of them where the floats end sooner."""
-        with suppress(Inconclusive):
-            for root in (1, 2, 4):
-                if self._guarded(family, self.rungs[-1] ** (1 / root))[1] < math.inf:
-                    return [rung ** (1 / root) for rung in self.rungs]
-        return None
-
-    def _read(self, family: Family | None) -> _Reading | None:
-        if family and family not in self.readings:
-            self.readings[family] = None
-            with suppress(Inconclusive):
-                if sizes := self._sizes(family):
-                    ratios = (ratio(*self._guarded(family, d)) for d in (sizes[-3], sizes[-1]))
-                    low, high = (math.log(min(max(r, SMALLEST_RATIO), 1e300)) for r in ratios)
-                    slope = round((high - low) / math.log(sizes[-1] / sizes[-3]), 9)
-                    self.readings[family] = _Reading(slope, high)
-        return self.readings[family] if family else None
 
     # Judging
 
     def _follow(self, line: Sequence[Family | None]) -> Iterator[tuple[Family, Climb]]:
         """Go out toward the boundary. Where nothing looks wrong, one ladder stands for the line."""
-        read = [(family, each) for family in line if family and (each := self._read(family))]
+        read = [(family, each) for family in line if family and (each := self.probes.read(family))]
         suspects = [family for family, reading in read if reading.is_suspect]
         for family in suspects or [family for family, _ in read[:1]]:
             if climbed := self._fairly(family):
@@ -177,7 +189,11 @@ class Hunt:
         """Where a little-o is not yet in force, only a growth that never wavers means anything."""
         climbed = self.ladder_on(family)
         ladder = climbed.ladder
-        if not ladder.sizes or ladder.outcome == "holds" or self._is_in_force(family, ladder.sizes):
+        if (
+            not ladder.sizes
+            or ladder.outcome == "holds"
+            or self._is_in_force(family, ladder.log10s[-1])
+        ):
             return climbed
         if climbed.is_exact:
             return climbed
@@ -187,10 +203,25 @@ class Hunt:
         doubtful = ladder.model_copy(update={"outcome": "undecided", "reason": reason})
         return replace(climbed, ladder=doubtful, is_ominous=True)
 
-    def _is_in_force(self, family: Family, sizes: Sequence[float]) -> bool:
-        x, relations = math.log(sizes[-1]), self.assumptions.relations.values()
-        slacks = (each.slack(family.orders) for each in relations if each.strict)
+    def _is_in_force(self, family: Family | None, log10_d: float | None = None) -> bool:
+        if family is None:
+            return False
+        x = (log10_d or log10(self.probes.sizes_for(family)[-1])) * math.log(10)
+        slacks = (each.slack(family.orders) for each in self._little_os)
         return all(each.d * x + each.log * math.log(x) > -math.log(_IN_FORCE) for each in slacks)
+
+    def _is_no_looser(self, family: Family, before: Family) -> bool:
+        """Whether its constants leave every little-o in force, or as near to that as it was."""
+        top = log10(self.probes.sizes_for(before)[-1])
+        now, then = family.log10s_at(top), before.log10s_at(top)
+        return all(
+            each.log10_ratio(now) <= max(each.log10_ratio(then) + 1e-9, math.log10(_IN_FORCE))
+            for each in self._little_os
+        )
+
+    @cached_property
+    def _little_os(self) -> list[Relation]:
+        return [each for each in self.assumptions.relations.values() if each.strict]
 
     # Explaining
 
@@ -200,7 +231,7 @@ class Hunt:
             point = {name: family.orders[name] for name in self.assumptions.symbols}
             for order in _simpler(point[symbol], self.own.orders[symbol]):
                 simpler = self._family(point | {symbol: order})
-                if not (simpler and (reading := self._read(simpler)) and reading.is_suspect):
+                if not (simpler and (reading := self.probes.read(simpler)) and reading.is_suspect):
                     continue
                 if (again := self._fairly(simpler)) and again.ladder.outcome == "refuted":
                     family, climbed = simpler, again
@@ -212,12 +243,12 @@ class Hunt:
 
     def _excluding(self, family: Family, climbed: Climb) -> str | None:
         """The ratio as a product of powers of the symbols, from its response to each."""
-        if (base := self._read(family)) is None or (growth := climbed.ladder.power) is None:
+        if (base := self.probes.read(family)) is None or (growth := climbed.ladder.power) is None:
             return None
         powers: dict[str, Fraction] = {}
         for symbol in self.assumptions.symbols:
             nudged = {symbol: f"({family.formulas[symbol]}) d^({_STEP})"}
-            if (reading := self._read(family.changing("", nudged))) is None:
+            if (reading := self.probes.read(family.changing("", nudged))) is None:
                 return None
             response = (reading.slope - base.slope) / _STEP
             powers[symbol] = Fraction(response).limit_denominator(4)
@@ -233,6 +264,11 @@ class Hunt:
         powers |= {"d": rest.d, "log(d)": rest.log}
         small, large = (spell({n: s * p for n, p in powers.items() if s * p > 0}) for s in (1, -1))
         return f"{small} << {large}"
+
+
+def _is_worse(reading: Reading, than: Reading) -> bool:
+    is_as_steep = abs(reading.slope - than.slope) < _FLAT
+    return reading.level > than.level + 0.1 if is_as_steep else reading.slope > than.slope
 
 
 def _simpler(order: Order, own: Order) -> Iterator[Order]:

@@ -15,9 +15,20 @@ Field = Callable[[Any, float], Any]
 
 
 def integrate(
-    velocity: Field, jacobian: Field, start: Any, times: Any, *, rtol: float, atol: Any, effort: int
+    velocity: Field,
+    jacobian: Field,
+    start: Any,
+    times: Any,
+    *,
+    rtol: Any,
+    atol: Any,
+    effort: int,
+    stops: Any = None,
 ) -> Any:
-    """The state at each time, by LSODA, in at most `effort` evaluations of the velocity."""
+    """The state at each time, by LSODA, in at most `effort` evaluations of the velocity.
+
+    No step passes one of the `stops`, so a sharp turn after a quiet stretch is not overshot.
+    """
     evaluations, failed = count(), Inconclusive("the flow could not be integrated")
 
     def counted(state: Any, time: float) -> Any:
@@ -29,7 +40,14 @@ def integrate(
     with warnings.catch_warnings(action="error", category=ODEintWarning), np.errstate(all="ignore"):
         try:
             states = odeint(
-                counted, start, times, Dfun=jacobian, rtol=rtol, atol=atol, mxstep=effort
+                counted,
+                start,
+                times,
+                Dfun=jacobian,
+                rtol=rtol,
+                atol=atol,
+                mxstep=effort,
+                tcrit=stops,
             )
         except ODEintWarning:
             raise failed from None

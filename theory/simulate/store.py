@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from inspect import ismethod
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +16,9 @@ from theory._files import replacing
 from theory.errors import ClaimError, Inconclusive, InputError
 
 T = TypeVar("T")
+
+# Results of fewer bytes are not worth a second trip to the disk.
+_SMALL = 20_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Store:
         if "<" in name:
             raise ClaimError("Only a function at the top level of a module can be shared.")
         owner = function.__self__ if ismethod(function) else None
-        key = joblib.hash((function.__module__, name, owner, arguments))
+        key = _key(pickle.dumps((function.__module__, name, owner, arguments)))
 
         def pickled() -> bytes:
             try:
@@ -39,14 +43,20 @@ class Store:
             except Inconclusive as reason:
                 return pickle.dumps(Inconclusive(*reason.args))
 
-        if self.folder is None and key not in self._kept:
-            self._kept[key] = pickled()
-        outcome = pickle.loads(
-            _on_disk(self.folder / key, pickled) if self.folder else self._kept[key]
-        )
+        if (stored := self._kept.get(key)) is None:
+            stored = _on_disk(self.folder / key, pickled) if self.folder else pickled()
+            if not self.folder or len(stored) < _SMALL:
+                self._kept[key] = stored
+        outcome = pickle.loads(stored)
         if isinstance(outcome, Inconclusive):
             raise outcome
         return outcome
+
+
+@lru_cache(maxsize=4096)
+def _key(call: bytes) -> str:
+    """Equal calls may pickle differently. joblib's hash sees through that, but is slow."""
+    return str(joblib.hash(pickle.loads(call)))
 
 
 def _on_disk(path: Path, compute: Callable[[], bytes]) -> bytes:

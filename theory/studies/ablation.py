@@ -12,7 +12,7 @@ from theory.orders.family import Family
 from theory.orders.steps import follows_from
 from theory.results.records import ClaimResult, Ladder, Record
 from theory.results.scenario import Scenario, Section
-from theory.search.breaches import Breach, breaches, imply
+from theory.search.breaches import Breach, breaches
 from theory.search.profiles import PROFILES
 from theory.simulate import workers
 from theory.simulate.store import Store
@@ -141,7 +141,7 @@ def _ablation(
         steps_lost=[
             key
             for key, step in section.parsed_steps().items()
-            if imply(assumptions, step) and not imply(others, step)
+            if assumptions.imply(step) and not others.imply(step)
         ],
         families=[side[0] for side in sides],
         trials=trials,
@@ -199,7 +199,7 @@ def _unsettled(ladder: Ladder) -> str:
     trend = f", and goes like {ladder.axis}^{ladder.slope:.2g}" if ladder.slope else ""
     return (
         f"{ladder.what or 'the quantity'} is {ladder.ratios[-1]:.3g} times its bound "
-        f"at {ladder.axis} = {ladder.sizes[-1]:.3g}{trend}"
+        f"at {ladder.place()}{trend}"
     )
 
 

@@ -7,7 +7,6 @@ The lemma names no method. We train by ERM and Cutout, whose proofs use it, and 
 are at least 0 by Lemma 10.
 """
 
-import math
 from functools import partial
 
 import numpy as np
@@ -22,7 +21,7 @@ from theory.cutmix.lemmas.approximation import (
 from theory.cutmix.network import Network
 from theory.cutmix.trace import DOMINANT, OWN, RIVAL
 
-from .._common import for_large_d, lemmas, steps
+from .._common import DRIFT, LARGE_START, for_large_d, lemmas, steps
 
 RATE = r"\tilde O(\epsilon)$, with $\epsilon = n\sigma_d/(\beta\sigma_b\sqrt d)"
 WHILE = r"While the coefficients are $\tilde O(1/\beta)$,"
@@ -65,11 +64,11 @@ error_on_rare_features = partial(error_on_features, common=False)
 
 
 def epsilon(s):
-    return s.n * s.sigma_d / (s.beta * s.sigma_b * math.sqrt(s.d))
+    return s.n * s.sigma_d / (s.beta * s.sigma_b * np.sqrt(s.d))
 
 
 def start(s):
-    return s.sigma_0 * s.sigma_d * math.sqrt(s.d)
+    return s.sigma_0 * s.sigma_d * np.sqrt(s.d)
 
 
 def drift(s):
@@ -84,21 +83,21 @@ def is_soft_O(error, rate, leak=None):
     """
 
     def bound(run, s):
-        run = while_coefficients_are_below(run, 4 * math.log(max(run.eta_T_star, math.e)) / s.beta)
+        run = while_coefficients_are_below(run, 4 * np.log(max(run.eta_T_star, np.e)) / s.beta)
         largest = np.abs(error(run, Network.of(s).phi, leak or s.beta)).max(initial=0)
-        return largest, rate(s) * 8 * math.log(s.d)
+        return largest, rate(s) * 8 * np.log(s.d)
 
     return bound
 
 
 def at_time_zero(evidence, bound):
-    """The limit engine has no initial weights. These are drawn, at any d."""
+    """The flows start from a quadrature, or from 0. Here the initial weights are drawn."""
 
     def measure(family, d):
         setting = runs.setting_on(evidence.parameters, family, d)
         return bound(at_start(setting, evidence.seed), setting)
 
-    evidence.for_every_family(measure, "error at t = 0")
+    evidence.for_every_family(measure, "error at t = 0", search="brief")
 
 
 def in_training(evidence, bound):
@@ -132,9 +131,11 @@ def test_rare_features(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""Every dominant patch holds $\alpha$ of this feature, so memorising noise moves the
-        inner product and leaves $\gamma$ alone. Under Cutout the gap is about
-        $\alpha n/(\sigma_d^2 d)$, which A4 sends to infinity.""",
+        inner product and leaves $\gamma$ alone. Under Cutout the gap grows like
+        $n\alpha^2/(\sigma_d^2 d)$, which A4 sends to infinity, and for $\beta < 1$ also like
+        $\log(d)/\alpha$.""",
         theorems_survive=True,
+        cause=DRIFT,
     ),
 )
 def test_common_feature(evidence):
@@ -173,6 +174,7 @@ def test_common_feature_corrected(evidence):
         $\sigma_0\sigma_d\sqrt d$. Assumption 8 lets that exceed the rate by a power of $d$. The
         same omission breaks Theorem 5.""",
         theorems_survive=False,
+        cause=LARGE_START,
     ),
 )
 def test_noise(evidence):
@@ -232,6 +234,7 @@ def test_noise_corrected(evidence):
         note=r"""It inherits both terms that the other bullets lack: $\sigma_0\sigma_d\sqrt d$, and
         $\alpha$ times the drift of the common feature. The first is what breaks Theorem 5.""",
         theorems_survive=False,
+        cause=LARGE_START,
     ),
 )
 def test_dominant_patch(evidence):

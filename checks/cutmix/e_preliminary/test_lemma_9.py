@@ -13,7 +13,7 @@ from theory.cutmix.data import draw
 from theory.cutmix.lemmas import e_init, runs
 from theory.strategies import seeds, sizes
 
-from .._common import VARIANTS, lemmas, steps
+from .._common import lemmas, steps
 from .._strategies import explicit_settings, small_settings
 
 # The proof leaves Bernstein's constant c unnamed. Laurent and Massart's bound gives c = 8/9.
@@ -272,6 +272,4 @@ def test_rate(evidence):
         evidence.measure("P(counting clauses) at the parameters", chance)
         evidence.measure("P(balance) at the parameters", e_init.chance_of_balance(finite.n))
     evidence.at_parameters(*sides(finite), what)
-    evidence.for_every_family(
-        lambda family, d: sides(runs.setting_on(finite, family, d)), what, variants=VARIANTS
-    )
+    evidence.for_every_family(lambda family, d: sides(runs.setting_on(finite, family, d)), what)

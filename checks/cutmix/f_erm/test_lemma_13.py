@@ -1,43 +1,69 @@
 """Lemma 13: ERM's coefficients stay logarithmic."""
 
-import math
+import numpy as np
 
-from theory import claim
+from theory import Erratum, claim
 from theory.cutmix.trace import OWN, RIVAL
 
 from .._common import (
+    LARGE_START,
     LEMMA_11,
     SMALL_ERRORS,
+    SMALL_START,
     at_most,
     for_large_d,
     lemmas,
     steps,
 )
 
+CONCLUSION = r"""under ERM and up to $T^*$, $\gamma_s(s,k) + \beta\gamma_{-s}(s,k)$ and
+$\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ are at most $4\log(\eta T^*)$."""
+USES = [*lemmas("10.erm"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
+SHARED = {"basis": "asymptotic", "where": "Lemma 13", "control": "the same is claimed of Cutout"}
 
-@claim(
-    "cutmix.lemma-13",
-    statement=r"""Under ERM and up to $T^*$, $\gamma_s(s,k) + \beta\gamma_{-s}(s,k)$ and
-    $\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ are at most $4\log(\eta T^*)$.""",
-    basis="asymptotic",
-    where="Lemma 13",
-    uses=[*lemmas("10.erm"), *LEMMA_11, *SMALL_ERRORS, *steps("step-size", "noise-step")],
-    control="the same is claimed of Cutout",
-)
-def test_lemma_13(evidence):
+
+def stay_logarithmic(evidence, given=()):
     # Both sums are at least 0 by Lemma 10, under which no coefficient falls.
     def gamma_is_bounded(run, s):
         gamma = run.gamma[:, OWN] + s.beta * run.gamma[:, RIVAL]
-        return at_most(gamma, 4 * math.log(run.eta_T_star))
+        return at_most(gamma, 4 * np.log(run.eta_T_star))
 
     def rho_is_bounded(run, s):
         rho = run.rho[:, OWN] + s.beta * run.rho[:, RIVAL]
-        return at_most(rho, 4 * math.log(run.eta_T_star))
+        return at_most(rho, 4 * np.log(run.eta_T_star))
 
     evidence.note(
         r"""The statement prints $\gamma_s(-s,k)$ where its proof has $\gamma_{-s}(s,k)$. The
         classes mirror each other in the limit, so the two are equal there."""
     )
     method = evidence.choose("erm", control="cutout")
-    for_large_d(evidence, method, rho_is_bounded, "largest ρ")
-    for_large_d(evidence, method, gamma_is_bounded, "largest γ")
+    for_large_d(evidence, method, gamma_is_bounded, "largest γ", given=given)
+    for_large_d(evidence, method, rho_is_bounded, "largest ρ", given=given)
+
+
+@claim(
+    "cutmix.lemma-13",
+    statement=f"For large $d$, {CONCLUSION}",
+    uses=[*USES, *LEMMA_11],
+    erratum=Erratum(
+        kind="false",
+        note=r"""A sample may start $\sigma_0\sigma_d\sqrt d$ on the wrong side, and the
+        coefficients grow until they have carried it back.""",
+        theorems_survive=False,
+        cause=LARGE_START,
+    ),
+    **SHARED,
+)
+def test_lemma_13(evidence):
+    stay_logarithmic(evidence)
+
+
+@claim(
+    "cutmix.lemma-13.corrected",
+    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then {CONCLUSION}",
+    uses=USES,
+    corrects="cutmix.lemma-13",
+    **SHARED,
+)
+def test_lemma_13_corrected(evidence):
+    stay_logarithmic(evidence, given=[SMALL_START])

@@ -1,6 +1,6 @@
 """Lemma 18: ERM's comparator W* is near."""
 
-import math
+import numpy as np
 
 from theory import claim
 from theory.cutmix.lemmas.persistence import comparators
@@ -27,7 +27,7 @@ from .._common import (
 )
 def test_lemma_18(evidence):
     def comparator_is_near(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         noises = evidence.choose(DOMINANT, control=ALL_NOISE)
         W_stars = comparators(run, "rare", "extreme", adding=M, to=noises)
         return at_most(

@@ -1,6 +1,6 @@
 """Lemma 19: ERM's comparator W* fits its samples."""
 
-import math
+import numpy as np
 
 from theory import claim
 from theory.cutmix.lemmas.persistence import comparators
@@ -26,7 +26,7 @@ from .._common import (
 )
 def test_lemma_19(evidence):
     def comparator_is_aligned(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(
             run, "rare", "extreme", adding=evidence.choose(M, control=-M), to=DOMINANT
         )

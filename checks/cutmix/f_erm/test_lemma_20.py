@@ -4,8 +4,6 @@ W* is the weights at T_ERM, with M added to ρ_s and ρ_{-s} of the dominant pat
 V_{s*,k*}. Q keeps of the weights the part that is made of that feature and those samples' noise.
 """
 
-import math
-
 import numpy as np
 from hypothesis import given
 
@@ -41,12 +39,12 @@ def test_lemma_20(evidence):
     frozen = evidence.choose(False, control=True)
 
     def summed_loss_is_small(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(run, "rare", "extreme", adding=M, to=DOMINANT)
         # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_ERM to T*, and ‖Q(W at T_ERM) − Q(W*)‖².
         summed_loss = np.array([W_star.summed_loss(kept=s.P, frozen=frozen) for W_star in W_stars])
         distance = np.array([W_star.squared_distance() for W_star in W_stars])
-        return at_most(summed_loss, distance + 2 * run.eta_T_star * math.exp(-M * s.beta))
+        return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
 
     evidence.note("The bound is loose by a factor of the order of $M$.")
     for_large_d(evidence, "erm", summed_loss_is_small, "summed loss")
@@ -82,7 +80,7 @@ def test_margin(evidence, z, M_beta):
 )
 def test_margin_corrected(evidence):
     def comparator_is_aligned(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         tiers, noises, kept = {
             "erm": (["rare", "extreme"], DOMINANT, s.P),
             "cutout": (["extreme"], ALL_NOISE, s.P - s.C),

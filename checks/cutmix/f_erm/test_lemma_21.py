@@ -2,7 +2,7 @@
 
 from theory import Erratum, claim
 
-from .._common import at_most, barely_rare, for_large_d, lemmas, steps
+from .._common import LOST_LOGARITHM, SMALL_START, at_most, for_large_d, lemmas, steps
 
 CONCLUSION = r"""under ERM and up to $T^*$, both $\gamma$ of an (extremely) rare feature are at
 most $3\alpha^2$."""
@@ -10,15 +10,14 @@ USES = lemmas(16, 17, 18, 20)
 SHARED = {"basis": "asymptotic", "where": "Lemma 21", "control": "the features are the common ones"}
 
 
-def stay_unlearned(evidence):
+def stay_unlearned(evidence, given=()):
     tiers = evidence.choose(["rare", "extreme"], control=["common"])
 
     def gamma_stays_small(run, s):
         # No γ ever falls, so the times before T add nothing.
         return at_most(run.gamma[:, :, run.features_in(*tiers)], 3 * s.alpha**2)
 
-    tight = barely_rare(evidence.family, "rho_R", "sigma_d")
-    for_large_d(evidence, "erm", gamma_stays_small, "largest γ", also=[tight])
+    for_large_d(evidence, "erm", gamma_stays_small, "largest γ", given=given)
 
 
 @claim(
@@ -28,23 +27,27 @@ def stay_unlearned(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""$\gamma$ keeps growing like $\rho_R n\log(\eta T^*)/(\sigma_d^2 d)$, and A5 leaves
-        no room for the logarithm. The lemma fails only where A5 is met by no more than a
-        logarithm. Theorem 3 needs just $\gamma = o(\alpha)$.""",
+        no room for the logarithm. From a small start the lemma fails only where A5 is met by no
+        more than a logarithm. Theorem 3 needs just $\gamma = o(\alpha)$.""",
         theorems_survive=True,
+        cause=LOST_LOGARITHM,
     ),
     **SHARED,
 )
 def test_lemma_21(evidence):
+    # A large start breaks it too. That is another erratum's cause, so it comes second.
+    stay_unlearned(evidence, given=[SMALL_START])
     stay_unlearned(evidence)
 
 
 @claim(
     "cutmix.lemma-21.corrected",
-    statement=rf"If A5 is met with a factor $(\log d)^2$ to spare, then {CONCLUSION}",
+    statement=rf"""If A5 is met with a factor $\log d$ to spare, and
+    $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then {CONCLUSION}""",
     uses=USES,
-    assuming=["rho_R n log(d)^2 << alpha^2 beta^2 sigma_d^2 d"],
     corrects="cutmix.lemma-21",
     **SHARED,
 )
 def test_lemma_21_corrected(evidence):
-    stay_unlearned(evidence)
+    spare = "rho_R n log(d) << alpha^2 beta^2 sigma_d^2 d"
+    stay_unlearned(evidence, given=[spare, SMALL_START])

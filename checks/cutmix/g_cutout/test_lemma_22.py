@@ -1,13 +1,15 @@
 """Lemma 22: Cutout's coefficients stay logarithmic."""
 
-import math
+import numpy as np
 
 from theory import Erratum, claim
 from theory.cutmix.trace import OWN, RIVAL
 
 from .._common import (
+    DRIFT,
     LEMMA_11,
     SMALL_ERRORS,
+    SMALL_START,
     at_most,
     for_large_d,
     lemmas,
@@ -39,26 +41,28 @@ def rho(run, s):
         note=r"""Inputs whose feature is cut are fitted through their dominant patch. Its feature
         noise pushes the common feature's output down, and $\gamma$ grows like
         $n\alpha^2/(\sigma_d^2 d)$ to make up for it. A4 sends that to infinity. The output itself,
-        and the bound on $\rho$, are not harmed.""",
+        and the bound on $\rho$, are not harmed by this; a large start breaks both bounds.""",
         theorems_survive=True,
+        cause=DRIFT,
     ),
 )
 def test_lemma_22(evidence):
     # Both sums are at least 0 by Lemma 10, under which no coefficient falls.
     def gamma_is_bounded(run, s):
-        return at_most(gamma(run, s), 4 * math.log(run.eta_T_star))
+        return at_most(gamma(run, s), 4 * np.log(run.eta_T_star))
 
     def rho_is_bounded(run, s):
-        scale = evidence.choose(1, control=s.sigma_d * math.sqrt(s.d))
-        return at_most(scale * rho(run, s), 4 * math.log(run.eta_T_star))
+        scale = evidence.choose(1, control=s.sigma_d * np.sqrt(s.d))
+        return at_most(scale * rho(run, s), 4 * np.log(run.eta_T_star))
 
-    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
     for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ")
+    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
 
 
 @claim(
     "cutmix.lemma-22.corrected",
-    statement=r"""Under Cutout the bound on $\rho$ stands, and $\gamma_s(s,k) +
+    statement=r"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then under Cutout the bound on
+    $\rho$ stands, and $\gamma_s(s,k) +
     \beta\gamma_{-s}(s,k) \le 4(1 + n\alpha^2/(\sigma_d^2 d))\log(\eta T^*)$.""",
     basis="asymptotic",
     where="Lemma 22",
@@ -69,10 +73,10 @@ def test_lemma_22(evidence):
 def test_lemma_22_corrected(evidence):
     def gamma_is_bounded(run, s):
         factor = evidence.choose(1 + s.n * s.alpha**2 / (s.sigma_d**2 * s.d), control=1)
-        return at_most(gamma(run, s), 4 * factor * math.log(run.eta_T_star))
+        return at_most(gamma(run, s), 4 * factor * np.log(run.eta_T_star))
 
     def rho_is_bounded(run, s):
-        return at_most(rho(run, s), 4 * math.log(run.eta_T_star))
+        return at_most(rho(run, s), 4 * np.log(run.eta_T_star))
 
-    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ")
-    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ")
+    for_large_d(evidence, "cutout", gamma_is_bounded, "largest γ", given=[SMALL_START])
+    for_large_d(evidence, "cutout", rho_is_bounded, "largest ρ", given=[SMALL_START])

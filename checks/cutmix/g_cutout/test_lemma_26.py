@@ -1,7 +1,7 @@
 """Lemma 26: Cutout fits inputs that have no learnable feature by memorising their noise.
 
 No coefficient falls (Lemma 10), so a sum that has reached 1 stays there. The printed 18 has to
-serve every constant P, and `for_large_d` tries P = 3, 9 and 64 beside the scenario's own.
+serve every constant P.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from theory import Erratum, claim
 from theory.cutmix.lemmas.phases import hitting_time
 from theory.cutmix.trace import OWN, RIVAL
 
-from .._common import LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
+from .._common import LEMMA_11, SMALL_ERRORS, SMALL_START, at_most, for_large_d, lemmas, steps
 
 INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its uncut
 noise patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to at least 1 within"""
@@ -41,7 +41,7 @@ def time_to_memorize(run, s):
         note=r"""The proof lets each patch grow as if this one input were the whole loss, and drops
         the chance of drawing its subset. The input that has lost both its feature and its dominant
         patch is rare when $P$ is large, and the time grows in proportion to $P$. The theorem takes
-        $P$ to be a constant.""",
+        $P$ to be a constant, so this is a wrong constant and no more.""",
         theorems_survive=True,
     ),
     **SHARED,
@@ -51,12 +51,15 @@ def test_lemma_26(evidence):
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         return at_most(time_to_memorize(run, s), 18 * s.n / (s.beta * sigma**2 * s.d))
 
-    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise")
+    # A large start breaks it too. That is another erratum's cause, so it comes second.
+    for given in ([SMALL_START], []):
+        for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", given=given)
 
 
 @claim(
     "cutmix.lemma-26.corrected",
-    statement=rf"{INPUTS} $18nP/(\eta\beta\sigma_b^2 d)$ steps.",
+    statement=rf"""Let $\sigma_0\sigma_d\sqrt d = o(\alpha)$. {INPUTS}
+    $18nP/(\eta\beta\sigma_b^2 d)$ steps.""",
     corrects="cutmix.lemma-26",
     **SHARED,
 )
@@ -65,4 +68,4 @@ def test_lemma_26_corrected(evidence):
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         return at_most(time_to_memorize(run, s), 18 * s.n * s.P / (s.beta * sigma**2 * s.d))
 
-    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise")
+    for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", given=[SMALL_START])

@@ -1,6 +1,6 @@
 """Lemma 27: Cutout's comparator W* is near."""
 
-import math
+import numpy as np
 
 from theory import claim
 from theory.cutmix.lemmas.persistence import comparators
@@ -26,7 +26,7 @@ from .._common import (
 )
 def test_lemma_27(evidence):
     def comparator_is_near(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         W_stars = comparators(run, "extreme", adding=M, to=ALL_NOISE)
         return at_most(

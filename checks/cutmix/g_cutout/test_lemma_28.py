@@ -1,6 +1,6 @@
 """Lemma 28: Cutout's comparator W* fits its samples, however they are cut."""
 
-import math
+import numpy as np
 
 from theory import claim
 from theory.cutmix.lemmas.persistence import comparators
@@ -26,7 +26,7 @@ from .._common import (
 )
 def test_lemma_28(evidence):
     def comparator_is_aligned(run, s):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(run, "extreme", adding=evidence.choose(M, control=-M), to=ALL_NOISE)
         # The least ⟨y ∇f(X), Q(W*)⟩ over the times from T on, and over the inputs of V.
         alignments = [W_star.least_alignment(kept=s.P - s.C) for W_star in W_stars]

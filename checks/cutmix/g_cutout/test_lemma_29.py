@@ -1,6 +1,5 @@
 """Lemma 29: extremely rare data adds up to little loss under Cutout."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -34,13 +33,13 @@ def test_lemma_29(evidence):
     frozen = evidence.choose(False, control=True)
 
     def summed_loss_is_small(run, s, *, cut):
-        M = math.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(run, "extreme", adding=M, to=ALL_NOISE)
         kept = s.P - s.C if cut else s.P
         # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_Cutout to T*, and ‖Q(W at T_Cutout) − Q(W*)‖².
         summed_loss = np.array([W_star.summed_loss(kept, frozen=frozen) for W_star in W_stars])
         distance = np.array([W_star.squared_distance() for W_star in W_stars])
-        return at_most(summed_loss, distance + 2 * run.eta_T_star * math.exp(-M * s.beta))
+        return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
 
     evidence.note(
         """The statement prints the loss on whole inputs. Its proof bounds the Cutout loss, and

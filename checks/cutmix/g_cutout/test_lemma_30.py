@@ -2,7 +2,7 @@
 
 from theory import Erratum, claim
 
-from .._common import at_most, barely_rare, for_large_d, lemmas, steps
+from .._common import LOST_LOGARITHM, SMALL_START, at_most, for_large_d, lemmas, steps
 
 CONCLUSION = r"""under Cutout and up to $T^*$, both $\gamma$ of an extremely rare feature are at
 most $3\alpha^2$."""
@@ -10,15 +10,14 @@ USES = lemmas(25, 26, 27, 29)
 SHARED = {"basis": "asymptotic", "where": "Lemma 30", "control": "the features are the rare ones"}
 
 
-def stay_unlearned(evidence):
+def stay_unlearned(evidence, given=()):
     tiers = evidence.choose(["extreme"], control=["rare"])
 
     def gamma_stays_small(run, s):
         # No γ ever falls, so the times before T add nothing.
         return at_most(run.gamma[:, :, run.features_in(*tiers)], 3 * s.alpha**2)
 
-    tight = barely_rare(evidence.family, "rho_E", "sigma_b")
-    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", also=[tight])
+    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", given=given)
 
 
 @claim(
@@ -28,23 +27,27 @@ def stay_unlearned(evidence):
     erratum=Erratum(
         kind="false",
         note=r"""$\gamma$ keeps growing like $\rho_E n\log(\eta T^*)/(\sigma_b^2 d)$, and A6 leaves
-        no room for the logarithm. The lemma fails only where A6 is met by no more than a
-        logarithm. Theorem 4 needs just $\gamma = o(\alpha)$.""",
+        no room for the logarithm. From a small start the lemma fails only where A6 is met by no
+        more than a logarithm. Theorem 4 needs just $\gamma = o(\alpha)$.""",
         theorems_survive=True,
+        cause=LOST_LOGARITHM,
     ),
     **SHARED,
 )
 def test_lemma_30(evidence):
+    # A large start breaks it too. That is another erratum's cause, so it comes second.
+    stay_unlearned(evidence, given=[SMALL_START])
     stay_unlearned(evidence)
 
 
 @claim(
     "cutmix.lemma-30.corrected",
-    statement=rf"If A6 is met with a factor $(\log d)^2$ to spare, then {CONCLUSION}",
+    statement=rf"""If A6 is met with a factor $\log d$ to spare, and
+    $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then {CONCLUSION}""",
     uses=USES,
-    assuming=["rho_E n log(d)^2 << alpha^2 beta^2 sigma_b^2 d"],
     corrects="cutmix.lemma-30",
     **SHARED,
 )
 def test_lemma_30_corrected(evidence):
-    stay_unlearned(evidence)
+    spare = "rho_E n log(d) << alpha^2 beta^2 sigma_b^2 d"
+    stay_unlearned(evidence, given=[spare, SMALL_START])

@@ -15,7 +15,7 @@ from theory.cutmix.lemmas import convexity, runs, smoothness
 from theory.cutmix.lemmas.convexity import ConvexLoss, Z_of
 from theory.strategies import magnitudes, seeds
 
-from .._common import VARIANTS, lemmas, steps
+from .._common import DRIFT, lemmas, steps
 from .._strategies import data_in_e_init, small_settings, weights
 
 SETTINGS = small_settings(largest_P=4)
@@ -149,9 +149,7 @@ def singular_value_is_at_least(evidence, needed):
     what = "the bound against the least singular value at W = 0"
     evidence.at_parameters(*sides(evidence.parameters), what)
     evidence.for_every_family(
-        lambda family, d: sides(runs.setting_on(evidence.parameters, family, d)),
-        what,
-        variants=VARIANTS,
+        lambda family, d: sides(runs.setting_on(evidence.parameters, family, d)), what
     )
 
 
@@ -171,6 +169,7 @@ def singular_value_is_at_least(evidence, needed):
         that feature. So $\sigma_{\min}/\beta$ falls like $\sqrt{\sigma_d^2 d/(n\alpha^2)}$, which
         A4 sends to 0. The proof needs only $1/\mathrm{poly}(d)$.""",
         theorems_survive=True,
+        cause=DRIFT,
     ),
 )
 def test_singular_value(evidence):

@@ -18,6 +18,7 @@ import numpy as np
 from theory import Inconclusive
 from theory.cutmix.engines.type_objectives import MaskedTypes, MixedTypes
 from theory.cutmix.network import Activation, Array, Network
+from theory.cutmix.objectives import size_law
 from theory.cutmix.paper import Method, Setting
 from theory.simulate.flows import integrate
 
@@ -40,7 +41,9 @@ class Flow:
         )
         """How fast a unit of pull moves each atom."""
         self._objective = (
-            MixedTypes(setting, self.masses) if self._is_mixed else MaskedTypes(setting, method)
+            MixedTypes(size_law(setting), self.masses)
+            if self._is_mixed
+            else MaskedTypes(setting, method)
         )
         self._signs = np.array([[1.0], [-1.0]])
         self._width = setting.neurons * network.scale

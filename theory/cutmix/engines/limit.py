@@ -1,7 +1,7 @@
 """Training in the limit of orthogonal noise and small steps, at a cost free of n and d."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -23,23 +23,24 @@ _TIMES_PER_DECADE = 16
 _TIMES_ONCE_SETTLED = 100
 
 
-def objections(setting: Setting, method: Method) -> list[str]:
+def objections(setting: Setting, method: Method, *, any_start: bool = False) -> list[str]:
     """Why the flow would not stand for gradient descent in this setting. Empty if it would."""
-    n, root_d = setting.n, math.sqrt(setting.d)
+    n, root_d = setting.n, setting.d**0.5
+    # A step across a narrower ramp chatters about the kink, by less than any lemma speaks of.
+    finest = max(setting.r, setting.alpha**2)
     neglected = {
         "n/√d": n / root_d,
-        "√n σ_d/(σ_b √d)": math.sqrt(n) * (setting.sigma_d / setting.sigma_b) / root_d,
-        "η (fastest rate)/r": setting.eta * max(1, setting.D / n) / setting.r,
+        "√n σ_d/(σ_b √d)": n**0.5 * (setting.sigma_d / setting.sigma_b) / root_d,
+        "η (fastest rate)/max(r, α²)": setting.eta * max(1, setting.D / n) / finest,
         "1/√(ρ n)": 0 if setting.stratified else (min(setting.rho) * n) ** -0.5,
         "σ₀": setting.sigma_0,
         # CutMix ends at the same outputs from any start.
-        "σ₀ σ_d √d": 0 if method == "cutmix" else setting.sigma_0 * setting.sigma_d * root_d,
+        "σ₀ σ_d √d": 0 if any_start or method == "cutmix" else setting.S,
     }
-    return not_small(neglected) + ["β = 0 leaves no slope at the start"] * (setting.beta == 0)
-
-
-def not_small(neglected: Mapping[str, float]) -> list[str]:
-    return [f"{name} = {size:.3g} is not small" for name, size in neglected.items() if size > SMALL]
+    large = [
+        f"{name} = {size:.3g} is not small" for name, size in neglected.items() if size > SMALL
+    ]
+    return large + ["β = 0 leaves no slope at the start"] * int(setting.beta == 0)
 
 
 def follow(
@@ -71,10 +72,8 @@ def _solve(setting: Setting, method: Method, end: float) -> Trace:
         count=setting.n * flow.masses,
         copies=(1, setting.P - 2),
         norms=np.outer([setting.D, setting.B], np.ones(2 * K)),
-        overlap=np.eye(4 * K),
+        overlap=None,
     )
-    weights = np.outer(groups.copies, groups.count) / groups.norms
-    one_class = np.einsum("tasj,tbsj,sj->tab", on_noise, on_noise, weights)
     return Trace(
         setting,
         method,
@@ -86,7 +85,7 @@ def _solve(setting: Setting, method: Method, end: float) -> Trace:
         on_features=a,
         on_noise=on_noise,
         on_patches=np.stack([b, c], axis=2),
-        covariance=one_class + one_class[:, ::-1, ::-1],
+        covariance=groups.covariance(on_noise),
         gradient_norm=flow.gradient_norm(states[-1]),
     )
 

@@ -10,7 +10,7 @@ from scipy.special import expit, log_expit
 
 from theory.cutmix.compositions import compositions
 from theory.cutmix.network import Array
-from theory.cutmix.objectives import kept_patches, size_law
+from theory.cutmix.objectives import kept_patches
 from theory.cutmix.paper import Method, Setting
 
 # A trial step of the solver may overshoot. This keeps what it sees there finite.
@@ -40,15 +40,17 @@ class MaskedTypes:
 
 
 class MixedTypes:
-    """CutMix. `masses` are the types' shares of the training set, and sum to one half."""
+    """CutMix, which takes 0 to P patches with these chances. `masses` are the types' shares of the
+    training set, and sum to one half."""
 
-    def __init__(self, setting: Setting, masses: Array) -> None:
-        P, copies = setting.P, (1, 1, setting.P - 2)
+    def __init__(self, size_law: Array, masses: Array) -> None:
+        P = len(size_law) - 1
+        copies = (1, 1, P - 2)
         by_size = [compositions(copies, size) for size in range(P + 1)]
         self._counts = np.concatenate([counts for counts, _ in by_size])
         chances = np.concatenate([chances for _, chances in by_size])
         sizes = self._counts.sum(axis=1).astype(int)
-        self._spread = 2 * (self._counts / copies).T * chances * size_law(setting)[sizes]
+        self._spread = 2 * (self._counts / copies).T * chances * size_law[sizes]
         self._labels = (1 + sizes[:, None] / P) / 2
         # Each pair of compositions that fill an input together, and the second one's chance.
         self._own, self._other = np.nonzero(sizes[:, None] + sizes == P)

@@ -60,13 +60,14 @@ class Comparator:
         return self.trace.groups.feature == self.feature
 
     def _on_noise(self, rho: Array) -> Array:
-        return (self.trace.groups.overlap @ rho.ravel()).reshape(rho.shape)
+        overlap = self.trace.groups.overlap
+        return rho if overlap is None else (overlap @ rho.ravel()).reshape(rho.shape)
 
     def _on_first_features(self, rho: Array) -> Array:
         """What these ρ put on the own class's and the other class's first feature."""
         groups = self.trace.groups
         pushes = self.trace.setting.alpha * groups.count * rho[0] / groups.norms[0]
-        return np.bincount(groups.u, pushes, 2)
+        return np.array([pushes[groups.u == u].sum() for u in (0, 1)])
 
 
 def comparators(trace: Trace, *tiers: Tier, adding: float, to: slice) -> list[Comparator]:

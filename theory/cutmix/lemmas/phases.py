@@ -23,12 +23,12 @@ def hitting_time(trace: Trace, values: Array, level: float) -> Array:
     after = np.maximum(reached.argmax(axis=0), 1)
     low, high = (np.take_along_axis(values, index[None], 0)[0] for index in (after - 1, after))
     with np.errstate(divide="ignore", invalid="ignore"):
-        time = trace.tau[after] - np.diff(trace.tau)[after - 1] * (high - level) / (high - low)
+        time = trace.tau[after - 1] + np.diff(trace.tau)[after - 1] * ((level - low) / (high - low))
     return np.where(reached.any(axis=0), time, np.inf)
 
 
 def window(trace: Trace) -> slice:
-    """The times from the proof's T_ERM or T_Cutout on. For CutMix, the end alone."""
+    """The times from the proof's T_ERM or T_Cutout on."""
     setting, start = trace.setting, np.inf
     rho = trace.rho[:, OWN] + setting.beta * trace.rho[:, RIVAL]
     rho = rho[..., trace.groups_in(*UNLEARNED[trace.method])]

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from theory import Family, Inconclusive, InputError, seeded
 from theory.cutmix.data import draw
-from theory.cutmix.engines import limit
+from theory.cutmix.engines import bookkeeping, limit
 from theory.cutmix.engines.recording import record
 from theory.cutmix.paper import Method, Setting
 from theory.cutmix.trace import Trace
@@ -14,21 +16,30 @@ from theory.cutmix.trace import Trace
 _MOST_FINITE_STEPS = 2000
 _MOST_FINITE_PATCHES = 2000
 _LARGEST_FINITE_P = 8
+_LARGEST_MIXED_P = 200
+# Up to this d, where onsets lie and α is not yet small, both neurons are followed if they can be.
+_MOST_UNREDUCED = 1e40
 
 
 def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
     """The family's setting at d, with the network and the subset law that the proofs assume."""
     try:
-        return parameters.on(family, d).but(neurons=1, subsets="by-size", stratified=False)
+        as_proved = {"neurons": 1, "subsets": "by-size", "stratified": False}
+        return parameters.model_copy(update=as_proved).on(family, d)
     except InputError as error:
-        raise Inconclusive(f"at d = {d:g} the family is no setting of the paper: {error}") from None
+        raise Inconclusive(f"the family is no setting of the paper there: {error}") from error
 
 
-def in_the_limit(setting: Setting, method: Method, share: Callable[..., Trace]) -> Trace:
+def in_the_limit(setting: Setting, method: Method, share: Callable[..., Any]) -> Trace:
     """The flow up to ηT* = d, which is our choice of the paper's "large enough" polynomial."""
-    if reasons := limit.objections(setting, method):
+    if reasons := limit.objections(setting, method, any_start=True):
         raise Inconclusive(f"no engine is valid there: {reasons[0]}")
-    return limit.follow(setting, method, setting.d, share)
+    if method == "cutmix" and setting.P > _LARGEST_MIXED_P:
+        raise Inconclusive(f"CutMix's pairs of subsets are too many at P = {setting.P}")
+    if setting.d <= _MOST_UNREDUCED and not limit.objections(setting, method):
+        with suppress(Inconclusive):
+            return limit.follow(setting, method, setting.d, share)
+    return bookkeeping.follow(setting, method, setting.d, share)
 
 
 def by_descent(setting: Setting, method: Method, seed: int, steps: int | None = None) -> Trace:
