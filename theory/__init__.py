@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from theory.results.records import Erratum, Plot, Series
     from theory.scenarios.files import load_parameters
     from theory.scenarios.papers import Paper, Parameters
+    from theory.search.settings import Span
     from theory.simulate.seeds import seeded
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Parameters",
     "Plot",
     "Series",
+    "Span",
     "check",
     "claim",
     "load_parameters",
@@ -51,6 +53,7 @@ _HOMES = {
     "results.records": ("Erratum", "Plot", "Series"),
     "scenarios.files": ("load_parameters",),
     "scenarios.papers": ("Paper", "Parameters"),
+    "search.settings": ("Span",),
     "simulate.seeds": ("seeded",),
 }
 

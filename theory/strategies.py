@@ -17,8 +17,8 @@ def reals(low: float = -1e100, high: float = 1e100) -> st.SearchStrategy[float]:
 
 def magnitudes(low: float, high: float) -> st.SearchStrategy[float]:
     """Positive floats of three digits, spread over the powers of ten. They shrink toward `low`."""
-    return st.integers(0, 1000).map(
-        lambda step: min(max(float(f"{low * (high / low) ** (step / 1000):.3g}"), low), high)
+    return st.floats(0, 1).map(
+        lambda share: min(max(float(f"{low * (high / low) ** share:.3g}"), low), high)
     )
 
 

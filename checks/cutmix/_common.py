@@ -8,6 +8,16 @@ from theory.cutmix.lemmas import runs
 SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 
+DEFINITION_2 = [
+    "0 <= beta <= 1",
+    "r > 0",
+    "phi(z) = z - (1 - beta) r/2 if z > r else (1 - beta) z^2/(2 r) + beta z if z > 0 else beta z",
+    "phi'(z) = 1 if z > r else (1 - beta) z/r + beta if z > 0 else beta",
+]
+"""The activation, for `evidence.prove`."""
+LOSS = ["l(z) = log(1 + exp(-z))", "l'(z) = -1/(1 + exp(z))", "l2(z) = exp(z)/(1 + exp(z))^2"]
+"""ℓ and its two derivatives."""
+
 # What several errata have as their cause.
 LARGE_START = "Assumption 8 allows a large initialisation"
 LOST_LOGARITHM = "A5 and A6 leave no room for a logarithm"

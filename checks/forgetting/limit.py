@@ -7,7 +7,10 @@ from theory.forgetting.concentration import rare_margin_tail
 from theory.forgetting.data import RARE, draw, second_split, standard_margin
 from theory.forgetting.max_margin import classifier
 
-from .region import STRONGEST_SIGNAL, Region
+from ._common import (
+    STRONGEST_SIGNAL,
+    region,
+)
 
 # A.2 asks for n = C log C, so one more doubling would be out of reach.
 CONSTANTS = (10, 20, 40, 80, 160)
@@ -35,7 +38,7 @@ def rare_margin_is_within(evidence, width, *, sides):
 
     @cache
     def chance_at(C):
-        setting = Region(evidence).find(STRONGEST_SIGNAL, C)
+        setting = region(evidence).near(STRONGEST_SIGNAL, C)
         (B,) = draw(setting, evidence.rng("rare", C), 2, second_split(setting.n))
         return setting, rare_margin_tail(B, classifier(B), width(setting))
 

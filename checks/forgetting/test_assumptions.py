@@ -2,7 +2,12 @@
 
 from theory import Erratum, claim, step_claims
 
-from .region import REACH, SMALLEST, Region
+from ._common import (
+    NO_UPPER_LIMIT,
+    SMALLEST,
+    UNSTATED_MEAN,
+    region,
+)
 
 
 @claim(
@@ -13,15 +18,17 @@ from .region import REACH, SMALLEST, Region
     control="each setting is sought for half of its constant",
 )
 def test_assumptions(evidence):
-    region, own = Region(evidence), evidence.parameters
+    def largest_constant(setting):
+        return 1 / max(evidence.ratios(setting.symbols(), strict=True).values(), default=1e-300)
+
+    own = evidence.parameters
     evidence.measure("ratios at the scenario's parameters", evidence.ratios(own.symbols()))
-    evidence.measure("largest C at the scenario's parameters", region.largest_constant(own))
+    evidence.measure("largest C at the scenario's parameters", largest_constant(own))
 
     smallest = []
     for C in (10, 100, 1000, 10_000):
-        sought = evidence.choose(C, control=C / 2)
-        setting = region.find(SMALLEST, sought, reach=REACH | {"n": (4, 1e12)})
-        evidence.at_least(region.largest_constant(setting), C, f"the constant of ({setting})")
+        setting = region(evidence, most_n=1e12).near(SMALLEST, evidence.choose(C, control=C / 2))
+        evidence.at_least(largest_constant(setting), C, f"the constant of ({setting})")
         smallest.append({name: getattr(setting, name) for name in ("C", "n", "d", "s", "delta")})
     evidence.measure("small settings", smallest)
 
@@ -34,12 +41,14 @@ test_steps = step_claims(
             note=r"""A.3 puts no upper limit on $d$, so the test error may stay near one half. Lemma
                 8's proof takes it to be small.""",
             theorems_survive=True,
+            cause=NO_UPPER_LIMIT,
         ),
         "mean-above-noise": Erratum(
             kind="gap",
             note=r"""The proof of (37) uses $\mu/\sigma > 1$. Theorem 4 does not assume it, and A.3
                 bounds only $k\mu^2/\sigma^2$.""",
             theorems_survive=False,
+            cause=UNSTATED_MEAN,
         ),
     },
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theory import claim
+from theory import Erratum, claim
 from theory.forgetting.data import (
     NEGATIVE,
     POSITIVE,
@@ -11,9 +11,11 @@ from theory.forgetting.data import (
     second_split,
     standard_margin,
 )
-from theory.forgetting.max_margin import classifier
+from theory.forgetting.max_margin import KKT_TOLERANCE, classifier
 
-from .region import Region
+from ._common import (
+    chance_at_most,
+)
 
 
 def margins(sample):
@@ -22,7 +24,29 @@ def margins(sample):
 
 
 @claim(
+    "forgetting.shift.equivalence",
+    statement=r"""Moving the origin to $(\mu_1 + \mu_2)/2$ gives an equivalent problem: each class
+        has the same $y w \cdot \mu/(\sigma\|w\|)$ under the max-margin classifier.""",
+    basis="statistical",
+    where="Section A.3",
+    erratum=Erratum(
+        kind="gap",
+        note="""A classifier without a bias is not invariant under a shift. It stays as accurate
+            because the second split is balanced, which the paper assumes and does not use.""",
+        theorems_survive=True,
+    ),
+)
+def test_equivalence(evidence):
+    def changed(setting, rng, runs):
+        (B,) = draw(setting, rng, runs, second_split(setting.n))
+        return (np.abs(margins(B) / margins(recentred(B)) - 1) > KKT_TOLERANCE).any(axis=0)
+
+    chance_at_most(evidence, changed, lambda s: s.delta, "a class's margin changes")
+
+
+@claim(
     "forgetting.shift",
+    corrects="forgetting.shift.equivalence",
     statement=r"""Moving the origin to $(\mu_1 + \mu_2)/2$ leaves the max-margin classifier as
         accurate: with probability $1 - \delta$, each class's $y w \cdot \mu/(\sigma\|w\|)$ changes
         by a share of at most $2/C$.""",
@@ -37,11 +61,8 @@ def test_shift(evidence):
         (B,) = draw(setting, rng, runs, split)
         return (np.abs(margins(B) / margins(recentred(B)) - 1) > 2 / setting.C).any(axis=0)
 
-    Region(evidence).probability_at_most(
-        changed, lambda s: s.delta, "a class's margin changes more"
-    )
+    chance_at_most(evidence, changed, lambda s: s.delta, "a class's margin changes more")
     evidence.note(
-        r"""The paper treats the shift as an equivalence, but a classifier without a bias is not
-        invariant under it. It is accurate because the second split is balanced. The tolerance
-        $2/C$ is ours: the change has standard deviation $\sqrt{2\sigma^2/(nk\mu^2)}$."""
+        r"""The tolerance $2/C$ is ours: the change has standard deviation
+        $\sqrt{2\sigma^2/(nk\mu^2)}$."""
     )

@@ -2,8 +2,8 @@
 
 Each line bounds a chance over one example, and is to hold with probability 1 − δ over the second
 split. ‖μ̃‖² is kμ²/(2σ²), and `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the
-group g is misclassified with chance Φ(−limit_margin). A `Region` tries only settings that meet
-A.1 to A.3, and `nonvacuous` keeps those where the bound is below 1/e.
+group g is misclassified with chance Φ(−limit_margin). Only settings that meet A.1 to A.3 are
+tried, and of them those where the bound is below 1/e, so that a coin toss would break it.
 """
 
 import math
@@ -15,13 +15,18 @@ from scipy.special import log_ndtr, ndtr
 from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import POSITIVE, RARE
 
+from ._common import (
+    SMALLEST,
+    STRONGEST_SIGNAL,
+    chance_at_most,
+    region,
+)
 from .limit import ABSORBED, limit_margin, rare_margin_is_within, tilde_mu
-from .region import GROWTH, SMALLEST, STRONGEST_SIGNAL, Bound, Region
 
 STEPS = "forgetting.assumptions.steps"
 LIMIT = ["forgetting.equation-13", "forgetting.shift"]
 c = 1
-"""A `Bound` is exp(−exponent). The theorem leaves its constant c open, and we take 1."""
+"""The theorem leaves its constant c open, and we take 1."""
 
 WRONG_POWER = Erratum(
     kind="typo",
@@ -29,11 +34,12 @@ WRONG_POWER = Erratum(
         keeps $\|\tilde\mu\|^2/d$ below $1/(2Cn)$, so the bound tends to 1 for every $c$.""",
     theorems_survive=True,
     maybe_ocr=True,
+    cause="A square stands for a fourth power",
 )
 
 
-def error_is_below(evidence, bound, *, complex_groups=False):
-    """P(an example of a majority group is misclassified) ≤ bound, with probability 1 − δ.
+def error_is_below(evidence, *, power, complex_groups=False):
+    """P(an example of a majority group is misclassified) ≤ exp(−c‖μ̃‖^power/d).
 
     For a mislabeled example, that is to keep its given label. In the proof's last case, the second
     split's two groups are the complex ones, whose mean is μ/λ.
@@ -42,15 +48,20 @@ def error_is_below(evidence, bound, *, complex_groups=False):
     def above(s, rng, runs):
         groups = s.model_copy(update={"mu": s.mu / s.lam}) if complex_groups else s
         margin = limit_margin(groups, rng, runs, evidence.choose(POSITIVE, control=RARE))
-        return log_ndtr(-margin) > -bound.exponent(s)
+        return log_ndtr(-margin) > -c * tilde_mu(groups) ** power / s.d
 
-    least = {}
-    for C in np.multiply(GROWTH, evidence.parameters.C).tolist():
-        if setting := Region(evidence).nearest(STRONGEST_SIGNAL, C):
-            least[f"C = {C:g}"] = bound(setting)
-    evidence.measure("the bound where the signal is strongest", least)
-    region = Region(evidence, nonvacuous=bound)
-    region.probability_at_most(above, lambda s: s.delta, "the error is above the bound")
+    strongest = region(evidence).near(STRONGEST_SIGNAL)
+    evidence.measure("‖μ̃‖²/d where the signal is strongest", tilde_mu(strongest) ** 2 / strongest.d)
+    telling = f"d <~ (k mu^2 / (2 sigma^2{' lam^2' * complex_groups}))^({power}/2)"
+    try:
+        region(evidence, telling).near(STRONGEST_SIGNAL)
+    except Inconclusive:
+        raise Inconclusive(
+            "vacuous: the bound is above 1/e wherever the assumptions hold"
+        ) from None
+    chance_at_most(
+        evidence, above, lambda s: s.delta, "the error is above the bound", given=[telling]
+    )
 
 
 @claim(
@@ -65,7 +76,7 @@ def error_is_below(evidence, bound, *, complex_groups=False):
     control="the example comes from a group that the second split lacks",
 )
 def test_mislabeled(evidence):
-    error_is_below(evidence, Bound(exponent=lambda s: c * tilde_mu(s) ** 2 / s.d))
+    error_is_below(evidence, power=2)
 
 
 @claim(
@@ -80,7 +91,7 @@ def test_mislabeled(evidence):
     control="the example comes from a group that the second split lacks",
 )
 def test_mislabeled_corrected(evidence):
-    error_is_below(evidence, Bound(exponent=lambda s: c * tilde_mu(s) ** 4 / s.d))
+    error_is_below(evidence, power=4)
     evidence.note(r"The bound is loose: the true exponent is near $n\|\tilde\mu\|^4/(2d)$.")
 
 
@@ -95,9 +106,8 @@ def test_mislabeled_corrected(evidence):
 )
 def test_rate(evidence):
     def error(beta, d):
-        # Only s matters here. With k = s the target has μ = σ, so a bound on μ/σ leaves s alone.
-        s = d ** (2 * beta)
-        setting = Region(evidence).find(SMALLEST | {"d": d, "s": s, "k": s}, evidence.parameters.C)
+        # Only s matters here. With μ = σ it is k, and a bound on μ/σ leaves it alone.
+        setting = region(evidence).near(SMALLEST | {"d": d, "k": d ** (2 * beta)})
         if beta > 1 / 4 and setting.s <= math.sqrt(setting.d):
             raise Inconclusive(f"the assumptions push β down to 1/4 or less near d = {d:g}")
         return ndtr(-limit_margin(setting, evidence.rng("rate", d), 20, POSITIVE)).mean(), 0.01
@@ -149,8 +159,8 @@ def test_rare_corrected(evidence):
         margin = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
         return np.abs(margin) > math.sqrt(2) / setting.C
 
-    Region(evidence).probability_at_most(
-        outside, lambda s: s.delta, "the chance is outside the band", trials=400
+    chance_at_most(
+        evidence, outside, lambda s: s.delta, "the chance is outside the band", trials=400
     )
     # Those trials pass the band Φ(±1/C) too. Only large C tells the two apart.
     rare_margin_is_within(evidence, width=lambda s: math.sqrt(2) / s.C, sides=2)
@@ -172,8 +182,7 @@ def test_rare_corrected(evidence):
     control="the second split lacks the example's group",
 )
 def test_complex(evidence):
-    bound = Bound(exponent=lambda s: c * (tilde_mu(s) / s.lam) ** 2 / s.d)
-    error_is_below(evidence, bound, complex_groups=True)
+    error_is_below(evidence, power=2, complex_groups=True)
 
 
 @claim(
@@ -188,6 +197,5 @@ def test_complex(evidence):
     control="the second split lacks the example's group",
 )
 def test_complex_corrected(evidence):
-    bound = Bound(exponent=lambda s: c * (tilde_mu(s) / s.lam) ** 4 / s.d)
-    error_is_below(evidence, bound, complex_groups=True)
+    error_is_below(evidence, power=4, complex_groups=True)
     evidence.note("As in the proof, the second split's two groups are the complex ones.")

@@ -11,12 +11,14 @@ from theory.forgetting.data import POSITIVE, RARE, M, draw, second_split, standa
 from theory.forgetting.fine_tuning import fine_tune
 from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
 
+from ._common import (
+    chance_at_most,
+)
 from .limit import ABSORBED, limit_margin, rare_margin_is_within, tilde_mu
-from .region import Bound, Region
 from .small import small_samples
 
-FOURTH_POWER = Bound(exponent=lambda s: tilde_mu(s) ** 4 / s.d)
-"""exp(−c‖μ̃‖⁴/d), with c = 1."""
+TELLING = ["d <~ (k mu^2 / (2 sigma^2))^2"]
+"""There the bound exp(−c‖μ̃‖⁴/d), with c = 1, is below 1/e."""
 
 
 @claim(
@@ -36,10 +38,10 @@ FOURTH_POWER = Bound(exponent=lambda s: tilde_mu(s) ** 4 / s.d)
 def test_equation_14(evidence):
     def above(setting, rng, runs):
         margin = limit_margin(setting, rng, runs, POSITIVE)
-        return log_ndtr(margin) > -FOURTH_POWER.exponent(setting)
+        return log_ndtr(margin) > -(tilde_mu(setting) ** 4) / setting.d
 
-    Region(evidence, nonvacuous=FOURTH_POWER).probability_at_most(
-        above, lambda s: s.delta, "the accuracy is above the bound"
+    chance_at_most(
+        evidence, above, lambda s: s.delta, "the accuracy is above the bound", given=TELLING
     )
 
 
@@ -59,10 +61,12 @@ def test_equation_14_corrected(evidence):
         tau = evidence.choose(1e6, control=1 / 2) * setting.tau_flip
         return fine_tune(setting, rng, runs, [tau]).a(M)[:, 0] > 0
 
-    Region(evidence, nonvacuous=FOURTH_POWER).probability_at_most(
+    chance_at_most(
+        evidence,
         kept,
-        lambda setting: setting.delta + FOURTH_POWER(setting),
+        lambda s: s.delta + math.exp(-(tilde_mu(s) ** 4) / s.d),
         "it keeps its given label",
+        given=TELLING,
     )
 
 
@@ -113,7 +117,7 @@ def test_norm(evidence):
         diagonal = (alpha**2 * (B.signed**2).sum(axis=-1)).sum(axis=1)
         return np.abs(diagonal / squared_norm - 1) > KKT_TOLERANCE
 
-    Region(evidence).probability_at_most(unequal, lambda s: s.delta, "the two sides differ")
+    chance_at_most(evidence, unequal, lambda s: s.delta, "the two sides differ")
 
 
 @claim(
@@ -137,7 +141,7 @@ def test_norm_corrected(evidence):
         squares = evidence.choose((alpha**2).sum(axis=1), control=alpha.sum(axis=1) ** 2)
         return squared_norm < setting.D / 8 * squares
 
-    Region(evidence).probability_at_most(short, lambda s: s.delta, "the weights are shorter")
+    chance_at_most(evidence, short, lambda s: s.delta, "the weights are shorter")
 
 
 def printed_width(setting):
@@ -175,5 +179,5 @@ def test_equation_22_corrected(evidence):
         eta = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
         return np.abs(eta) > width(setting)
 
-    Region(evidence).probability_at_most(larger, lambda s: s.delta, "|η| is larger", trials=400)
+    chance_at_most(evidence, larger, lambda s: s.delta, "|η| is larger", trials=400)
     rare_margin_is_within(evidence, width, sides=2)

@@ -3,13 +3,12 @@
 `fine_tune(…).a(M)` and `.a(R)` are y w(t) · x for the mislabeled and the rare example, by run and
 by time. An example has its given label while that is positive. Each event below breaks the
 theorem, so its probability has to be at most c_0 exp(…) + c_1 exp(…). Item 2 alone is true at
-T′ = 0, so it is tested together with item 1. A `Region` tries only settings that meet A.1 to A.3,
+T′ = 0, so it is tested together with item 1. Only settings that meet A.1 to A.3 are tried,
 and `fine_tune` is the limit of a small learning rate. The paper's Δ depends on the data; we take
 1/2.
-
-The refutations hold for any constants: along `fading_signal` the bound's exponent grows without
-limit, and the failures get no rarer.
 """
+
+import math
 
 import numpy as np
 from scipy.ndimage import binary_dilation
@@ -18,17 +17,24 @@ from theory import Erratum, Plot, Series, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
+from ._common import (
+    MEAN_ABOVE_NOISE,
+    SMALLEST,
+    UNSTATED_MEAN,
+    chance_at_most,
+    region,
+)
 from .events import (
     DELTA,
-    MEAN_ABOVE_NOISE,
     all_times,
     from_a_rare_group,
 )
-from .region import SMALLEST, Bound, Region, fading_signal
 
 c = c_0 = 1
-BOUND = Bound(factor=c_0, exponent=lambda s: s.k**2 * s.mu**2 * DELTA**2 / (c * s.sigma**2 * s.d))
-"""factor · exp(−exponent). The term c_1 exp(−cd) is left out: it is below 1e-6 at every d tried."""
+TELLING = "4 sigma^2 d <~ k^2 mu^2"
+"""There the bound is below 1/e."""
+FOR_ANY_CONSTANTS = "4 sigma^2 d << k^2 mu^2"
+"""There it tends to 0 as C grows, whatever c and c_0 are."""
 PRINTED = r"$1 - c_0\exp(-k^2\mu^2\Delta^2/(c\sigma^2 d)) - c_1\exp(-cd)$"
 PINNED = r"We take $c = c_0 = 1$, $c_1 = 0$ and $\Delta = 1/2$."
 PROOF = ["forgetting.lemma-6", "forgetting.lemma-7", "forgetting.equation-38"]
@@ -43,9 +49,9 @@ def T_prime(s):
     return 2 * (1 + 2 * s.d * s.sigma**2 / (s.n * s.k * s.mu**2)) * s.tau_A
 
 
-def failure_is_rare(evidence, event, what, premises=None, **effort):
-    region = Region(evidence, premises or {}, nonvacuous=BOUND)
-    region.probability_at_most(event, BOUND, what, also_along=[fading_signal], **effort)
+def bound(s):
+    """The term c_1 exp(−cd) is left out: it is below 1e-6 at every d tried."""
+    return c_0 * math.exp(-(s.k**2) * s.mu**2 * DELTA**2 / (c * s.sigma**2 * s.d))
 
 
 @claim(
@@ -62,13 +68,14 @@ def failure_is_rare(evidence, event, what, premises=None, **effort):
             signal over many weak coordinates: the bound tends to 1, yet half of the mislabeled
             examples flip at no time at all. No constants mend that.""",
         theorems_survive=False,
+        cause=UNSTATED_MEAN,
     ),
 )
 def test_mislabeled(evidence):
     def never_flips(s, rng, runs):
         return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
 
-    failure_is_rare(evidence, never_flips, "it flips at no time")
+    chance_at_most(evidence, never_flips, bound, "it flips at no time", given=[FOR_ANY_CONSTANTS])
 
 
 @claim(
@@ -88,7 +95,9 @@ def test_mislabeled_corrected(evidence):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
         return fine_tune(setting, rng, runs, [T_prime(setting)], first=first).a(M)[:, 0] > 0
 
-    failure_is_rare(evidence, unflipped, "it has not flipped at T′", MEAN_ABOVE_NOISE)
+    chance_at_most(
+        evidence, unflipped, bound, "it has not flipped at T′", given=[TELLING, MEAN_ABOVE_NOISE]
+    )
     evidence.plot(forgetting_curves(evidence))
 
 
@@ -102,10 +111,12 @@ def test_mislabeled_corrected(evidence):
     uses=[*PROOF, *UNSTATED, "forgetting.equation-34"],
     erratum=Erratum(
         kind="false",
-        note=r"""This too needs $\mu \ge \sigma$. Without it noise, not signal, moves both
+        note=r"""Item 2 alone is true at $T' = 0$; together with item 1 it needs
+            $\mu \ge \sigma$. Without it noise, not signal, moves both
             examples, and the rare one is often the first to go. No choice of $T'$ serves both
             items then, not even one made after seeing the data.""",
         theorems_survive=False,
+        cause=UNSTATED_MEAN,
     ),
 )
 def test_rare(evidence):
@@ -116,7 +127,7 @@ def test_rare(evidence):
         return flipped.any(axis=1) & ~(flipped & (tuned.a(R) > 0)).any(axis=1)
 
     what = "it is lost whenever the mislabeled one has flipped"
-    failure_is_rare(evidence, goes_first, what, trials=600)
+    chance_at_most(evidence, goes_first, bound, what, given=[FOR_ANY_CONSTANTS], trials=600)
 
 
 @claim(
@@ -136,12 +147,11 @@ def test_rare_corrected(evidence):
         tau = evidence.choose(T_prime(setting), control=1e6 * setting.z * setting.tau_flip)
         return fine_tune(setting, rng, runs, [tau]).a(R)[:, 0] <= 0
 
-    failure_is_rare(evidence, lost, "it is lost at T′", MEAN_ABOVE_NOISE)
+    chance_at_most(evidence, lost, bound, "it is lost at T′", given=[TELLING, MEAN_ABOVE_NOISE])
 
 
 def forgetting_curves(evidence):
-    region = Region(evidence, MEAN_ABOVE_NOISE, nonvacuous=BOUND)
-    setting = region.nearest(SMALLEST | {"n": 40}, evidence.parameters.C) or region.settings()[0]
+    setting = region(evidence, TELLING, MEAN_ABOVE_NOISE).near(SMALLEST | {"n": 40})
     taus = setting.tau_flip * np.geomspace(0.1, 1e3, 80)
     tuned = fine_tune(setting, evidence.rng("curves"), 200, taus)
     kept = {"mislabeled": tuned.a(M) > 0, "rare": tuned.a(R) > 0}

@@ -1,13 +1,19 @@
 """The equations of Theorem 4's proof: the margins (31) and (34), and the tails (36) to (38)."""
 
+import math
+
 import numpy as np
 
 from theory import Erratum, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
-from .events import DELTA, MEAN_ABOVE_NOISE, all_times
-from .region import REACH, SMALLEST, Bound, Region, fading_signal
+from ._common import (
+    MEAN_ABOVE_NOISE,
+    chance_at_most,
+    some_settings,
+)
+from .events import DELTA, all_times
 
 # The two sides add the same few thousand products in different orders.
 ROUNDING = 1e-9
@@ -20,7 +26,7 @@ def drift(tuned):
 
 
 def margin_decomposes(evidence, i, drift_sign):
-    for setting in Region(evidence).settings():
+    for setting in some_settings(evidence):
         tuned = fine_tune(setting, evidence.rng("margins", str(setting)), 10, all_times(setting))
         start = tuned.A.margins(tuned.w_A)[:, [i]]
         terms = [start, tuned.xi_1(i), tuned.xi_2(i), drift_sign * drift(tuned)]
@@ -51,15 +57,16 @@ def test_equation_34(evidence):
     margin_decomposes(evidence, R, evidence.choose(0, control=-1))
 
 
-def tail_is_below(evidence, xi, share, bound, premises):
+def tail_is_below(evidence, xi, share, bound, given):
+    """What is `given` keeps the bound below 1/e."""
+
     def large(setting, rng, runs):
         tuned = fine_tune(setting, rng, runs, [2 * setting.tau_flip])  # At Theorem 4's T′.
         either = [np.abs(xi(tuned, i)) > share * drift(tuned) for i in (M, R)]
         # The proof uses one bound for both examples, so the runs take them in turn.
         return np.where(np.arange(runs) % 2, *(each[:, 0] for each in either))
 
-    region = Region(evidence, premises, nonvacuous=bound)
-    region.probability_at_most(large, bound, "|ξ| is larger", also_along=[fading_signal], count=3)
+    chance_at_most(evidence, large, bound, "|ξ| is larger", given=given)
 
 
 @claim(
@@ -76,8 +83,10 @@ def test_equation_36(evidence):
     def xi_1(tuned, i):
         return tuned.xi_1(i) - evidence.choose(0, control=drift(tuned))
 
-    bound = Bound(lambda s: s.k * s.mu**2 * DELTA**2 / (64 * s.sigma**2), factor=2)
-    tail_is_below(evidence, xi_1, 1 / 4, bound, {})
+    def bound(s):
+        return 2 * math.exp(-s.k * s.mu**2 * DELTA**2 / (64 * s.sigma**2))
+
+    tail_is_below(evidence, xi_1, 1 / 4, bound, ["440 sigma^2 <~ k mu^2"])
     evidence.note(
         r"The proof treats $\beta$ as independent of the noise. Here it is the flow's, and is not."
     )
@@ -99,15 +108,13 @@ def test_equation_36(evidence):
     ),
 )
 def test_last_step(evidence):
-    def exponents(C):
-        target = SMALLEST | {"d": 1e30, "k": 1e30 / C**2}
-        setting = Region(evidence).find(target, C, reach=REACH | {"n": (4, 1e12)})
+    def exponents(family, d):
+        at = family.at(d)
+        s = at["k"] * (at["mu"] / at["sigma"]) ** 2
         # B_1/B is given its largest value, Δ, which then cancels.
-        return setting.s, setting.k * setting.s / (64 * setting.d)
+        return s, at["k"] / (64 * d) * s
 
-    sizes = (10, 100, 1000, 10_000)
-    what = "the last exponent over the one before"
-    evidence.ladder(exponents, what, sizes=sizes, axis="C", fit_constant=True)
+    evidence.for_every_family(exponents, "the last exponent over the one before", fit_constant=True)
 
 
 @claim(
@@ -127,8 +134,8 @@ def test_last_step_corrected(evidence):
         dips = Delta_t.min(axis=1) < Delta / evidence.choose(2, control=1)
         return dips | (np.abs(Delta - DELTA) > 1 / 4)
 
-    Region(evidence).probability_at_most(
-        uneven, lambda s: s.delta, "the first group's share strays", count=3, trials=100
+    chance_at_most(
+        evidence, uneven, lambda s: s.delta, "the first group's share strays", count=8, trials=100
     )
 
 
@@ -143,9 +150,11 @@ def test_last_step_corrected(evidence):
     control=WITHOUT_PREMISE,
 )
 def test_equation_37(evidence):
-    bound = Bound(lambda s: s.k**2 * s.mu**2 * DELTA / (64 * s.sigma**2 * s.d), factor=2)
-    premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
-    tail_is_below(evidence, lambda tuned, i: tuned.xi_2(i), 1 / 4, bound, premises)
+    def bound(s):
+        return 2 * math.exp(-(s.k**2) * s.mu**2 * DELTA / (64 * s.sigma**2 * s.d))
+
+    given = ["220 sigma^2 d <~ k^2 mu^2", *evidence.choose([MEAN_ABOVE_NOISE], control=[])]
+    tail_is_below(evidence, lambda tuned, i: tuned.xi_2(i), 1 / 4, bound, given)
 
 
 @claim(
@@ -159,6 +168,8 @@ def test_equation_37(evidence):
     control=WITHOUT_PREMISE,
 )
 def test_equation_38(evidence):
-    bound = Bound(lambda s: s.k**2 * s.mu**2 * DELTA**2 / (64 * s.sigma**2 * s.d), factor=4)
-    premises = evidence.choose(MEAN_ABOVE_NOISE, control={})
-    tail_is_below(evidence, lambda tuned, i: tuned.xi_1(i) + tuned.xi_2(i), 1 / 2, bound, premises)
+    def bound(s):
+        return 4 * math.exp(-(s.k**2) * s.mu**2 * DELTA**2 / (64 * s.sigma**2 * s.d))
+
+    given = ["620 sigma^2 d <~ k^2 mu^2", *evidence.choose([MEAN_ABOVE_NOISE], control=[])]
+    tail_is_below(evidence, lambda tuned, i: tuned.xi_1(i) + tuned.xi_2(i), 1 / 2, bound, given)

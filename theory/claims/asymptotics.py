@@ -113,6 +113,8 @@ def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
     found.ladders += [each.ladder for each in climbs]
     found.effort["rungs"] += sum(len(each.ladder.sizes) for each in climbs)
     found.judged += 1
+    site = attempt.site(first.what)
+    site.has_size |= any(any(each.ladder.ratios) for each in climbs)
     if first.outcome in ("undecided", "untried"):
         found.doubts.append(first.reason)
     for each in climbs:
@@ -129,5 +131,5 @@ def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
                 ladder.what, each.observed, each.allowed, ladder.ratios[each.rung], setting
             )
             if ladder.outcome == "refuted":
-                attempt.refute(seen, family=ladder.formulas or None)
+                attempt.refute(seen, site, family=ladder.formulas or None)
             attempt.keep_if_tightest(seen)

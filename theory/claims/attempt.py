@@ -2,21 +2,22 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Rational
 from types import TracebackType
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from theory.claims.declaration import Claim
 from theory.claims.findings import Findings, Refuted
 from theory.claims.run import Run
+from theory.claims.sites import Place, Site, present_place
 from theory.errors import ClaimError
 from theory.judging import operands
-from theory.judging.comparisons import ratio, worst_entry
+from theory.judging.comparisons import Score, Worst, ratio, score, worst_entry
 from theory.judging.operands import Number
 from theory.judging.rates import Event, can_reject, count_events, interval
 from theory.orders.assumptions import Assumptions
@@ -47,8 +48,15 @@ class Attempt:
     """The present inputs, encoded and as text, before the check could change them in place."""
     refutation: Refuted | None = None
     traceback: TracebackType | None = None
-    closest_in_case: float | None = None
-    """How near the present inputs have come to breaking the claim."""
+    case_seed: int = 0
+    worsts: dict[Place, Worst] = field(default_factory=dict)
+    scores: dict[Hashable, Score] = field(default_factory=dict)
+    """How near the present inputs have come to breaking each comparison."""
+    is_lenient: bool = False
+    """Whether comparisons are only recorded, as at the neighbours of a violation."""
+    unbroken: set[Place] = field(default_factory=set)
+    """A control goes on past its failures until it has broken these comparisons too."""
+    has_failed: bool = False
 
     @property
     def paper(self) -> Paper:
@@ -77,20 +85,21 @@ class Attempt:
     def setting(self) -> str:
         return cases.as_line(cases.describe(self.claim.case) | self.described)
 
-    def begin(self, inputs: Mapping[str, Any]) -> None:
-        self.case, self.described, self.closest_in_case, self.refutation = {}, {}, None, None
-        self._note(inputs)
+    def begin(self, inputs: Mapping[str, Any], seed: int | None = None) -> None:
+        self.case, self.described, self.worsts, self.scores = {}, {}, {}, {}
+        self.refutation = None
+        self._note(inputs, seed)
         for name, each in inputs.items():
             if isinstance(each, cases.Draws):
                 each.after_draw = partial(self._note, {name: each})
 
-    def _note(self, inputs: Mapping[str, Any]) -> None:
+    def _note(self, inputs: Mapping[str, Any], seed: int | None = None) -> None:
         self.case = self.case | {name: cases.encode(inputs[name]) for name in sorted(inputs)}
         self.described |= cases.describe(inputs)
         # Hypothesis would give the global generators one seed for all inputs.
-        seed = derive_seed(self.run.seed, self.claim.id, self.case)
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        self.case_seed = seed or derive_seed(self.run.seed, self.claim.id, self.case)
+        random.seed(self.case_seed)
+        np.random.seed(self.case_seed % 2**32)
 
     @cached_property
     def limits(self) -> Parameters | None:
@@ -154,11 +163,37 @@ class Attempt:
         seen = observation(what, *sides, ratio(worst.small, worst.large))
         self.findings.judged += 1
         self.findings.effort["comparisons"] += size
-        if worst.broken:
-            self.refute(seen)
-        # An excess that rounding explains is no sign that the bound is tight.
-        if worst.small <= worst.large:
-            self.keep_if_tightest(seen)
+        are_exact = all(map(operands.are_exact, (low, high)))
+        self.findings.is_exact &= are_exact
+        site = self.site(what)
+        site.note(worst, measured=sides[0])
+        self.worsts[site.place] = max(worst, self.worsts.get(site.place, worst), key=_closeness)
+        if worst.broken and site.explains(worst):
+            self.put_down_to_rounding(site, seen)
+        elif worst.broken:
+            is_finite = math.isfinite(
+                operands.as_float(worst.small) - operands.as_float(worst.large)
+            )
+            self.refute(seen, site, floats=worst if is_finite and not are_exact else None)
+        else:
+            self.aim(site, score(worst.small, worst.large))
+            # An excess that rounding explains is no sign that the bound is tight.
+            if worst.small <= worst.large:
+                self.keep_if_tightest(seen)
+
+    def site(self, what: str) -> Site:
+        place = present_place()
+        return self.findings.sites.get(place) or self.findings.sites.setdefault(
+            place, Site(place, what)
+        )
+
+    def aim(self, site: Site, closeness: Score) -> None:
+        self.scores[site.place] = max(closeness, self.scores.get(site.place, closeness))
+
+    def put_down_to_rounding(self, site: Site, seen: Observation) -> None:
+        self.scores.pop(site.place, None)
+        self.findings.effort["rounding errors"] += 1
+        self.findings.rounding = self.findings.rounding or self._placed(Observation(**dict(seen)))
 
     def test_rate(self, event: Event, least: float, most: float, what: str, trials: int) -> None:
         if not 0 <= most <= 1:
@@ -187,23 +222,43 @@ class Attempt:
         # The ratio uses the near end of the interval, so that chance alone keeps it under 1.
         closeness = max(ratio(low, most) if low else 0, ratio(least, high))
         seen = Observation(what=what, observed=rate, allowed=most, ratio=closeness)
+        site = self.site(what)
+        site.has_size |= count.events > 0
+        # Half an event keeps the slope toward a small bound where none has happened yet.
+        self.aim(site, max(score((count.events + 0.5) / count.trials, most), score(least, high)))
         if count.rejected:
-            self.refute(seen)
+            self.refute(seen, site)
         self.keep_if_tightest(seen)
 
     def keep_if_tightest(self, seen: Observation) -> None:
         closeness, found = seen.ratio or 0.0, self.findings
-        self.closest_in_case = max(closeness, self.closest_in_case or 0.0)
         if found.tightest is None or closeness > (found.tightest.ratio or 0.0):
             found.tightest = self._placed(seen)
 
     def _placed(self, seen: Observation) -> Observation:
         return seen.model_copy(update={"setting": seen.setting or self.setting})
 
-    def refute(self, seen: Observation, family: dict[str, str] | None = None) -> NoReturn:
-        found = Counterexample(**dict(self._placed(seen)), case=self.case, family=family)
-        self.refutation = Refuted(found)
-        raise self.refutation
+    def refute(
+        self,
+        seen: Observation,
+        site: Site,
+        *,
+        family: dict[str, str] | None = None,
+        floats: Worst | None = None,
+    ) -> None:
+        """End the check, unless it is to go on past its failures."""
+        if self.is_lenient:
+            return
+        self.has_failed = True
+        self.unbroken.discard(site.place)
+        if not self.unbroken:
+            found = Counterexample(**dict(self._placed(seen)), case=self.case, family=family)
+            self.refutation = Refuted(found, (site, floats) if floats else None)
+            raise self.refutation
+
+
+def _closeness(worst: Worst) -> Score:
+    return score(worst.small, worst.large)
 
 
 def observation(

@@ -59,7 +59,7 @@ class Claim:
     control: str | None = None
     erratum: Erratum | None = None
     corrects: str | None = None
-    examples: int = 100
+    examples: int | None = None
     namespace: Mapping[str, Any] = field(default_factory=dict, repr=False)
     """Of the module or notebook that declares it."""
     in_class: bool = False
@@ -112,7 +112,7 @@ def claim(
     control: str | None = None,
     erratum: Erratum | None = None,
     corrects: str | None = None,
-    examples: int = 100,
+    examples: int | None = None,
 ) -> Callable[[_C], _C]:
     """Declare a claim. The test below checks it, and is handed `evidence`.
 
@@ -128,7 +128,8 @@ def claim(
             `evidence.choose` switches it on.
         erratum: Set if the claim is known to be false as printed.
         corrects: The refuted claim that this one repairs.
-        examples: How many inputs Hypothesis draws under the default profile.
+        examples: How many inputs are drawn under the default profile: 2,000, or 100 for a check
+            that runs trials.
     """
     if not is_claim_id(id):
         raise ClaimError(f"{id!r} is no claim id. Write one like 'mypaper.lemma-3'.")

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from theory.claims import asymptotics
 from theory.claims.attempt import Attempt, observation
+from theory.claims.regions import Region
 from theory.errors import ClaimError, Inconclusive
 from theory.judging import means, operands
 from theory.judging.comparisons import ratio
@@ -19,6 +20,7 @@ from theory.orders.family import Family
 from theory.orders.finite import ratio_at
 from theory.results.records import Observation, Plot, Premise
 from theory.search import cases
+from theory.search.settings import Span
 from theory.simulate.seeds import seeded
 
 # So that a traceback, and pytest's --pdb, end in the check itself.
@@ -57,6 +59,7 @@ class Evidence:
 
     def rng(self, *key: object) -> np.random.Generator:
         """A generator fixed by the run's seed and the key. Claims that share a key share draws."""
+        self._findings.is_exact = False
         return seeded(self.seed, *key)
 
     def scaled(self, count: int) -> int:
@@ -99,6 +102,10 @@ class Evidence:
             for name in self._attempt.assumptions.broken_by(family.orders)
         }
 
+    def region(self, spans: Mapping[str, Span], *, given: Sequence[str] = ()) -> Region:
+        """The finite settings that meet the assumptions and what is `given`, with a large C."""
+        return Region(self._attempt, spans, given)
+
     def premise(self, statement: str, met: bool) -> None:
         """State a finite premise. If it is not met, the verdict is `outside`."""
         earlier = self._findings.premises.get(statement)
@@ -134,8 +141,34 @@ class Evidence:
         """Require something that has no size, such as an exact identity."""
         self._findings.judged += 1
         self._findings.effort["comparisons"] += 1
-        if not operands.truth(condition, what, "(condition, what)"):
-            self._attempt.refute(Observation(what=what))
+        is_met, site = (
+            operands.truth(condition, what, "(condition, what)"),
+            self._attempt.site(what),
+        )
+        if not is_met:
+            self._attempt.refute(Observation(what=what), site)
+
+    def prove(self, statement: str, *, given: Sequence[str] = ()) -> None:
+        """Require an inequality, written as text, for all real values that meet what is `given`.
+
+        It is proved, or refuted at a point, or else the claim is inconclusive.
+        """
+        from theory.proofs.prover import settle
+
+        if isinstance(given, str):
+            raise ClaimError("`given` takes a list of conditions.")
+        settled, found = settle(statement, given), self._findings
+        site = self._attempt.site(statement)
+        site.has_size, found.judged = True, found.judged + 1
+        if settled.outcome == "proved":
+            found.proofs += 1
+            found.effort["proofs"] += 1
+        elif settled.outcome == "inconclusive":
+            found.doubts.append(f"{statement}: {settled.detail}")
+        else:
+            self._attempt.refute(
+                Observation(what=statement, setting=settled.detail, spelled=settled.sides), site
+            )
 
     def probability_at_most(
         self, event: Event, bound: float, what: str = "", *, trials: int = 2000

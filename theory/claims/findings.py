@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from theory.claims.sites import Place, Site
+from theory.judging.comparisons import Worst
 from theory.results.records import (
     Counterexample,
     Families,
@@ -23,9 +25,13 @@ _RATES_KEPT = 24
 class Refuted(Exception):
     """Ends a check at its counterexample. Hypothesis shrinks it like any failure."""
 
-    def __init__(self, counterexample: Counterexample) -> None:
+    def __init__(
+        self, counterexample: Counterexample, of_floats: tuple[Site, Worst] | None
+    ) -> None:
         super().__init__(counterexample.what)
         self.counterexample = counterexample
+        self.of_floats = of_floats
+        """Set if it may be rounding."""
 
 
 @dataclass
@@ -46,6 +52,23 @@ class Findings:
     plots: dict[str, Plot] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)
+    sites: dict[Place, Site] = field(default_factory=dict)
+    rounding: Observation | None = None
+    proofs: int = 0
+    is_exhaustive: bool = False
+    """Whether every possible input was tried."""
+    is_exact: bool = True
+    """Whether no comparison was of floats or of chance."""
+
+    @property
+    def is_proof(self) -> bool:
+        if self.excuses or self.ladders or self.rates:
+            return False
+        return (
+            self.proofs == self.judged
+            if not self.effort["examples"]
+            else self.is_exhaustive and self.is_exact
+        )
 
     def onset(self) -> float | None:
         """The size from which every ladder along the first family was seen to hold."""
@@ -63,6 +86,7 @@ class Findings:
         return {
             "effort": dict(self.effort),
             "tightest": self.tightest,
+            "rounding": self.rounding,
             "premises": list(self.premises.values()),
             "measurements": self.measurements,
             "at_parameters": self.at_parameters,

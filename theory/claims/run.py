@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from theory.claims.catalog import Catalog
+from theory.orders.expression import Comparison
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
 from theory.simulate.store import Store
@@ -24,6 +25,8 @@ class Run:
     paths: tuple[str, ...] = ()
     only_own_family: bool = False
     """Try asymptotic claims on the scenario's family alone, as an ablation does."""
+    broken: Comparison | None = None
+    """What an ablation has dropped, and every finite setting is to break."""
 
     def command(self, claim_id: str, *, controls: bool = False) -> str:
         """The command that checks one claim again, as this run did."""

@@ -7,24 +7,21 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import hypothesis
-from hypothesis.errors import FailedHealthCheck, Unsatisfiable, UnsatisfiedAssumption
-from hypothesis.strategies import DataObject
+from hypothesis.errors import Unsatisfiable
 from threadpoolctl import ThreadpoolController
 
 from theory.claims.attempt import Attempt
-from theory.claims.evidence import Evidence
+from theory.claims.exploring import explore, rerun
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.family import Family
 from theory.results.records import ClaimResult, Counterexample, Verdict, storable
-from theory.search import cases
 from theory.search import inputs as search
-from theory.simulate.seeds import derive_seed
 
 # Frames in these folders say nothing about why a check crashed.
 _MACHINERY = (str(Path(hypothesis.__file__).parent), str(Path(__file__).parent), search.__file__)
@@ -41,18 +38,39 @@ class _OutOfTime(BaseException):
 def run_attempt(attempt: Attempt) -> ClaimResult:
     """Check the claim and, if the run asks for it and the claim holds, its control."""
     claim, run, started = attempt.claim, attempt.run, time.perf_counter()
-    result = _judge(attempt, _explore)
+    result = _judge(attempt, explore)
     changes: dict[str, Any] = {}
-    if run.controls and claim.control and result.verdict == "holds":
-        control = _judge(Attempt(claim, run, is_control=True, fixtures=attempt.fixtures), _explore)
-        changes["control"] = "caught" if control.verdict == "refuted" else "missed"
-        if control.verdict != "refuted":
-            changes["reason"] = (
-                f"its control came out `{control.verdict}`. {control.reason}".strip()
-            )
+    if run.controls and result.verdict == "holds":
+        changes = _controlled(attempt)
     changes["reproduce"] = run.command(claim.id, controls=changes.get("control") == "missed")
     changes["seconds"] = round(time.perf_counter() - started, 2)
     return storable(result.model_copy(update=changes))
+
+
+def _controlled(attempt: Attempt) -> dict[str, Any]:
+    """The control has to be refuted, and to break each comparison whose own numbers do not show
+    that it can fail."""
+    claim, found = attempt.claim, attempt.findings
+    inert = [each for each in found.sites.values() if not each.can_fail(found.effort["examples"])]
+    if not claim.control:
+        unguarded = [str(each) for each in inert if each.is_numeric]
+        return _missed(unguarded) if unguarded else {}
+    control = Attempt(claim, attempt.run, is_control=True, fixtures=attempt.fixtures)
+    control.unbroken = {each.place for each in inert}
+    result = _judge(control, explore)
+    if result.verdict == "refuted":
+        return {"control": "caught"}
+    if control.has_failed and result.verdict != "error":
+        return _missed([str(each) for each in inert if each.place in control.unbroken])
+    reason = f"its control came out `{result.verdict}`. {result.reason}".strip()
+    return {"control": "missed", "reason": reason}
+
+
+def _missed(unguarded: list[str]) -> dict[str, Any]:
+    reason = (
+        f"nothing shows that this can fail: {'; '.join(unguarded)}. Add a control that breaks it."
+    )
+    return {"control": "missed", "unguarded": unguarded, "reason": reason}
 
 
 def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
@@ -61,19 +79,15 @@ def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
         attempt.only_family = Family(counterexample.family, "the stored family")
 
     def again(attempt: Attempt) -> None:
-        if not (
-            counterexample.case
-            and search.is_search(attempt.claim.check)
-            and _rerun(attempt, counterexample)
-        ):
-            _explore(attempt)
+        if not (counterexample.case and rerun(attempt, counterexample)):
+            explore(attempt)
 
     return _judge(attempt, again)
 
 
 def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
     claim, found, counterexample = attempt.claim, attempt.findings, None
-    if claim.id in attempt.run.catalog.step_names:
+    if is_step := claim.id in attempt.run.catalog.step_names:
         found.reads |= {"assumptions", "steps"}
     try:
         # One thread: workers would fight over the cores, and sums would depend on their number.
@@ -88,7 +102,7 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
         counterexample, attempt.traceback = refutation.counterexample, refutation.__traceback__
     except Inconclusive as reason:
         found.doubts.append(str(reason))
-    except (Unsatisfiable, FailedHealthCheck):
+    except Unsatisfiable:
         found.doubts.append("Hypothesis found too few inputs that meet the premises")
     except _OutOfTime:
         return claim.result("error", f"timed out after {attempt.run.profile.timeout:g} s")
@@ -105,6 +119,7 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
         verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
     fields = found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    fields["proved"] = verdict == "holds" and (is_step or found.is_proof)
     try:
         result = storable(claim.result(verdict, why).model_copy(update=fields))
         return ClaimResult.model_validate_json(result.model_dump_json(warnings=False))
@@ -136,79 +151,6 @@ def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Ve
             "Call evidence.at_most or another comparison."
         )
     return "holds", ""
-
-
-def _explore(attempt: Attempt) -> None:
-    claim, run = attempt.claim, attempt.run
-    if not search.is_search(claim.check):
-        _on_inputs(
-            attempt, partial(claim.check, evidence=Evidence(attempt), **attempt.fixtures), {}
-        )
-        return
-
-    def one_case(body: Callable[..., None], drawn: dict[str, Any]) -> None:
-        _as_example(attempt, body, drawn)
-        if attempt.closest_in_case is not None:
-            hypothesis.target(min(attempt.closest_in_case, 1.0), label="observed over allowed")
-
-    examples = run.profile.scaled(search.examples_asked(claim.check) or claim.examples)
-    try:
-        _search(attempt, one_case, examples=examples, seed=derive_seed(run.seed, claim.id))
-    except Refuted as refutation:
-        # The verdict rests on what is stored: a replay that fails raises in its turn.
-        if _rerun(attempt, refutation.counterexample):
-            raise Inconclusive("the counterexample did not break the claim on replay") from None
-        raise
-
-
-def _rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
-    """Run the body on stored inputs. Return False if they cannot be rebuilt."""
-    home = attempt.claim.check.__module__
-    failures: list[Exception] = []
-    try:
-        inputs = {name: cases.decode(each, home) for name, each in counterexample.case.items()}
-    except cases.Unreadable:
-        return False
-
-    def stored_case(body: Callable[..., None], drawn: dict[str, Any]) -> None:
-        try:
-            _as_example(attempt, body, inputs)
-        except UnsatisfiedAssumption:
-            failures.append(Inconclusive("the stored inputs do not meet the premises"))
-        except Exception as failure:  # Kept from Hypothesis, which would run it a second time.
-            failures.append(failure)
-
-    _search(attempt, stored_case, examples=1, seed=0, once=True)
-    if failures:
-        raise failures[0]
-    return True
-
-
-def _search(attempt: Attempt, one_case: Callable[..., None], **settings: Any) -> None:
-    check = attempt.claim.check
-    with search.configured(check, **settings), search.intercepted(check, one_case):
-        check(evidence=Evidence(attempt), **attempt.fixtures)
-
-
-def _as_example(attempt: Attempt, body: Callable[..., None], drawn: dict[str, Any]) -> None:
-    inputs = {k: cases.Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
-    attempt.findings.effort["examples"] += 1
-    try:
-        _on_inputs(attempt, body, inputs)
-    except Inconclusive as reason:
-        attempt.findings.effort["undecided examples"] += 1
-        attempt.findings.excuses.append(str(reason))
-
-
-def _on_inputs(attempt: Attempt, body: Callable[..., object], inputs: dict[str, Any]) -> None:
-    attempt.begin(inputs)
-    try:
-        body(**inputs)
-    except Inconclusive:
-        if not attempt.refutation:
-            raise
-    if attempt.refutation:  # The check has caught it.
-        raise attempt.refutation
 
 
 def _describe(error: BaseException) -> str:

@@ -24,9 +24,10 @@ _CONCLUSIONS = {
     "undecided": "undecided",
     "redundant": "redundant",
 }
+_SIMULATED = ("asymptotic", "statistical")
 _KEY = {
     "needed": "a main claim fails on a family that meets all the others. A weaker form may do.",
-    "proof-only": "the main claims held on one family that breaks it. That is evidence, not proof.",
+    "proof-only": "the main claims held where it is broken. That is evidence, not proof.",
     "undecided": "no sign that it can go. The reasons are above.",
     "redundant": "the others imply it. Drop one at a time: two may imply each other.",
 }
@@ -66,7 +67,7 @@ def command(
     warn(idle_edits(resolved, papers))
     studies = {}
     for paper, names in _selected(resolved, papers, only or []).items():
-        main = [c for c in claims if c.paper == paper and c.main and c.basis == "asymptotic"]
+        main = [c for c in claims if c.paper == paper and c.main and c.basis in _SIMULATED]
         checkers = {c.id: partial(check_one, c.test_file or c.file, c.id) for c in main}
         with TemporaryDirectory() as folder, progress(paper, 100) as advance:
             simulator = Simulator(checkers, resolved, paper, seed, Store(Path(folder)))
@@ -128,7 +129,11 @@ def _details(paper: str, study: "Study") -> Iterator[str]:
         if not ablation.families:
             continue
         yield f"\n[{paper}] without {name}: {ablation.relation}"
-        rows = [("family", _family(breach)) for breach in ablation.families if ablation.trials]
+        rows = [
+            ("family", _family(breach))
+            for breach in ablation.families
+            if any(t.family for t in ablation.trials)
+        ]
         rows += [("steps lost", ", ".join(ablation.steps_lost) or "none")]
         yield from columns(rows + [_trial_row(each, ablation.families) for each in ablation.trials])
 
@@ -187,7 +192,9 @@ def _grounds(ablation: "Ablation") -> str:
     parts = [f"{word}: {', '.join(claims)}" for word, claims in by_outcome.items() if claims]
     if ablation.conclusion == "proof-only":
         margins = dict.fromkeys(trial.family.margin for trial in ablation.trials if trial.family)
-        parts = [f"all held, with it missed by {' or '.join(margins)}"]
+        parts = [f"all held, with it missed by {' or '.join(margins)}" if margins else "all held"]
+    if ablation.too_weak_for:
+        parts += [f"it is too weak, and follows from the gap {ablation.too_weak_for}"]
     lost = len(ablation.steps_lost)
     steps = f"{lost or 'no'} step{'s' * (lost > 1)} lost"
     return "; ".join([*(parts or ["no main claim to simulate"]), steps])

@@ -59,11 +59,13 @@ class Model:
         overall = float(np.average(by_feature, weights=setting.rho))
         return self._by_tier(by_feature) | {"overall": overall}
 
+    def noise(self, sigma: float) -> Array:
+        """The size of what a fresh Gaussian patch with this deviation adds to f."""
+        return sigma * np.sqrt(np.linalg.diagonal(self.covariance)).sum(axis=-1)
+
     def shares(self) -> tuple[Array, Array, Array]:
         """The sizes of what a feature (..., K), the feature noise and Gaussian noise add to f."""
-        setting = self.setting
-        sigmas = setting.sigma_d + (setting.P - 2) * setting.sigma_b
-        noise = sigmas * np.sqrt(np.linalg.diagonal(self.covariance)).sum(axis=-1)
+        noise = self.noise(self.setting.sigma_d + (self.setting.P - 2) * self.setting.sigma_b)
         return self._margins().mean(axis=-2), np.abs(self._feature_noise()).mean(axis=-1), noise
 
     def _feature_noise(self) -> Array:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,23 @@ class Worst:
     small: Number
     large: Number
     broken: bool
+
+
+class Score(NamedTuple):
+    """Orders comparisons by how near they are to failing. `value` is 0 at the bound."""
+
+    rank: int
+    value: float
+
+
+NO_SCORE = Score(-1, 0.0)
+
+
+def score(small: Number, large: Number) -> Score:
+    """By the ratio where that means something, and otherwise by the difference."""
+    if 0 < (closeness := ratio(small, large)) < math.inf:
+        return Score(1, math.log(closeness))
+    return Score(2 if closeness else 0, as_float(small) - as_float(large) if small != large else 0)
 
 
 def ratio(observed: Number, allowed: Number) -> float:
@@ -55,7 +72,11 @@ def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -
         size = np.maximum(np.minimum(np.abs(low), np.abs(high)), np.abs(scale))
         broken = low - high > share * size + floor if share else exactly_broken
         closeness = np.nan_to_num((low - high) / (np.abs(low) + np.abs(high)))
-    index = np.argmax(closeness + 4.0 * broken)
+        closeness += 4.0 * broken
+        # Against a bound of 0 every entry is as near as another, but for its size.
+        index = np.argmax(
+            np.where(closeness == closeness.max(), np.nan_to_num(low - high), -np.inf)
+        )
     return Worst(float(low[index]), float(high[index]), bool(broken.any()))
 
 

@@ -45,6 +45,11 @@ def _exactly(value: Any) -> Number:
     return Fraction(*value.as_integer_ratio()) if is_beyond else float(value)
 
 
+def are_exact(array: NDArray[Any]) -> bool:
+    is_rational = (isinstance(each, Rational) for each in array.flat)
+    return array.dtype.kind in "biu" or (array.dtype == object and all(is_rational))
+
+
 def as_float(value: Number) -> float:
     try:
         return float(value)

@@ -144,6 +144,9 @@ class Comparison:
         slack = self.slack(orders)
         return slack > CONSTANT if self.strict else slack >= CONSTANT
 
+    def log10_ratio(self, log10s: Mapping[str, float]) -> float:
+        return log10_of(self.small, log10s) - log10_of(self.large, log10s)
+
 
 @dataclass(frozen=True)
 class Relation:
@@ -169,6 +172,4 @@ class Relation:
 
     def log10_ratio(self, log10s: Mapping[str, float]) -> float:
         """The side that should be small over the side that should be large."""
-        return max(
-            log10_of(each.small, log10s) - log10_of(each.large, log10s) for each in self.comparisons
-        )
+        return max(each.log10_ratio(log10s) for each in self.comparisons)

@@ -11,6 +11,7 @@ MAX_DEPTH = 12
 RELATIONS = "Compare with <<, <~, ~, >~, >>, or = o(…), O(…), Theta(…), Omega(…), omega(…)."
 
 _FUNCTIONS = ("sqrt", "log", "ln", "max", "min")
+_ANALYTIC = ("exp", "sin", "cos", "sinh", "cosh", "tanh")
 _LANDAU = r"(?:o|O|Theta|Omega|omega|Θ|Ω|ω)"
 _LOOKALIKES = str.maketrans("−–‐⋅·∙∗×÷∕⁄[]⪅≾⪆≿≃≍∼𝒪ℴ", "---*****///()≲≲≳≳~~~Oo")
 _FONT = r"\\(?:mathcal|mathrm|operatorname|text)\s*\{(\w+)\}"
@@ -97,11 +98,19 @@ GREEK_NAMES = {latin(chr(code)) for code in range(ord("α"), ord("ω") + 1)}
 
 def plain(text: str) -> str:
     """The text without LaTeX and lookalike signs. It keeps its length, so carets stay in place."""
+    _screen(text := unadorned(text))
+    return text
+
+
+def unadorned(text: str) -> str:
+    """As `plain`, without what only orders of growth refuse."""
     text = "".join(map(_upright, text.translate(_LOOKALIKES))).replace("$", " ")
     text = re.sub(_FONT, lambda found: found[1].rjust(len(found[0])), text)
     text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _command(found).rjust(len(found[0])), text)
     text = re.sub(r"_\{ *(\w+) *\}", lambda found: f"_{found[1]}".ljust(len(found[0])), text)
-    _screen(text)
+    for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
+        if depth > MAX_DEPTH:
+            raise Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
     return text
 
 
@@ -115,17 +124,14 @@ def _command(found: re.Match[str]) -> str:
     name = found[1]
     if name in _LATEX:
         return _LATEX[name]
-    if name.lower() in GREEK_NAMES or name in (*_FUNCTIONS, "exp", "tilde", "widetilde"):
+    if name.lower() in GREEK_NAMES or name in (*_FUNCTIONS, *_ANALYTIC, "tilde", "widetilde"):
         return name
     hint = did_you_mean(name, [*_LATEX, *GREEK_NAMES, *_FUNCTIONS])
     raise Slip(found.start(), f"This LaTeX command is not known here.{hint}")
 
 
 def _screen(text: str) -> None:
-    """Refuse what is too deep, and what the grammar would accept but misread."""
-    for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
-        if depth > MAX_DEPTH:
-            raise Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
+    """Refuse what the grammar would accept but misread."""
     for pattern, problem in _TRAPS:
         if trap := re.search(pattern, text):
             raise Slip(trap.start("at"), problem)

@@ -234,6 +234,15 @@ class Outline:
         self.errata = sorted(filter(is_erratum, results.claims), key=self._gravity)
         self.suspected = [c for c in results.claims if c.erratum and c.verdict == "inconclusive"]
 
+    @cached_property
+    def causes(self) -> list[list[ClaimResult]]:
+        """The errata that share a cause, each group in the place of its gravest."""
+        groups: dict[tuple[str, str], list[ClaimResult]] = {}
+        for claim in self.errata:
+            cause = claim.erratum.cause if claim.erratum else ""
+            groups.setdefault((claim.paper, cause) if cause else (claim.id, ""), []).append(claim)
+        return list(groups.values())
+
     @property
     def failure_counts(self) -> list[str]:
         return [counted(n, kind) for kind, n in Counter(map(failure_of, self.failures)).items()]

@@ -29,6 +29,9 @@ def summary(results: Results) -> Iterator[str]:
         if left:
             yield f"Of the asymptotic claims' {tried} families, {left} are open."
 
+    if proved := sum(claim.proved for claim in results.claims):
+        yield f"Of the claims that hold, {proved} {'is' if proved == 1 else 'are'} proved."
+
     notable = [
         claim
         for claim in results.claims
@@ -52,7 +55,7 @@ def _remark(claim: ClaimResult, results: Results) -> str:
     if claim.xfail is not None:
         return f"marked xfail: {claim.xfail}".removesuffix(": ")
     if claim.control == "missed":
-        return "CONTROL MISSED"
+        return ": ".join(filter(None, ["CONTROL MISSED", "; ".join(claim.unguarded)]))
     if claim.verdict == "holds":
         return f"families: {claim.families}"
     if claim.verdict != "refuted":
@@ -60,4 +63,5 @@ def _remark(claim: ClaimResult, results: Results) -> str:
     if claim.erratum is None:
         return f"NOT RECORDED: {claim.counterexample}" if claim.counterexample else ""
     repaired = any(c.corrects == claim.id and c.verdict == "holds" for c in results.claims)
-    return f"erratum ({claim.erratum.kind}){', repaired' * repaired}"
+    remark = f"erratum ({claim.erratum.kind}){', repaired' * repaired}"
+    return ": ".join(filter(None, [remark, claim.erratum.cause]))

@@ -181,6 +181,8 @@ class ClaimResult(Record):
     basis: Basis
     statement: str
     """Plain text, with LaTeX between dollar signs."""
+    proved: bool = False
+    """By a certificate, by `prove`, or by exact arithmetic on every possible input."""
     where: str = ""
     main: bool = False
     """Whether this is one of the paper's main theorems, or a part of one."""
@@ -193,10 +195,14 @@ class ClaimResult(Record):
     erratum: Erratum | None = None
     control: Literal["caught", "missed"] | None = None
     control_statement: str | None = None
+    unguarded: list[str] = []
+    """The comparisons that `--controls` could not show able to fail."""
     premises: list[Premise] = []
     effort: dict[str, int] = {}
     measurements: dict[str, JsonValue] = {}
     tightest: Observation | None = None
+    rounding: Observation | None = None
+    """A violation that never rose clear of the check's own noise."""
     onset: float | None = None
     counterexample: Counterexample | None = None
     at_parameters: list[Observation] = []

@@ -4,7 +4,7 @@ import dataclasses
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -180,3 +180,20 @@ def _record_type(kind: str, home: str) -> type:
         ):
             return found
     raise Unreadable(f"the checks define no {name}")
+
+
+def floats_in(stored: JsonValue) -> list[float]:
+    """Of an encoded input, in order."""
+    if isinstance(stored, dict | list):
+        entries = stored.values() if isinstance(stored, dict) else stored
+        return [each for entry in entries for each in floats_in(entry)]
+    return [stored] if isinstance(stored, float) else []
+
+
+def with_floats(stored: Any, floats: Iterator[float]) -> Any:
+    """The encoded input with others in place of its own."""
+    if isinstance(stored, dict):
+        return {name: with_floats(each, floats) for name, each in stored.items()}
+    if isinstance(stored, list):
+        return [with_floats(each, floats) for each in stored]
+    return next(floats) if isinstance(stored, float) else stored

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from hypothesis import given
-
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Relation
 from theory.orders.family import Family
 from theory.orders.steps import find_witness
 from theory.orders.strategies import admissible_families
-from theory.search.inputs import configured
+from theory.search.inputs import Given, Inputs, Search
+from theory.simulate.seeds import seeded
 
 
 def witness_family(
@@ -23,13 +22,14 @@ def witness_family(
 def drawn_families(assumptions: Assumptions, around: Family, count: int, seed: int) -> list[Family]:
     drawn: list[Family] = []
 
-    @given(admissible_families(assumptions, around))
-    def collect(family: Family) -> None:
-        if family != around and family not in drawn:
-            drawn.append(family.changing(f"{family.name}, no. {len(drawn) + 1}", {}))
+    search = Search(count, seeded(seed, "families"))
 
-    with configured(collect, examples=2 * count, seed=seed):
-        collect()
+    def collect(inputs: Inputs) -> None:
+        if (family := inputs["family"]) != around and family not in drawn:
+            drawn.append(family.changing(f"{family.name}, no. {len(drawn) + 1}", {}))
+            search.spent += 1
+
+    search.run(Given({"family": admissible_families(assumptions, around)}), collect)
     return drawn[:count]
 
 

@@ -1,97 +1,174 @@
-"""Drive a `@given` function so that it draws the same inputs wherever and whenever it runs.
+"""Draw a `@given` function's inputs, the same ones wherever and whenever it runs."""
 
-This is the one module that touches Hypothesis's internals; tests/search/test_inputs.py fails if
-a release moves them.
-"""
-
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
-from inspect import signature
+from inspect import Parameter, signature
 from typing import Any
-from unittest.mock import patch
 
 import hypothesis
+import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
+from hypothesis.strategies import SearchStrategy
 
-_EXPLICIT = "hypothesis_explicit_examples"
+from theory.judging.comparisons import Score
+from theory.search import backend
+from theory.search.choices import Choices, FromPoint, Odometer
+from theory.search.climber import Climber
+
+__tracebackhide__ = True
+
+Inputs = dict[str, Any]
+
+# Cases that are repeats, or miss the premises, may take so many times the budget.
+_SPARE = 6
+
+
+class _Enough(BaseException):
+    """Ends a test from within. Not an `Exception`, which Hypothesis would take for a failure."""
 
 
 def is_search(check: Any) -> bool:
     return hypothesis.is_hypothesis_test(check)
 
 
-def examples_asked(check: Any) -> int | None:
+@dataclass(frozen=True)
+class Given:
+    """What the decorators of a test say. They are read, and the test is left as it is."""
+
+    strategies: Mapping[str, SearchStrategy[Any]]
+    explicit: Sequence[Inputs] = ()
+    examples: int | None = None
     """The `max_examples` of its own `@settings`, if that gives one."""
-    asked = [
-        each._hypothesis_internal_use_settings.max_examples
-        for each in _layers(check)
-        if getattr(each, "_hypothesis_internal_settings_applied", False)
-    ]
-    return next((each for each in asked if each != hypothesis.settings().max_examples), None)
+
+    @classmethod
+    def of(cls, check: Any) -> "Given":
+        layers, handle = _layers(check), check.hypothesis
+        parameters = signature(handle.inner_test).parameters.values()
+        names = [each.name for each in parameters if each.kind is Parameter.POSITIONAL_OR_KEYWORD]
+        explicit = {
+            id(each): dict(zip(names[::-1], each.args[::-1], strict=False)) | each.kwargs
+            for layer in layers
+            for each in getattr(layer, "hypothesis_explicit_examples", ())
+            if not each.raises
+        }
+        asked = {
+            each._hypothesis_internal_use_settings.max_examples
+            for each in layers
+            if getattr(each, "_hypothesis_internal_settings_applied", False)
+        } - {hypothesis.settings().max_examples}
+        return cls(handle._given_kwargs, [*explicit.values()], min(asked, default=None))
 
 
 def _layers(check: Any) -> list[Any]:
-    """The function and those that it wraps, down to the one that `@given` has made."""
+    """The claim's function and those that it wraps, down to the one that `@given` has made."""
     layers = [getattr(check, "__func__", check)]
     while is_search(inner := getattr(layers[-1], "__wrapped__", None)):
         layers.append(inner)
     return layers
 
 
-@contextmanager
-def configured(check: Any, *, examples: int, seed: int, once: bool = False) -> Iterator[None]:
-    """Fix the test's settings and seed. Every field is set, since `CI` changes the defaults.
+def with_body(check: Any, arguments: Inputs, use: Callable[[Callable[..., None]], None]) -> None:
+    """Call `use` on the function under `@given`, which then lacks only its drawn arguments."""
+    handle, body = check.hypothesis, check.hypothesis.inner_test
+    if len(_layers(check)) <= 2:
+        return use(partial(body, *filter(None, [getattr(check, "__self__", None)]), **arguments))
 
-    `once` is for a body that ignores what is drawn.
-    """
-    *_, test = layers = _layers(check)
-    phases = (Phase.explicit, Phase.generate, Phase.target, Phase.shrink)
-    explicit = (each for layer in layers for each in getattr(layer, _EXPLICIT, ()))
-    # `@settings` refuses to decorate a function twice, and the profile is only known now.
+    # A user's decorator lies over `@given`, and must be in force. Hypothesis has a hook for that.
+    raised: list[BaseException] = []
+
+    def once(*positional: Any, **named: Any) -> None:
+        try:
+            fixed = {name: named[name] for name in named.keys() - handle._given_kwargs.keys()}
+            use(partial(body, *positional, **fixed))
+        except BaseException as error:
+            raised.append(error)
+        raise _Enough
+
+    handle.inner_test = once
+    try:
+        with suppress(_Enough):
+            check(**arguments)
+    finally:
+        handle.inner_test = body
+    for error in raised:
+        raise error
+    return None
+
+
+@dataclass
+class Search:
+    """Counts through a small domain, and climbs any other."""
+
+    budget: int
+    rng: np.random.Generator
+    enumerable: int = 0
+    """A domain of so many cases is exhausted, even if they are more than the budget."""
+    spent: int = 0
+    """The caller counts the cases that were worth something."""
+    scores: Mapping[Hashable, Score] = field(default_factory=dict)
+    """The caller sets those of each case."""
+    proposed: int = 0
+
+    def __post_init__(self) -> None:
+        self._odometer = Odometer(max(self.budget, self.enumerable))
+        self._climber = Climber(self.rng, self.budget)
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self._odometer.is_exhausted
+
+    def run(self, given: Given, test: Callable[[Inputs], None], *, shrink: bool = True) -> None:
+        """If `test` raises, Hypothesis shrinks its inputs and raises that again."""
+        phases = [Phase.explicit, Phase.generate, *[Phase.shrink] * shrink]
+        token = backend.next_case.set(self._next_case)
+        try:
+            with suppress(_Enough):
+                _as_test(given, test, phases)()
+        finally:
+            backend.next_case.reset(token)
+
+    @contextmanager
+    def _next_case(self) -> Iterator[Choices]:
+        odometer, self.scores = self._odometer, {}
+        is_spent = self.spent >= self.budget or self.proposed >= _SPARE * max(self.budget, 20)
+        if odometer.is_exhausted or (odometer.is_endless and is_spent):
+            raise _Enough
+        self.proposed += 1
+        is_climbing = odometer.is_endless
+        try:
+            yield FromPoint(self._climber.point) if is_climbing else odometer
+        finally:
+            self._climber.tell(self.scores) if is_climbing else odometer.advance()
+
+
+def run_once(test: Callable[[], None]) -> None:
+    """Call it where `assume`, `note` and the like may be used."""
+    only = Given({"nothing": hypothesis.strategies.none()}, [{"nothing": None}])
+    _as_test(only, lambda _: test(), [Phase.explicit])()
+
+
+def _as_test(
+    given: Given, test: Callable[[Inputs], None], phases: list[Phase]
+) -> Callable[[], None]:
+    def case(**drawn: Any) -> None:
+        test(drawn)
+
+    made = hypothesis.given(**given.strategies)(case)
+    for inputs in given.explicit:
+        made = hypothesis.example(**inputs)(made)
+    # Every field is set, since `CI` changes the defaults.
     settings = hypothesis.settings(
-        max_examples=examples,
+        max_examples=10**9,
         derandomize=False,
         database=None,
         verbosity=Verbosity.quiet,
-        phases=[Phase.generate] if once else phases,
+        phases=phases,
         report_multiple_bugs=False,
-        suppress_health_check=[c for c in HealthCheck if once or c.name != "filter_too_much"],
+        suppress_health_check=list(HealthCheck),
         deadline=None,
         print_blob=False,
-        backend="hypothesis",
+        backend=backend.NAME,
     )
-    changes = {
-        "_hypothesis_internal_use_settings": settings,
-        "_hypothesis_internal_use_seed": seed,
-        _EXPLICIT: list({id(each): each for each in explicit}.values()),
-    }
-    # Hypothesis mixes in the literals of whichever modules happen to be imported, which would
-    # make the draws depend on the selection of claims and on the number of workers.
-    providers.CONSTANTS_CACHE.cache.clear()
-    try:
-        with (
-            patch.dict(vars(test), changes),
-            patch.object(providers, "_get_local_constants", Constants),
-        ):
-            yield
-    finally:
-        providers.CONSTANTS_CACHE.cache.clear()
-
-
-@contextmanager
-def intercepted(check: Any, around: Callable[..., None]) -> Iterator[None]:
-    """In place of the body, call `around(body, drawn)`, where the body has its other arguments."""
-    handle, others = check.hypothesis, signature(_layers(check)[-1]).parameters
-    body = handle.inner_test
-
-    def intercept(*positional: Any, **named: Any) -> None:
-        __tracebackhide__ = True
-        drawn = {name: each for name, each in named.items() if name not in others}
-        fixed = {name: each for name, each in named.items() if name in others}
-        around(partial(body, *positional, **fixed), drawn)
-
-    with patch.object(handle, "inner_test", intercept):
-        yield
+    return hypothesis.seed(0)(settings(made))

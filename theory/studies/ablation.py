@@ -1,7 +1,8 @@
 """Drop each assumption in turn, and see what the proofs and the theorems lose."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal
 
 from joblib import delayed
@@ -23,7 +24,8 @@ Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "error"]
 `broken` has a bound that fails at the last rung reached, though not clearly for good."""
 
 # A ladder is judged by its top rungs, which every profile has.
-_PROFILE = PROFILES["quick"]
+_PROFILE = replace(PROFILES["quick"], effort=1)
+_FURTHER = Fraction(4)
 
 
 class Trial(Record):
@@ -33,7 +35,7 @@ class Trial(Record):
     outcome: Outcome
     detail: str
     family: Breach | None
-    """None stands for the scenario's own."""
+    """None stands for the scenario's own, or for a search of finite settings."""
     measurements: dict[str, JsonValue]
     """Those that are not as on the scenario's family."""
 
@@ -46,6 +48,8 @@ class Ablation(Record):
     """Whether it is a reading of the paper, and not its text."""
     conclusion: Conclusion
     follows_from: list[str] | None
+    too_weak_for: str | None = None
+    """A step that the proofs need and the assumptions lack, and which would imply this one."""
     steps_lost: list[str]
     families: list[Breach]
     """The widest breach; of a Θ, one for each side."""
@@ -56,7 +60,7 @@ class Study(Record):
     """One paper's ablations."""
 
     baseline: list[Trial]
-    """The main asymptotic claims with nothing dropped. Only those that held are tried further."""
+    """The main claims with nothing dropped. Only those that held are tried further."""
     assumptions: dict[str, Ablation]
 
     @property
@@ -82,6 +86,9 @@ class Simulator:
 
     def run(self, claim: str, dropped: str | None, moved: Mapping[str, str]) -> ClaimResult:
         section = self.section
+        orders = section.parsed_family().changing("", moved).orders
+        sides = section.parsed_assumptions().relations[dropped].comparisons if dropped else ()
+        broken = next((each for each in sides if not each.holds(orders)), None)
         kept = {name: text for name, text in section.assumptions.items() if name != dropped}
         edited = section.model_copy(
             update={"assumptions": kept, "family": {**section.family, **moved}}
@@ -89,7 +96,7 @@ class Simulator:
         sections = self.scenario.sections | {self.paper: edited}
         scenario = self.scenario.model_copy(update={"sections": sections})
         return self.checkers[claim](
-            Run(scenario, _PROFILE, self.seed, self.store, only_own_family=True)
+            Run(scenario, _PROFILE, self.seed, self.store, only_own_family=True, broken=broken)
         )
 
 
@@ -126,10 +133,14 @@ def _ablation(
 ) -> Ablation:
     assumptions, outcomes = section.parsed_assumptions(), {trial.outcome for trial in trials}
     others = assumptions.without(name)
+    steps, relation = section.parsed_steps(), assumptions.relations[name]
+    gaps = (gap for t in trials if t.outcome == "confounded" and t.family for gap in t.family.gaps)
+    stronger = (gap for gap in gaps if others.adding({gap: steps[gap]}).imply(relation))
+    too_weak_for = None if "fails" in outcomes else next(stronger, None)
     conclusion: Conclusion = "undecided"
     if not sides:
         conclusion = "redundant"
-    elif "fails" in outcomes:
+    elif "fails" in outcomes or too_weak_for:
         conclusion = "needed"
     elif outcomes == {"held"}:
         conclusion = "proof-only"
@@ -138,10 +149,9 @@ def _ablation(
         reading=name in assumptions.readings,
         conclusion=conclusion,
         follows_from=follows_from(assumptions, name),
+        too_weak_for=too_weak_for,
         steps_lost=[
-            key
-            for key, step in section.parsed_steps().items()
-            if assumptions.imply(step) and not others.imply(step)
+            key for key, step in steps.items() if assumptions.imply(step) and not others.imply(step)
         ],
         families=[side[0] for side in sides],
         trials=trials,
@@ -154,7 +164,11 @@ def _try(simulator: Simulator, name: str, widest_first: list[Breach], before: Cl
     for breach in widest_first:
         result = simulator.run(before.id, name, breach.moved)
         outcome, detail = _judge(result)
-        if outcome == "held" and _ratios(result) == _ratios(before):
+        if before.effort.get("settings"):
+            return Trial(
+                claim=before.id, outcome=outcome, detail=detail, family=None, measurements={}
+            )
+        if outcome == "held" and _is_blind(simulator, name, breach, result, before):
             outcome, detail = "undecided", "the check is blind to the change: no number in it moved"
         if outcome == "fails" and breach.gaps:
             outcome = "confounded"
@@ -168,9 +182,24 @@ def _try(simulator: Simulator, name: str, widest_first: list[Breach], before: Cl
     return refused[0]
 
 
+def _is_blind(
+    simulator: Simulator, name: str, breach: Breach, result: ClaimResult, before: ClaimResult
+) -> bool:
+    """A check may ignore a symbol only within a range. Then it notices a far larger move."""
+    if _ratios(result) != _ratios(before):
+        return False
+    own, moved = simulator.section.parsed_family(), Family(breach.moved)
+    further = {
+        symbol: str(order + (order - own.orders[symbol]) * _FURTHER)
+        for symbol, order in moved.orders.items()
+    }
+    return _ratios(simulator.run(before.id, name, further)) == _ratios(before)
+
+
 def _judge_baseline(result: ClaimResult) -> Trial:
     outcome, detail = _judge(result)
-    if outcome != "error" and not any(ladder.formulas for ladder in result.ladders):
+    follows = result.effort.get("settings") or any(each.formulas for each in result.ladders)
+    if outcome != "error" and not follows:
         outcome, detail = "undecided", "its check does not follow the family"
     return Trial(claim=result.id, outcome=outcome, detail=detail, family=None, measurements={})
 

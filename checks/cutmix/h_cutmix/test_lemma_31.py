@@ -53,6 +53,7 @@ def test_root(evidence, equations, z):
     where="Lemma 31",
     uses=lemmas("31.root", "31.curve-decreases"),
     control="the lower bound lacks its factor $1/P$",
+    examples=200,
 )
 @given(equations=EQUATIONS)
 def test_bounds(evidence, equations):
@@ -72,6 +73,7 @@ def test_bounds(evidence, equations):
     where="Proof of Lemma 31",
     uses=lemmas("9.balance"),
     control=r"the upper end is $\log 9$ alone",
+    examples=300,
 )
 @given(equations=EQUATIONS, z=OUTPUTS)
 def test_brackets(evidence, equations, z):

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 
 from theory import claim
 from theory.cutmix.lemmas.convexity import ConvexLoss
-from theory.strategies import magnitudes, seeds
+from theory.strategies import magnitudes, reals, seeds
 
 from .._strategies import data_in_e_init, small_settings
 
@@ -17,15 +17,18 @@ from .._strategies import data_in_e_init, small_settings
     where="Lemma 32",
     uses=["cutmix.h2.strong-convexity"],
     control=r"$\hat Z$ has the printed sign on the negative features",
-    examples=20,
+    examples=30,
 )
-@given(setting=small_settings(largest_P=4), share=magnitudes(1e-3, 1), key=seeds())
-def test_lemma_32(evidence, setting, share, key):
+@given(setting=small_settings(), share=magnitudes(1e-3, 1), tilt=reals(0, 1), key=seeds())
+def test_lemma_32(evidence, setting, share, tilt, key):
     h = ConvexLoss(data_in_e_init(evidence, setting, key))
     largest = np.abs(h.Z_hat).max() / 2
-    # Move along the flattest direction, by as much as the premise allows.
-    curvatures, directions = np.linalg.eigh(h.hessian(h.Z_hat))
-    Z = h.Z_hat + share * largest * h.mu / curvatures[0] * directions[:, 0]
+    # Between the flattest direction and a random one, by as much as the premise allows.
+    curvatures, directions = np.linalg.eigh(hessian := h.hessian(h.Z_hat))
+    way = (1 - tilt) * directions[:, 0] + tilt * evidence.rng(key, "way").normal(
+        size=len(curvatures)
+    )
+    Z = h.Z_hat + share * largest * h.mu / np.linalg.norm(hessian @ way) * way
     epsilon = np.linalg.norm(h.gradient(Z)) / h.mu
     assume(epsilon < largest)
     printed = np.where(np.arange(len(Z)) < 2 * setting.K, np.abs(h.Z_hat), h.Z_hat)

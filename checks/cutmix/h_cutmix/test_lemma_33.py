@@ -9,7 +9,7 @@ from theory import claim
 from theory.cutmix.engines.dense import Dense
 from theory.strategies import magnitudes, seeds
 
-from .._common import lemmas, steps
+from .._common import DEFINITION_2, LOSS, lemmas, steps
 from .._strategies import BOUNDED, data_in_e_init, small_settings, weights
 
 
@@ -31,3 +31,18 @@ def test_lemma_33(evidence, setting, scale, apart, key):
     change = np.linalg.norm(gradient(W + gap) - gradient(W))
     L = 9 * setting.P * setting.sigma_d**2 * setting.d / setting.r
     evidence.at_most(change, L * np.linalg.norm(gap), "the change in the gradient", scale=setting.D)
+
+
+@claim(
+    "cutmix.lemma-33.scalars",
+    statement=r"""$|\ell'| \le 1$ and $0 < \ell'' \le 1/4$. $\phi$ is 1-Lipschitz, and $\phi'$ is
+    $1/r$-Lipschitz.""",
+    basis="exact",
+    where="Proof of Lemma 33",
+    control=r"$\phi'$ is 1-Lipschitz",
+)
+def test_scalars(evidence):
+    r = evidence.choose("r", control="1")
+    evidence.prove("|l'(z)| <= 1 and 0 < l2(z) <= 1/4", given=LOSS)
+    evidence.prove("|phi(x) - phi(y)| <= |x - y|", given=DEFINITION_2)
+    evidence.prove(f"|phi'(x) - phi'(y)| <= |x - y|/{r}", given=DEFINITION_2)

@@ -7,7 +7,7 @@ from theory import claim
 from theory.cutmix.lemmas.smoothness import summed_over
 from theory.strategies import magnitudes, seeds
 
-from .._common import lemmas, steps
+from .._common import LOSS, lemmas, steps
 from .._strategies import BOUNDED, data_in_e_init, small_settings, weights
 
 
@@ -16,7 +16,7 @@ from .._strategies import BOUNDED, data_in_e_init, small_settings, weights
     statement=r"""$\|\nabla\sum_{i \in V_{s,k}}\ell(y_i f(X_i))\|^2 \le 8P^2\sigma_d^2 d\,|V_{s,k}|
     \sum_{i \in V_{s,k}}\ell(y_i f(X_i))$ for every $W$.""",
     where="Lemma 35",
-    uses=[*lemmas("9.norms"), *steps("dominant-norm", "feature-noise-norm")],
+    uses=[*lemmas("9.norms", "35.loss"), *steps("dominant-norm", "feature-noise-norm")],
     control=r"$\sigma_b$ in place of $\sigma_d$",
     examples=60,
 )
@@ -31,3 +31,14 @@ def test_lemma_35(evidence, setting, scale, key):
         evidence.at_most(
             np.sum(gradient**2), 8 * P**2 * sigma**2 * d * V * loss, "the squared gradient"
         )
+
+
+@claim(
+    "cutmix.lemma-35.loss",
+    statement=r"$\ell'(z)^2 \le -\ell'(z) \le \ell(z)$ for all real $z$.",
+    basis="exact",
+    where="Proofs of Lemmas 35 and 36",
+    control=r"$-\ell' \le \ell/2$",
+)
+def test_loss(evidence):
+    evidence.prove(f"l'(z)^2 <= -l'(z) <= l(z)/{evidence.choose(1, control=2)}", given=LOSS)

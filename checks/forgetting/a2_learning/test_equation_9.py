@@ -9,7 +9,9 @@ from theory.forgetting.data import draw, first_split, misalignment, second_split
 from theory.forgetting.dynamics import flow
 from theory.forgetting.max_margin import by_cvxpy
 
-from ..region import Region
+from .._common import (
+    some_settings,
+)
 
 TAUS = (1e2, 1e3, 1e4, 1e5, 1e6, 1e7)
 MEAN_CLASSIFIER = "ŵ replaced by the multiple of Σ y x that has its length"
@@ -50,7 +52,7 @@ def residuals_are_bounded(evidence, growths):
 )
 def test_equation_9(evidence):
     growths, curves = [], []
-    for setting in Region(evidence).settings():
+    for setting in some_settings(evidence):
         (A,) = draw(setting, evidence.rng("equation-9", str(setting)), 1, first_split(setting.n))
         growth, angles = follow(evidence, A, np.zeros_like(A.signed[:, 0]))
         growths.append(growth)
@@ -73,7 +75,7 @@ def test_equation_9(evidence):
 )
 def test_equation_13(evidence):
     growths = []
-    for setting in Region(evidence).settings():
+    for setting in some_settings(evidence):
         rng = evidence.rng("equation-13", str(setting))
         A, B = draw(setting, rng, 1, first_split(setting.n), second_split(setting.n))
         growths.append(follow(evidence, B, A.weights(flow(A, [setting.tau_A])[:, 0]))[0])

@@ -6,7 +6,9 @@ from theory import claim
 from theory.forgetting.data import M, draw, first_split
 from theory.forgetting.dynamics import flow
 
-from ..region import Region
+from .._common import (
+    chance_at_most,
+)
 
 
 @claim(
@@ -26,7 +28,7 @@ def test_lemma_1(evidence):
         margins[..., M] *= evidence.choose(1, control=-1)
         return (margins < 1).any(axis=(1, 2))
 
-    Region(evidence).probability_at_most(unfitted, lambda s: s.delta, "a margin below 1")
+    chance_at_most(evidence, unfitted, lambda s: s.delta, "a margin below 1")
     evidence.note(
         r"""The time is ours: $d\sigma^2 t = 4en$. The loss is below $1/(\gamma^2 t)$, and under A.3
         the squared margin $\gamma^2$ is above $d\sigma^2/(4n)$."""

@@ -6,7 +6,9 @@ from theory import claim
 from theory.forgetting.concentration import largest_overlap
 from theory.forgetting.data import draw, second_split
 
-from ..region import Region
+from .._common import (
+    chance_at_most,
+)
 
 c = 2
 
@@ -26,6 +28,10 @@ def test_corollary_1(evidence):
         logarithm = evidence.choose(setting.log_n_delta, control=1)
         return largest_overlap(B) >= c * setting.sigma**2 * math.sqrt(setting.d * logarithm)
 
-    Region(evidence).probability_at_most(
-        overlapping, lambda setting: setting.delta / 6, "a pair overlaps more", trials=1000
+    chance_at_most(
+        evidence,
+        overlapping,
+        lambda setting: setting.delta / 6,
+        "a pair overlaps more",
+        trials=1000,
     )

@@ -20,6 +20,7 @@ c, c_0 = 1 / 4, (1 - math.log(2)) / 2
     where="Lemma 3",
     uses=["forgetting.theorem-5", "forgetting.theorem-6"],
     control="z₁ and z₂ are one vector",
+    examples=300,
 )
 @given(d=sizes(5, 1e6), deviations=magnitudes(1.7, 30))
 def test_lemma_3(evidence, d, deviations):

@@ -6,7 +6,9 @@ from itertools import count
 from theory import claim
 from theory.forgetting.concentration import square_tail
 
-from ..region import Region
+from .._common import (
+    region,
+)
 
 
 def any_of(n, chance):
@@ -22,12 +24,13 @@ def any_of(n, chance):
     control="all coordinates of a noise vector are the same draw",
 )
 def test_lemma_4(evidence):
-    def sides(setting):
+    def check(setting):
         d = evidence.choose(setting.d, control=1)
         chance = square_tail(d, math.sqrt(setting.D / d), setting.D / 2)
-        return any_of(setting.n, chance), setting.delta / 6
+        what = f"the exact chance of a norm outside ({setting})"
+        evidence.at_most(any_of(setting.n, chance), setting.delta / 6, what)
 
-    Region(evidence).at_most(sides, "the exact chance of a norm outside")
+    region(evidence).search(check, count=30)
 
     own = evidence.parameters
     least = next(d for d in count(1) if any_of(own.n, square_tail(d, 1, d / 2)) <= own.delta / 6)

@@ -9,7 +9,10 @@ from theory.forgetting.concentration import witness_terms
 from theory.forgetting.data import R, draw, first_split
 from theory.forgetting.max_margin import separable
 
-from ..region import SMALLEST, Region
+from .._common import (
+    chance_at_most,
+    region,
+)
 
 c_1 = 2
 """Corollary 1's constant."""
@@ -34,7 +37,7 @@ def test_lemma_5(evidence):
         setting = evidence.choose(setting, control=setting.but(d=3, k=1, mu=setting.sigma))
         return ~separable(first(setting, rng, runs))
 
-    Region(evidence).probability_at_most(inseparable, lambda s: s.delta, "no hyperplane separates")
+    chance_at_most(evidence, inseparable, lambda s: s.delta, "no hyperplane separates")
     evidence.note(r"Any $n \le d$ Gaussian points are separable, with probability 1.")
 
 
@@ -53,7 +56,7 @@ def test_witness(evidence):
         margins, _ = witness_terms(first(evidence.choose(setting, control=strong), rng, runs))
         return (margins <= 0).any(axis=1)
 
-    Region(evidence).probability_at_most(wrong, lambda s: s.delta, "the witness errs")
+    chance_at_most(evidence, wrong, lambda s: s.delta, "the witness errs")
 
 
 @claim(
@@ -74,7 +77,7 @@ def test_expansion(evidence):
         margins, written = witness_terms(first(setting, rng, runs))
         return np.abs(margins - written)[:, R] > ROUNDING * setting.D
 
-    Region(evidence).probability_at_most(unequal, lambda s: s.delta, "the two sides differ")
+    chance_at_most(evidence, unequal, lambda s: s.delta, "the two sides differ")
 
 
 @claim(
@@ -94,7 +97,7 @@ def test_expansion_corrected(evidence):
         written -= evidence.choose(0, control=(A.z**2).sum(axis=-1))
         return (np.abs(margins - written) > setting.D / setting.C).any(axis=1)
 
-    Region(evidence).probability_at_most(far, lambda s: s.delta, "the terms left out are larger")
+    chance_at_most(evidence, far, lambda s: s.delta, "the terms left out are larger")
 
 
 @claim(
@@ -112,11 +115,11 @@ def test_expansion_corrected(evidence):
     ),
 )
 def test_lower_bound(evidence):
-    def sides(setting):
-        return c_1 * setting.n * math.sqrt(setting.D * setting.log_n_delta), setting.D / 2
+    def check(setting):
+        subtracted = c_1 * setting.n * math.sqrt(setting.D * setting.log_n_delta)
+        evidence.at_most(subtracted, setting.D / 2, f"the term subtracted ({setting})")
 
-    quiet = [lambda C: SMALLEST | {"sigma": 1 / C}]
-    Region(evidence).at_most(sides, "the term subtracted", also_along=quiet)
+    region(evidence).search(check, count=150)
 
 
 @claim(
@@ -141,6 +144,20 @@ def test_lower_bound_corrected(evidence):
         margins = A.gram @ evidence.choose(np.ones(n), control=A.y)
         return (margins < setting.sigma**2 * bound).any(axis=1) | (bound <= 0)
 
-    Region(evidence).probability_at_most(
-        below, lambda s: s.delta, "the bound is broken or not positive", trials=40
+    chance_at_most(
+        evidence, below, lambda s: s.delta, "the bound is broken or not positive", trials=40
     )
+
+
+@claim(
+    "forgetting.lemma-5.positive",
+    statement=r"""Under A.3 with $C \ge 20$, the repaired lower bound on the witness's margins is
+        positive.""",
+    basis="exact",
+    where="Proof of Lemma 5",
+    control=r"$C \ge 16$",
+)
+def test_positive(evidence):
+    # s is kμ²/σ², and L is log(n/δ).
+    A_3 = ["C n s <= d", "C n^2 L <= d", f"C >= {evidence.choose(20, control=16)}"]
+    evidence.prove("d/2 - n s - 2 n sqrt(d L) > 0", given=[*A_3, "n >= 1", "s > 0", "L > 0"])

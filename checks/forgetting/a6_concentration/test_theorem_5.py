@@ -37,3 +37,15 @@ def test_theorem_5(evidence, terms, deviations):
     evidence.at_most(gaussian_tail(np.linalg.norm(weights), t), bound, "the tail for Gaussians")
     evidence.at_most(sign_sum_tail(weights, t), bound, "the tail for signs")
     evidence.note(r"The paper calls $K$ the variance, and then rightly sets $K = \sigma$.")
+
+
+@claim(
+    "forgetting.theorem-5.chernoff",
+    statement=r"""A fair sign has $E e^{s\theta} \le e^{s^2/2}$, as a standard Gaussian has. So
+        Chernoff's method gives the theorem with $c_0 = 1/2$.""",
+    basis="exact",
+    where="Theorem 5, our constant",
+    control=r"$e^{s^2/3}$",
+)
+def test_chernoff(evidence):
+    evidence.prove(f"cosh(s) <= exp(s^2/{evidence.choose(2, control=3)})")

@@ -29,3 +29,16 @@ def test_theorem_6(evidence, d, sigma, deviations):
     tail = evidence.choose(square_tail(d, sigma, t), control=square_tail(1, sigma * d**0.5, t))
     evidence.at_most(tail, bound, "the tail")
     evidence.note("Other sub-exponential variables are not tried: the paper uses none.")
+
+
+@claim(
+    "forgetting.theorem-6.chernoff",
+    statement=r"""Chernoff's exponent for $\|z\|^2 = (1 + x) d\sigma^2$ is $(x - \log(1 + x))/2$ in
+        each coordinate. That is at least $c_1\min(x^2, |x|)$ for $c_1 = (1 - \log 2)/2$.""",
+    basis="exact",
+    where="Theorem 6, our constant",
+    control="$c_1 = 1/6$",
+)
+def test_chernoff(evidence):
+    c_1 = evidence.choose("(1 - log(2))/2", control="1/6")
+    evidence.prove(f"(x - log(1 + x))/2 >= ({c_1}) min(x^2, |x|)", given=["x > -1"])

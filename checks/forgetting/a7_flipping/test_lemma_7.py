@@ -1,10 +1,15 @@
 """Lemma 7: the mislabeled and the rare example are support vectors."""
 
-from theory import claim
+from hypothesis import given
+
+from theory import Erratum, claim
 from theory.forgetting.data import M, R, draw, first_split
 from theory.forgetting.max_margin import coefficients
 
-from ..region import Region
+from .._common import (
+    chance_at_most,
+)
+from ..small import small_samples
 
 
 def idle(setting, rng, runs):
@@ -18,9 +23,29 @@ def without_A3(setting, d_per_n):
 
 
 @claim(
+    "forgetting.lemma-7.separable",
+    statement="If a first split is separable, its mislabeled and rare example are support vectors.",
+    where="Lemma 7",
+    erratum=Erratum(
+        kind="gap",
+        note=r"""Separability is not enough. The lemma needs A.3, and the words "with probability
+            $1 - \delta$". Its proof finds that a rare example which is no support vector is right
+            half of the time, and that alone contradicts nothing. Theorem 4 does assume A.3.""",
+        theorems_survive=True,
+    ),
+    examples=200,
+)
+@given(small=small_samples())
+def test_separable(evidence, small):
+    alpha = coefficients(small.separable_sample(evidence))[0]
+    evidence.require(all(alpha[[M, R]] > 0), "one of them is no support vector")
+
+
+@claim(
     "forgetting.lemma-7",
-    statement=r"""With probability $1 - \delta$, the mislabeled and the rare example are support
-        vectors of the first split.""",
+    corrects="forgetting.lemma-7.separable",
+    statement=r"""Under A.3, with probability $1 - \delta$, the mislabeled and the rare example
+        are support vectors of the first split.""",
     basis="statistical",
     where="Lemma 7",
     uses=[
@@ -37,8 +62,8 @@ def test_lemma_7(evidence):
         setting = evidence.choose(setting, control=without_A3(setting, 1))
         return idle(setting, rng, runs).any(axis=1)
 
-    Region(evidence).probability_at_most(
-        either_is_idle, lambda s: s.delta, "one of them is no support vector", trials=400
+    chance_at_most(
+        evidence, either_is_idle, lambda s: s.delta, "one of them is no support vector", trials=400
     )
 
     rows = []
@@ -47,8 +72,3 @@ def test_lemma_7(evidence):
         mislabeled, rare = idle(setting, evidence.rng("lemma-7", d_per_n), 400).mean(axis=0)
         rows.append({"d": setting.d, "mislabeled": mislabeled, "rare": rare})
     evidence.measure("share that is no support vector, at n = 20 and kμ² = σ²", rows)
-    evidence.note(
-        r"""The lemma asks only that the split be separable. That is not enough: it needs A.3, and
-        the words "with probability $1 - \delta$". Its proof finds that a rare example which is no
-        support vector is right half of the time, and that alone contradicts nothing."""
-    )

@@ -9,8 +9,13 @@ from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import M
 from theory.forgetting.fine_tuning import fine_tune
 
+from .._common import (
+    NO_UPPER_LIMIT,
+    STRONGEST_SIGNAL,
+    chance_at_most,
+    region,
+)
 from ..events import all_times, from_a_rare_group
-from ..region import STRONGEST_SIGNAL, Region, fading_signal
 
 FIRST_STAGES = (1e1, 1e4)
 """Lengths T of the first stage, in units of 1/(dσ²)."""
@@ -24,11 +29,7 @@ def after(T, setting):
 
 def learnable(factor):
     """The premise that the second split teaches enough, which A.3 leaves open."""
-
-    def ratio(setting):
-        return factor * setting.d * math.log(1 / setting.delta) / (setting.n * setting.s**2)
-
-    return {f"n s² ≥ {factor} d log(1/δ)": ratio}
+    return [f"{factor} d log_delta <~ n (k mu^2 / sigma^2)^2"]
 
 
 @claim(
@@ -50,15 +51,14 @@ def learnable(factor):
             4 with $\mu \ge \sigma$, promise nothing there. The authors do exclude this case, by
             $\beta > 1/4$, in the remark on Theorem 3 that the proof borrows.""",
         theorems_survive=True,
+        cause=NO_UPPER_LIMIT,
     ),
 )
 def test_lemma_8(evidence):
     def never_flips(s, rng, runs):
         return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
 
-    Region(evidence).probability_at_most(
-        never_flips, lambda s: s.delta, "it never flips", also_along=[fading_signal]
-    )
+    chance_at_most(evidence, never_flips, lambda s: s.delta, "it never flips")
 
 
 @claim(
@@ -77,8 +77,8 @@ def test_lemma_8_corrected(evidence):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
         return fine_tune(setting, rng, runs, [5 * setting.tau_flip], first=first).a(M)[:, 0] > 0
 
-    Region(evidence, learnable(16)).probability_at_most(
-        unflipped, lambda s: s.delta, "it has not flipped", also_along=[fading_signal]
+    chance_at_most(
+        evidence, unflipped, lambda s: s.delta, "it has not flipped", given=learnable(16)
     )
 
 
@@ -101,7 +101,7 @@ def test_lemma_8_corrected(evidence):
 )
 def test_time(evidence):
     # Where A.3 is tight the flip is at its earliest, and a larger C only delays it.
-    setting = Region(evidence).find(STRONGEST_SIGNAL, evidence.parameters.C)
+    setting = region(evidence).near(STRONGEST_SIGNAL)
 
     def flip_and_first_stage(T):
         longer = after(T, setting)
@@ -142,6 +142,12 @@ def test_time_corrected(evidence):
 
     for T in FIRST_STAGES:
         what = f"it flips at another time, with T = {T:g}"
-        Region(evidence, learnable(64)).probability_at_most(
-            partial(mistimed, T), lambda s: s.delta, what, count=2, trials=100
+        chance_at_most(
+            evidence,
+            partial(mistimed, T),
+            lambda s: s.delta,
+            what,
+            given=learnable(64),
+            count=6,
+            trials=100,
         )

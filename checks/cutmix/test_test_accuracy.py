@@ -1,0 +1,115 @@
+"""The equations by which the proofs of Theorems 3, 4 and 5 bound a test point's noise.
+
+Each proof has its own copy, and a large start breaks them all. They are judged at the end of
+training. With probability 1 − o(1/poly d) a Gaussian is within log d of its deviations, and a soft
+O gets 8 (log d)² for that and for the coefficients.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from theory import Erratum, claim
+from theory.cutmix.paper import NAMES
+
+from ._common import LARGE_START, SMALL_START, for_large_d, lemmas, steps
+from ._theorems import Theorem
+
+EPSILON = r"n\sigma_d/(\beta\sigma_b\sqrt d)"
+
+
+def equation(number, method, conclusion, check, *, step, control, repaired=None):
+    """Declare it as printed, and from a small start. The repair may have its own conclusion."""
+    name = f"cutmix.equation-{number}"
+    shared = {"basis": "asymptotic", "where": f"Equation ({number})", "control": control}
+    note = "It drops the initial weights' inner product with a fresh noise patch."
+
+    @claim(
+        name,
+        statement=f"After {NAMES[method]}, {conclusion}",
+        uses=[*lemmas("9.rate"), *steps(step)],
+        erratum=Erratum(kind="false", note=note, theorems_survive=False, cause=LARGE_START),
+        **shared,
+    )
+    def test_as_printed(evidence):
+        check(evidence, method, given=[])
+
+    @claim(
+        f"{name}.corrected",
+        statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then after
+        {NAMES[method]}, {repaired or conclusion}""",
+        uses=lemmas("9.rate"),
+        corrects=name,
+        **shared,
+    )
+    def test_corrected(evidence):
+        check(evidence, method, given=[SMALL_START])
+
+
+def gaussian_noise_is_small(evidence, method, given, *, sigma):
+    def bound(run, s):
+        # The repair, which alone has something `given`, adds the start's term.
+        rate = evidence.choose(s.epsilon + bool(given) * s.S, control=s.epsilon / s.d**0.5)
+        return run.model(-1).noise(getattr(s, sigma)), 8 * np.log(s.d) ** 2 * rate
+
+    for_large_d(evidence, method, bound, "the noise's output", given=given)
+
+
+def dominant_patch_is_small(evidence, method, given):
+    def bound(run, s):
+        model, alpha = run.model(-1), s.alpha ** evidence.choose(1, control=2)
+        output = model.shares()[1] + model.noise(s.sigma_d)
+        soft = 8 * np.log(s.d) ** 2 * alpha / s.beta**2
+        return output, 8 * alpha / s.beta if method == "cutmix" else soft
+
+    for_large_d(evidence, method, bound, "the dominant patch's output", given=given)
+
+
+def learned_features_decide(evidence, method, given):
+    tiers = ["common"] if method == "erm" else ["common", "rare"]
+    Theorem(evidence, method, given).is_right_on(*tiers, *evidence.choose([], control=["extreme"]))
+
+
+TOO_FAST = r"the rate falls like $1/d$ in place of $1/\sqrt d$"
+for number, method in ((7, "erm"), (13, "cutout"), (19, "cutmix")):
+    equation(
+        number,
+        method,
+        rf"a test point's background patch has an output of $\tilde O({EPSILON})$.",
+        partial(gaussian_noise_is_small, sigma="sigma_b"),
+        step="init-background",
+        control=TOO_FAST,
+        repaired=rf"that patch's output is $\tilde O({EPSILON} + \sigma_0\sigma_d\sqrt d)$.",
+    )
+for number, method in ((8, "erm"), (14, "cutout")):
+    equation(
+        number,
+        method,
+        rf"a test point's dominant noise has an output of $\tilde O({EPSILON})$.",
+        partial(gaussian_noise_is_small, sigma="sigma_d"),
+        step="init-noise",
+        control=TOO_FAST,
+        repaired=rf"that patch's output is $\tilde O({EPSILON} + \sigma_0\sigma_d\sqrt d)$.",
+    )
+for number, method, rate in (
+    (9, "erm", r"\tilde O(\alpha/\beta^2)"),
+    (15, "cutout", r"\tilde O(\alpha/\beta^2)"),
+    (20, "cutmix", r"O(\alpha/\beta)"),
+):
+    equation(
+        number,
+        method,
+        f"a test point's dominant patch, with its feature noise, has an output of ${rate}$.",
+        dominant_patch_is_small,
+        step="init-test-noise",
+        control=r"$\alpha^2$ in place of $\alpha$",
+    )
+for number, method, tiers in ((10, "erm", "common"), (16, "cutout", "common or rare")):
+    equation(
+        number,
+        method,
+        rf"a test point with a {tiers} feature is wrong with chance $o(1/\mathrm{{poly}}(d))$.",
+        learned_features_decide,
+        step="init-test-noise",
+        control="the same is claimed of an extremely rare feature",
+    )

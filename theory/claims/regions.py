@@ -1,0 +1,125 @@
+"""Try a claim that holds "for C large enough" on the finite settings that its assumptions allow."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from theory.claims.attempt import Attempt
+from theory.claims.findings import Refuted
+from theory.errors import ClaimError, Inconclusive
+from theory.orders.expression import Comparison
+from theory.orders.grammar import parse_relation
+from theory.results.records import Premise
+from theory.search import settings
+from theory.search.climber import Climber
+from theory.search.settings import Span
+from theory.simulate.seeds import seeded
+
+__tracebackhide__ = True
+
+# A failure counts only if it is still there at each of these multiples of the scenario's C.
+_GROWTH = (1, 2, 4, 8)
+# The constant hidden in an assumed O or Θ, whatever C is. Above 1, so that a ~ b leaves room to
+# search, and not whole, so that a fixed parameter such as 2 does not sit on the edge of a ~ 1.
+_ALLOWANCE = 2.5
+# An ablation breaks a little-o by keeping its small side above this share of its large side.
+_BROKEN = 1 / 4
+
+
+class Region:
+    """From `evidence.region`. A setting is the scenario's parameters, with the spanned ones moved.
+
+    It meets `a << b` if C a ≤ b, for its own parameter `C`. It meets an assumed `a <~ b` if
+    a ≤ 2.5 b, and one that is `given` if a ≤ b.
+    """
+
+    def __init__(self, attempt: Attempt, spans: Mapping[str, Span], given: Sequence[str]) -> None:
+        if unknown := {*spans, "C"} - {*type(attempt.parameters).model_fields}:
+            raise ClaimError(f"A region needs the paper to have a parameter `{min(unknown)}`.")
+        if isinstance(given, str):
+            raise ClaimError("`given` takes a list of relations.")
+        self._attempt, self._spans = attempt, spans
+        assumed = attempt.assumptions.relations.items()
+        self._relations = {text: (parse_relation(text), 1.0) for text in given} | {
+            f"assumption {name}": (relation, _ALLOWANCE) for name, relation in assumed
+        }
+
+    def near(self, aim: Mapping[str, float], C: float | None = None) -> Any:
+        """The setting that is nearest to the aim, in logarithms. What the aim leaves out is as in
+        the scenario. To find none shows nothing, so that is inconclusive."""
+        C = C or self._attempt.parameters.C
+        if setting := self._nearest(aim, C, [*self._relations]):
+            self._attempt.findings.effort["settings"] += 1
+            for name, (relation, _) in self._relations.items():
+                premise = Premise(name=name, statement=relation.text, met=True)
+                self._attempt.findings.premises.setdefault(name, premise)
+            return setting
+        # Waive the relations from the last to the first, until there is one.
+        names = [*self._relations]
+        kept = (i for i in reversed(range(len(names))) if self._nearest(aim, C, names[:i]))
+        blocker = names[index] if (index := next(kept, None)) is not None else "its spans"
+        raise Inconclusive(f"the search finds no setting with C = {C:g}: {blocker} blocks it")
+
+    def search(self, check: Callable[[Any], object], *, count: int = 12) -> None:
+        """Call `check(setting)`, which makes comparisons, on about `count` settings, climbing
+        toward the worst. A failure refutes only if it stays as C is doubled three times."""
+        attempt, count = self._attempt, self._attempt.run.profile.scaled(count)
+        climber = Climber(seeded(attempt.run.seed, attempt.claim.id, "settings"), count)
+        doubts, missing = [], []
+        for _ in range(count):
+            aim, attempt.scores = self._aim(climber), {}
+            try:
+                first = self.near(aim)
+            except Inconclusive as reason:
+                missing.append(reason)
+            else:
+                try:
+                    self._for_large_C(check, aim, first)
+                except Inconclusive as reason:
+                    doubts.append(reason)
+            climber.tell(attempt.scores)
+        if doubts or len(missing) == count:
+            raise (doubts or missing)[0]
+
+    def _aim(self, climber: Climber) -> dict[str, float]:
+        point, aim = climber.point, {}
+        for name, span in self._spans.items():
+            share = point.coordinate(name)
+            aim[name] = span.at(round(share) if point.rng.random() < point.oddness else share)
+        return aim
+
+    def _for_large_C(
+        self, check: Callable[[Any], object], aim: Mapping[str, float], setting: Any
+    ) -> None:
+        attempt, found, C = self._attempt, self._attempt.findings, setting.C
+        failures: list[Any] = []
+        for factor in _GROWTH:
+            try:
+                setting = self.near(aim, factor * C) if failures else setting
+            except Inconclusive as reason:
+                raise Inconclusive(f"it fails at small C, and {reason}") from None
+            rates = len(found.rates)
+            try:
+                check(setting)
+            except Refuted as refutation:
+                seen = refutation.counterexample
+                failures.append(
+                    {"C": setting.C, "observed": seen.observed, "allowed": seen.allowed}
+                )
+                if factor == _GROWTH[-1]:
+                    found.measurements["the failure as C grows"] = [*failures]
+                    raise
+                attempt.refutation = None
+                del found.rates[rates:]
+            else:
+                return
+
+    def _nearest(self, aim: Mapping[str, float], C: float, names: Sequence[str]) -> Any:
+        limits: list[tuple[Comparison, float]] = [
+            (each, 1 / C if each.strict else allowance)
+            for relation, allowance in map(self._relations.__getitem__, names)
+            for each in relation.comparisons
+        ]
+        if broken := self._attempt.run.broken:
+            limits.append((broken.negated(), 1 / _BROKEN if broken.strict else 1 / C))
+        base = self._attempt.parameters.but(C=C)
+        return settings.nearest(base, self._spans, dict(base) | dict(aim), limits)

@@ -1,0 +1,1 @@
+"""Prove or refute inequalities between real expressions."""
