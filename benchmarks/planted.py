@@ -78,6 +78,19 @@ def peak(rng, *, share, dimensions, sloped=True, axis=FLOATS):
     return check
 
 
+def hills(rng, *, share, dimensions, count=6):
+    """Cones, of which all but one stay under the bound. That one breaks it on a ball."""
+    volume = math.pi ** (dimensions / 2) / math.gamma(dimensions / 2 + 1)
+    radius = (share / volume) ** (1 / dimensions)
+    centres, tops = rng.uniform(0.1, 0.9, (count, dimensions)), [radius, *[-0.03] * (count - 1)]
+
+    @given(x=st.tuples(*[FLOATS] * dimensions))
+    def check(evidence, x):
+        evidence.at_most(1 + (tops - np.linalg.norm(centres - x, axis=1)).max(), 1)
+
+    return check
+
+
 def coin(p):
     return lambda rng, trials: rng.random(trials) < p
 
@@ -149,16 +162,18 @@ def plants() -> Iterator[Plant]:
     yield Plant("exact", False, "o(…) where only O(…) follows", partial(chain, sign="<<"))
     yield Plant("exact", False, "short by log(d)^0.001", partial(chain, gap="log(d)^-0.001"))
 
-    yield Plant("search", True, "equality, up to rounding", partial(triangle, slack=0))
-    yield Plant("search", True, "tight at one point", partial(peak, share=0, dimensions=2))
+    yield Plant("search", True, "equality, up to rounding", partial(triangle, slack=0), runs=20)
+    yield Plant("search", True, "tight at one point", partial(peak, share=0, dimensions=2), runs=20)
     yield Plant("search", False, "off by a relative 1e-9", partial(triangle, slack=-1e-9))
-    for share, dimensions in ((0.1, 1), (0.01, 1), (0.001, 1), (0.1, 3), (0.01, 3)):
-        name = f"fails on {share:.1%} of [0, 1]^{dimensions}"
+    for share, dimensions in ((1e-3, 1), (1e-6, 3), (1e-9, 8)):
+        name = f"fails on {share:g} of [0, 1]^{dimensions}"
         yield Plant("search", False, name, partial(peak, share=share, dimensions=dimensions))
+    among = partial(hills, share=1e-4, dimensions=3)
+    yield Plant("search", False, "fails on 0.0001 of [0, 1]^3, among five lower hills", among)
     on_a_grid = partial(peak, share=0.002, dimensions=1, axis=GRID)
     yield Plant("search", False, "fails on 2 of 1,001 integers", on_a_grid)
     hidden = partial(peak, share=0.01, dimensions=1, sloped=False)
-    yield Plant("search", False, "fails on 1.0% of [0, 1]^1, with no slope to follow", hidden)
+    yield Plant("search", False, "fails on 0.01 of [0, 1]^1, with no slope to follow", hidden)
 
     for bound, factors in ((0.5, (1, 1.05, 1.1)), (0.05, (1, 1.25, 1.5)), (0.001, (1, 3, 10))):
         for factor in factors:

@@ -55,7 +55,8 @@ def test_example(evidence):
 def test_feasible(evidence):
     evidence.note(r"Section B.2 prints A6 with $\sigma_d$. We follow Assumption 8's $\sigma_b$.")
     family = evidence.admissible_family()
-    evidence.require(family is not None, "no family meets the assumptions")
+    if family is None:
+        evidence.require(False, "no family meets the assumptions")
     evidence.measure("family", family.formulas)
     family = evidence.choose(family, control=family.changing("too many samples", {"n": "d"}))
     evidence.require(not evidence.missed_by(family), "the family misses an assumption")

@@ -14,8 +14,8 @@ USES = [
     "cutmix.h2.descent",
     *steps("descent", "feature-noise-small", "error-small"),
 ]
-# Below these, what is left is the limit engine's own error, and shows no trend.
-GRADIENT_ERROR, OUTPUT_ERROR = 1e-6, 1e-4
+# Below this, what is left is the engine's own error.
+GRADIENT_ERROR = 1e-6
 FAULTY = ["cutmix.h2.singular-value", "cutmix.h2.equation-18"]
 CONTROL = "the test accuracy is claimed of Cutout"
 
@@ -23,12 +23,12 @@ CONTROL = "the test accuracy is claimed of Cutout"
 def every_bullet(evidence, given=()):
     def stationary(run, s):
         """Any power of d will do."""
-        return max(run.gradient_norm - GRADIENT_ERROR, 0), s.d ** (-1 / 50)
+        return run.gradient_norm, s.d ** (-1 / 50) + GRADIENT_ERROR
 
     def at_the_minimizer(run, s):
         """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
         z = evidence.shared(Equations(s.P, 1).root)[0]
-        return max(abs(run.outputs()[-1] / z - 1).max() - OUTPUT_ERROR, 0), 0.01
+        return abs(run.outputs()[-1] / z - 1).max(), 0.01
 
     Theorem(evidence, evidence.choose("cutmix", control="cutout"), given).is_right_on(*TIERS)
     cutmix = Theorem(evidence, "cutmix", given)

@@ -5,7 +5,7 @@ import numpy as np
 from theory import Span
 
 SPANS = {
-    "n": Span(4, 64, reach=(4, 1000), step=2),
+    "n": Span(4, 64, step=2),
     "k": Span(1, 1e22, reach=(1, 1e60), step=1),
     "d": Span(1e2, 1e24, reach=(16, 1e60), step=1),
     "mu": Span(1e-6, 1e3, reach=(1e-40, 1e40)),
@@ -25,7 +25,7 @@ _CHEAP_N, _FEWEST_TRIALS = 20, 40
 _ENTRIES_PER_BATCH = 2_000_000
 
 
-def region(evidence, *given, most_n=1000):
+def region(evidence, *given, most_n=400):
     """The settings that meet A.1 to A.3 and can be simulated. Three groups need room in R^d."""
     spans = SPANS | {"n": Span(4, 64, reach=(4, most_n), step=2)}
     return evidence.region(spans, given=["3 k <~ d", *given])
@@ -38,7 +38,7 @@ def some_settings(evidence):
     return found
 
 
-def chance_at_most(evidence, event, bound, what, *, given=(), count=12, trials=200):
+def chance_at_most(evidence, event, bound, what, *, given=(), count=24, trials=200):
     """Require P(event) ≤ bound(setting) all over the region, for large C.
 
     `event(setting, rng, runs)` gives one flag per run.

@@ -38,7 +38,7 @@ def rare_margin_is_within(evidence, width, *, sides):
 
     @cache
     def chance_at(C):
-        setting = region(evidence).near(STRONGEST_SIGNAL, C)
+        setting = region(evidence, most_n=3000).near(STRONGEST_SIGNAL, C)
         (B,) = draw(setting, evidence.rng("rare", C), 2, second_split(setting.n))
         return setting, rare_margin_tail(B, classifier(B), width(setting))
 
@@ -46,10 +46,12 @@ def rare_margin_is_within(evidence, width, *, sides):
         setting, chance = chance_at(C)
         return sides * chance, setting.delta
 
-    lowest, chance = chance_at(CONSTANTS[0])
+    # At a third of the width, where the trials see it happen.
+    lowest = chance_at(CONSTANTS[0])[0]
+    (B,) = draw(lowest, evidence.rng("rare"), 2, second_split(lowest.n))
     evidence.probability_equals(
-        lambda rng, runs: limit_margin(lowest, rng, runs, RARE) > width(lowest),
-        chance,
+        lambda rng, runs: limit_margin(lowest, rng, runs, RARE) > width(lowest) / 3,
+        rare_margin_tail(B, classifier(B), width(lowest) / 3),
         f"the computed chance of passing one side ({lowest})",
     )
     evidence.ladder(chance_and_delta, "the chance over δ", sizes=CONSTANTS, axis="C")

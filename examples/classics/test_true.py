@@ -29,6 +29,7 @@ def test_hoeffding(evidence):
     "classics.pinsker",
     statement=r"$2\,\mathrm{TV}(P, Q)^2 \le \mathrm{KL}(P \| Q)$.",
     control="the constant is 2.1",
+    examples=500,
 )
 @given(p=WEIGHTS, q=WEIGHTS)
 def test_pinsker(evidence, p, q):
@@ -55,6 +56,7 @@ def test_gradient_descent(evidence, L, R, bend, N):
     "classics.chernoff",
     statement=r"For $k \ge np$, a binomial has $P(X \ge k) \le e^{-n\,\mathrm{KL}(k/n \| p)}$.",
     control="the exponent is 1% larger",
+    examples=500,
 )
 @given(n=st.integers(1, 200), p=reals(0.05, 0.95), beyond=reals(0, 1))
 def test_chernoff(evidence, n, p, beyond):
@@ -68,6 +70,7 @@ def test_chernoff(evidence, n, p, beyond):
     "classics.loewner",
     statement=r"If $A \succeq B \succeq 0$, then $\sqrt A \succeq \sqrt B$.",
     control="the same for the squares",
+    examples=500,
 )
 @given(X=MATRICES, Y=MATRICES)
 def test_loewner(evidence, X, Y):
@@ -83,6 +86,7 @@ def test_loewner(evidence, X, Y):
     "classics.golden-thompson",
     statement=r"Symmetric matrices have $\mathrm{tr}\,e^{A + B} \le \mathrm{tr}\,e^A e^B$.",
     control="the inequality runs the other way",
+    examples=500,
 )
 @given(X=MATRICES, Y=MATRICES)
 def test_golden_thompson(evidence, X, Y):

@@ -198,4 +198,14 @@ def test_without_a5a_erm_learns_rare_features(lemmacheck):
     ablation = json.loads(finished.out)["cutmix"]["assumptions"]["A5a"]
     assert ablation["conclusion"] == "needed"
     assert "dominant-beats-rare" in ablation["steps_lost"]
-    assert ablation["trials"][0]["measurements"]["test accuracy at d = 1e120"]["rare"] == 1
+    assert ablation["trials"][0]["measurements"]["test accuracy at d = 1e+40"]["rare"] == 1
+
+
+def test_a_claim_on_finite_settings_is_ablated_too(lemmacheck):
+    theorem = Path(__file__).parents[2] / "checks/forgetting/test_theorem_4.py"
+    finished = lemmacheck(
+        "ablate", theorem, "--only", "A1", "--only", "sparse", "--json", "--jobs", 1
+    )
+    ablations = json.loads(finished.out)["forgetting"]["assumptions"]
+    outcomes = {name: {t["outcome"] for t in each["trials"]} for name, each in ablations.items()}
+    assert outcomes == {"A1": {"held"}, "sparse": {"vacuous"}}

@@ -57,6 +57,7 @@ class Attempt:
     unbroken: set[Place] = field(default_factory=set)
     """A control goes on past its failures until it has broken these comparisons too."""
     has_failed: bool = False
+    """Whether it has gone on so."""
 
     @property
     def paper(self) -> Paper:
@@ -249,8 +250,8 @@ class Attempt:
         """End the check, unless it is to go on past its failures."""
         if self.is_lenient:
             return
-        self.has_failed = True
         self.unbroken.discard(site.place)
+        self.has_failed |= bool(self.unbroken)
         if not self.unbroken:
             found = Counterexample(**dict(self._placed(seen)), case=self.case, family=family)
             self.refutation = Refuted(found, (site, floats) if floats else None)

@@ -166,8 +166,16 @@ class Evidence:
         elif settled.outcome == "inconclusive":
             found.doubts.append(f"{statement}: {settled.detail}")
         else:
+            left, right = map(float, settled.sides)
             self._attempt.refute(
-                Observation(what=statement, setting=settled.detail, spelled=settled.sides), site
+                Observation(
+                    what=statement,
+                    observed=left,
+                    allowed=right,
+                    setting=settled.detail,
+                    spelled=settled.sides,
+                ),
+                site,
             )
 
     def probability_at_most(

@@ -1,10 +1,10 @@
 """Run a `@given` check on the inputs that the search draws, and tell violations from rounding."""
 
-import time
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -68,12 +68,12 @@ class _Explorer:
         asked = given.examples or claim.examples
         is_dear = claim.basis in ("statistical", "asymptotic")
         examples = asked or (_WITH_TRIALS if is_dear else _EXAMPLES)
-        rng, started = seeded(attempt.run.seed, claim.id), time.monotonic()
+        rng, started = seeded(attempt.run.seed, claim.id), monotonic()
         search = Search(profile.scaled(examples), rng, enumerable=examples)
 
         def one_case(drawn: Inputs) -> None:
             if not asked and search.spent >= profile.scaled(_WITH_TRIALS):
-                is_late = time.monotonic() - started > profile.timeout / 2
+                is_late = monotonic() - started > profile.timeout / 2
                 if is_late and search.spent < search.budget:
                     found.notes.append("The search was cut short, to end within the time limit.")
                 if is_late or found.effort["trials"]:

@@ -22,7 +22,7 @@ _GROWTH = (1, 2, 4, 8)
 # search, and not whole, so that a fixed parameter such as 2 does not sit on the edge of a ~ 1.
 _ALLOWANCE = 2.5
 # An ablation breaks a little-o by keeping its small side above this share of its large side.
-_BROKEN = 1 / 4
+_BROKEN = 0.22
 
 
 class Region:
@@ -53,20 +53,23 @@ class Region:
                 premise = Premise(name=name, statement=relation.text, met=True)
                 self._attempt.findings.premises.setdefault(name, premise)
             return setting
+        if self._attempt.run.broken and C == self._attempt.parameters.C:
+            raise Inconclusive("vacuous: no setting breaks the assumption and meets the premises")
         # Waive the relations from the last to the first, until there is one.
         names = [*self._relations]
         kept = (i for i in reversed(range(len(names))) if self._nearest(aim, C, names[:i]))
         blocker = names[index] if (index := next(kept, None)) is not None else "its spans"
         raise Inconclusive(f"the search finds no setting with C = {C:g}: {blocker} blocks it")
 
-    def search(self, check: Callable[[Any], object], *, count: int = 12) -> None:
+    def search(self, check: Callable[[Any], object], *, count: int = 24) -> None:
         """Call `check(setting)`, which makes comparisons, on about `count` settings, climbing
         toward the worst. A failure refutes only if it stays as C is doubled three times."""
-        attempt, count = self._attempt, self._attempt.run.profile.scaled(count)
+        attempt, count = self._attempt, max(count, self._attempt.run.profile.scaled(count))
         climber = Climber(seeded(attempt.run.seed, attempt.claim.id, "settings"), count)
         doubts, missing = [], []
-        for _ in range(count):
-            aim, attempt.scores = self._aim(climber), {}
+        lowest = {name: span.low for name, span in self._spans.items()}
+        for index in range(count):
+            aim, attempt.scores = self._aim(climber) if index else lowest, {}
             try:
                 first = self.near(aim)
             except Inconclusive as reason:

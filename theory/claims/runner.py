@@ -60,7 +60,7 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
     result = _judge(control, explore)
     if result.verdict == "refuted":
         return {"control": "caught"}
-    if control.has_failed and result.verdict != "error":
+    if control.has_failed and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
     reason = f"its control came out `{result.verdict}`. {result.reason}".strip()
     return {"control": "missed", "reason": reason}

@@ -70,12 +70,12 @@ class Site:
             as_float(worst.small) - as_float(worst.large),
         )
         if worst.small and worst.large:
-            return Violation(excess, _size(worst), usual)
+            return Violation(excess, _size(worst), min(usual, 1))
         # Against 0 every value seen so far may have been rounding, which gives no unit.
         return Violation(excess, max(_size(worst), usual / 100), max(usual, 1))
 
     def learn(self, rounding: Violation) -> None:
-        if rounding.excess <= _SLIGHT * max(rounding.size, rounding.usual):
+        if rounding.excess <= _SLIGHT * max(rounding.size, min(rounding.usual, 1)):
             excess, share = self._noise
             self._noise = max(excess, rounding.excess), max(share, rounding.excess / rounding.size)
 

@@ -32,12 +32,13 @@ def claim_lines(claim: Claim, catalog: Catalog) -> Iterator[str]:
 
 def result_lines(result: ClaimResult) -> Iterator[str]:
     yield from _fields(
-        verdict=result.verdict,
+        verdict=result.verdict + ", proved" * result.proved,
         reason=result.reason,
         rests_on_refuted=", ".join(result.rests_on_refuted),
         unmet_premises=_lines(each.statement for each in result.premises if not each.met),
         counterexample=_counterexample(result.counterexample) if result.counterexample else "",
         tightest=str(result.tightest) if result.tightest else "",
+        rounding=str(result.rounding or ""),
         onset=f"{result.onset:.3g}" if result.onset else "",
         families=str(result.families or ""),
         effort=", ".join(f"{what} {count:,}" for what, count in result.effort.items()),

@@ -37,6 +37,7 @@ _OUTCOMES = {
     "confounded": "FAILS, but a known gap may be to blame",
     "broken": "BROKEN, but not shown to stay so",
     "undecided": "undecided",
+    "vacuous": "says nothing",
     "held": "held",
 }
 
@@ -193,8 +194,6 @@ def _grounds(ablation: "Ablation") -> str:
     if ablation.conclusion == "proof-only":
         margins = dict.fromkeys(trial.family.margin for trial in ablation.trials if trial.family)
         parts = [f"all held, with it missed by {' or '.join(margins)}" if margins else "all held"]
-    if ablation.too_weak_for:
-        parts += [f"it is too weak, and follows from the gap {ablation.too_weak_for}"]
     lost = len(ablation.steps_lost)
     steps = f"{lost or 'no'} step{'s' * (lost > 1)} lost"
     return "; ".join([*(parts or ["no main claim to simulate"]), steps])

@@ -15,6 +15,7 @@ _KEPT = {
     "id",
     "verdict",
     "basis",
+    "proved",
     "statement",
     "experiment",
     "uses",

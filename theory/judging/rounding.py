@@ -36,7 +36,7 @@ class Violation:
     size: float
     """Of the larger side; or, if one of them is 0, the usual size of the other."""
     usual: float
-    """The usual size of the sides, at other inputs."""
+    """A size of the sides at other inputs, beside which the excess may be slight."""
 
 
 def is_rounding(seen: Violation, floats: Array, excess: Excess, rng: np.random.Generator) -> bool:

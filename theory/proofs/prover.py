@@ -21,7 +21,7 @@ class Settled:
     outcome: Literal["proved", "refuted", "inconclusive"]
     detail: str = ""
     """The point that refutes it, or the reason why it is open."""
-    sides: tuple[str, str] | None = None
+    sides: tuple[str, str] = ("", "")
     """Their values at that point."""
 
 
@@ -122,7 +122,7 @@ def _refuted(
     return Settled(
         "refuted",
         _spelled(at),
-        next((each for each in texts if each[0] != each[1]), (str(left),) * 2),
+        next((each for each in texts if each[0] != each[1]), (left.str(6, radius=False),) * 2),
     )
 
 

@@ -240,6 +240,7 @@ class ClaimResult(Record):
             "reason": self.reason,
             "counterexample": self.counterexample,
             "tightest case": self.verdict == "holds" and self.tightest,
+            "rounding": self.rounding,
             "onset": self.onset and f"{self.onset:.3g}",
             "families": self.families,
             "effort": ", ".join(f"{what} {count:,}" for what, count in self.effort.items()),
@@ -248,7 +249,7 @@ class ClaimResult(Record):
 
     def __repr__(self) -> str:
         lines = (f"\n  {name}: {text}" for name, text in self._gist().items())
-        return f"{self.id}: {self.verdict}{''.join(lines)}"
+        return f"{self.id}: {self.verdict}{', proved' * self.proved}{''.join(lines)}"
 
     __str__ = __repr__
 

@@ -19,9 +19,10 @@ from theory.simulate import workers
 from theory.simulate.store import Store
 
 Conclusion = Literal["needed", "proof-only", "redundant", "undecided"]
-Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "error"]
+Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "vacuous", "error"]
 """Two more ways to be undecided: `confounded` fails where a known gap could be to blame, and
-`broken` has a bound that fails at the last rung reached, though not clearly for good."""
+`broken` has a bound that fails at the last rung reached, though not clearly for good.
+A `vacuous` claim says nothing about the settings that break the assumption."""
 
 # A ladder is judged by its top rungs, which every profile has.
 _PROFILE = replace(PROFILES["quick"], effort=1)
@@ -48,8 +49,6 @@ class Ablation(Record):
     """Whether it is a reading of the paper, and not its text."""
     conclusion: Conclusion
     follows_from: list[str] | None
-    too_weak_for: str | None = None
-    """A step that the proofs need and the assumptions lack, and which would imply this one."""
     steps_lost: list[str]
     families: list[Breach]
     """The widest breach; of a Θ, one for each side."""
@@ -133,25 +132,22 @@ def _ablation(
 ) -> Ablation:
     assumptions, outcomes = section.parsed_assumptions(), {trial.outcome for trial in trials}
     others = assumptions.without(name)
-    steps, relation = section.parsed_steps(), assumptions.relations[name]
-    gaps = (gap for t in trials if t.outcome == "confounded" and t.family for gap in t.family.gaps)
-    stronger = (gap for gap in gaps if others.adding({gap: steps[gap]}).imply(relation))
-    too_weak_for = None if "fails" in outcomes else next(stronger, None)
     conclusion: Conclusion = "undecided"
     if not sides:
         conclusion = "redundant"
-    elif "fails" in outcomes or too_weak_for:
+    elif "fails" in outcomes:
         conclusion = "needed"
-    elif outcomes == {"held"}:
+    elif outcomes - {"vacuous"} == {"held"}:
         conclusion = "proof-only"
     return Ablation(
         relation=section.assumptions[name],
         reading=name in assumptions.readings,
         conclusion=conclusion,
         follows_from=follows_from(assumptions, name),
-        too_weak_for=too_weak_for,
         steps_lost=[
-            key for key, step in steps.items() if assumptions.imply(step) and not others.imply(step)
+            key
+            for key, step in section.parsed_steps().items()
+            if assumptions.imply(step) and not others.imply(step)
         ],
         families=[side[0] for side in sides],
         trials=trials,
@@ -165,6 +161,7 @@ def _try(simulator: Simulator, name: str, widest_first: list[Breach], before: Cl
         result = simulator.run(before.id, name, breach.moved)
         outcome, detail = _judge(result)
         if before.effort.get("settings"):
+            outcome = "vacuous" if detail.startswith("vacuous") else outcome
             return Trial(
                 claim=before.id, outcome=outcome, detail=detail, family=None, measurements={}
             )

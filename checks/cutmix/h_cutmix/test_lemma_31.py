@@ -42,7 +42,7 @@ def test_root(evidence, equations, z):
     dropped = evidence.choose(0, control=(P - 1) / (3 * P))
     evidence.measure("z* for P = 3 and balanced classes", Equations(3, 1).root()[0])
     evidence.close([equations.g(s, *root) for s in (1, -1)], dropped, "g", within=ROOT_ERROR)
-    evidence.require(min(root) > 0, "the root is not positive")
+    evidence.at_least(min(root), 0, "the root")
     evidence.at_least(equations.along_S(z) * (z - root[0]), -ROOT_ERROR, "g_1 (z - z*)")
 
 

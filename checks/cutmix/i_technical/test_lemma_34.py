@@ -27,7 +27,7 @@ def test_lemma_34(evidence):
     statement=r"The $\phi$ with which we train meets the same bound.",
     where="Lemma 34",
     control="the bound lacks its term $r$",
-    examples=300,
+    examples=1000,
 )
 @given(
     z=reals(),

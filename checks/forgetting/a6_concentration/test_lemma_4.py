@@ -30,7 +30,7 @@ def test_lemma_4(evidence):
         what = f"the exact chance of a norm outside ({setting})"
         evidence.at_most(any_of(setting.n, chance), setting.delta / 6, what)
 
-    region(evidence).search(check, count=30)
+    region(evidence).search(check)
 
     own = evidence.parameters
     least = next(d for d in count(1) if any_of(own.n, square_tail(d, 1, d / 2)) <= own.delta / 6)

@@ -119,7 +119,7 @@ def test_lower_bound(evidence):
         subtracted = c_1 * setting.n * math.sqrt(setting.D * setting.log_n_delta)
         evidence.at_most(subtracted, setting.D / 2, f"the term subtracted ({setting})")
 
-    region(evidence).search(check, count=150)
+    region(evidence).search(check)
 
 
 @claim(

@@ -1,0 +1,91 @@
+"""Rounding never refutes, and little else is taken for it. No check here gives a `scale`."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from theory.strategies import magnitudes, reals
+
+UNIT, TINY = reals(0, 1), magnitudes(1e-30, 1)
+
+
+def huber_descent(L, R, N):
+    x, width = R, R / (2 * N + 1)
+    for _ in range(N):
+        x -= L * width / L
+    return L * width * (x - width / 2), L * R * R / (4 * N + 2)
+
+
+def least_eigenvalue_of_a_root(X):
+    values, vectors = np.linalg.eigh(X @ X.T)
+    return -np.linalg.eigvalsh(vectors * np.sqrt(values.clip(0)) @ vectors.T - 1e-30)[0], 0
+
+
+def slope_of_exp(x, y):
+    assume(x != y)
+    return (math.exp(x) - math.exp(y)) / (x - y), math.exp(max(x, y))
+
+
+TRUE = {
+    "Hoeffding's lemma": (
+        (UNIT, reals(-10, 10)),
+        lambda p, s: (np.log(1 - p + p * np.exp(s)) - s * p, s * s / 8),
+    ),
+    "log(1 + x) >= x/2": ((TINY,), lambda x: (x / 2, math.log(1 + x))),
+    "(1 - cos x)/x^2": ((magnitudes(1e-12, 1),), lambda x: ((1 - math.cos(x)) / x**2, 0.5)),
+    "(e^x - 1)/x": ((reals(1e-300, 1),), lambda x: (1, (math.exp(x) - 1) / x)),
+    "a long sum": ((magnitudes(0.1, 10), magnitudes(0.1, 10), st.just(30_000)), huber_descent),
+    "a variance": (
+        (st.lists(reals(-1e6, 1e6), min_size=1, max_size=5),),
+        lambda x: (0, np.mean(np.square(x)) - np.mean(x) ** 2),
+    ),
+    "absorbed": ((reals(0, 1e30), UNIT), lambda z, step: (step / 2, (z + step) - z)),
+    "a difference quotient": ((UNIT, UNIT), slope_of_exp),
+    "a singular matrix": (
+        (arrays(float, (3, 2), elements=reals(-1, 1)),),
+        least_eigenvalue_of_a_root,
+    ),
+}
+FALSE = {
+    "a relative 1e-9": ((UNIT,), lambda x: (math.sin(3 * x) * (1 + 1e-9), 1)),
+    "a relative 1e-9 of large sides": (
+        (UNIT,),
+        lambda x: (1e20 * (1 + x) * (1 + 1e-9), 1e20 * (1 + x)),
+    ),
+    "far out in a tail": (
+        (reals(0, 30),),
+        lambda t: (math.exp(-t * t), 1e40 * math.exp(-1.2 * t * t)),
+    ),
+    "only at tiny inputs": ((TINY,), lambda x: (math.sqrt(x), 1e9 * x)),
+    "only at huge inputs": ((reals(1, 1e30),), lambda x: (x, 1e6 * math.sqrt(x))),
+    "a ceiling": ((reals(0, 1000),), lambda x: (math.ceil(x), x + 0.9)),
+    "chaos": ((reals(0.1, 0.9),), lambda x: (math.sin(1e18 * x) + 1, 1.5)),
+    "beside rounding at huge inputs": (
+        (reals(), UNIT),
+        lambda z, step: (step / 2, (z + step) - z - 0.6 * step * (5 < z < 50)),
+    ),
+}
+
+
+def check_of(strategies, sides):
+    @given(inputs=st.tuples(*strategies))
+    def check(evidence, inputs):
+        evidence.at_most(*sides(*inputs))
+
+    return check
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_statement_holds_and_its_rounding_is_reported(judge, name):
+    result = judge(check_of(*TRUE[name]), examples=40 if name == "a long sum" else 400)
+    assert (result.verdict, result.counterexample) == ("holds", None)
+    assert result.rounding is not None
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_real_violation_is_not_taken_for_rounding(judge, name):
+    assert judge(check_of(*FALSE[name])).verdict == "refuted"
