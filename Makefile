@@ -8,7 +8,7 @@ verify: .venv/.installed
 	$(BIN)/pytest -n auto checks/ $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto tests/ $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal tests/ $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

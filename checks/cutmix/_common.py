@@ -35,7 +35,7 @@ def lemmas(*names):
 
 LEMMA_11 = lemmas("11.rare-features", "11.common-feature", "11.noise", "11.dominant-patch")
 SMALL_ERRORS = steps("feature-noise-small", "error-small")
-NO_OVERLAPS = """The limit engine takes noise patches to be orthogonal, so their overlaps are
+NO_OVERLAPS = """The flows take noise patches to be orthogonal, so their overlaps are
 measured only at the scenario's parameters, and for Lemma 11."""
 
 

@@ -89,8 +89,8 @@ def test_a_search_keeps_its_tightest_case_and_follows_the_profile(judge):
 
     result = judge(check)
     assert 0.99 < result.tightest.ratio <= 1
-    assert result.effort["examples"] == 100
-    assert judge(check, profile="quick").effort["examples"] == 30
+    assert result.effort["examples"] == 2000
+    assert judge(check, profile="quick").effort["examples"] == 600
 
 
 def test_a_failure_that_does_not_replay_refutes_nothing(judge):

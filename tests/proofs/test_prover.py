@@ -83,7 +83,7 @@ def test_a_false_statement_is_refuted(statement, given):
         ("x +", "cannot be read"),
         ("x + 1", "cannot be read"),
         ("__import__('os') > 0", "cannot be read"),
-        ("lgo(x) < x", "Did you mean 'log'"),
+        ("logg(x) < x", "Did you mean 'log'"),
         ("x(1 - x) < 1", "put a space"),
         ("log x < x", "in brackets"),
         ("1/2x < x", r"1/\(2 x\)"),

@@ -19,6 +19,7 @@ _DRIVERS = ("runner.py", "exploring.py", "declaration.py")
 _SIZES_KEPT = 200
 # Sides that are the same for so many different inputs do not depend on them.
 _MANY_CASES = 5
+_NEAR = 1e-3
 # A violation may be put down to earlier rounding only if it is under this share of the sides.
 _SLIGHT = 1e-6
 
@@ -60,7 +61,9 @@ class Site:
 
     def can_fail(self, cases: int) -> bool:
         """Whether its own numbers show that, with no control."""
-        return self.has_size and not (
+        # With 0 on the measured side, the other may be what is measured, if it comes near 0.
+        is_near_zero = bool(self._sizes) and min(self._sizes) < _NEAR * max(self._sizes)
+        return (self.has_size or is_near_zero) and not (
             self.is_numeric and cases >= _MANY_CASES and len(self._sides) < 2
         )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 import numpy as np
 from pydantic import Field, PositiveFloat, field_validator, model_validator
@@ -124,7 +124,8 @@ class Setting(Parameters):
         Each tier has one feature, and the common one takes the frequency that the others leave.
         """
         values = {k: v for k, v in family.at(d).items() if k in type(self).model_fields}
-        whole = {name: np.rint(values[name]) for name in ("d", "n", "P", "C") if name in values}
+        rounded: Any = np.rint if isinstance(d, np.longdouble) else round
+        whole = {name: rounded(values[name]) for name in ("d", "n", "P", "C") if name in values}
         rare = {name: values.get(name, sum(getattr(self, name))) for name in ("rho_R", "rho_E")}
         values |= whole | rare | {"rho_C": 1 - sum(rare.values())}
         checked = self.but(**{name: _squeezed(value) for name, value in values.items()})

@@ -44,9 +44,9 @@ def is_rounding(seen: Violation, floats: Array, excess: Excess, rng: np.random.G
         return seen.excess <= _BLIND * seen.size
     gross = _GROSS * max(seen.size, seen.usual)
     ordinary = np.sign(floats) * np.abs(floats).clip(*_ORDINARY)
-    if (extreme := ordinary != floats).any():
+    if (inward := np.sign(np.abs(ordinary) - np.abs(floats))).any():
         edge, at_edge = _last_violation(floats, ordinary, excess, seen.excess)
-        if edge is not ordinary and _is_stepped(edge, extreme, excess):
+        if edge is not ordinary and _is_stepped(edge, inward, excess):
             return True
         if _is_ragged(edge, at_edge, gross, excess, rng):
             return True
@@ -94,12 +94,12 @@ def _last_violation(
     return edge, height
 
 
-def _is_stepped(edge: Array, extreme: Array, excess: Excess) -> bool:
+def _is_stepped(edge: Array, inward: Array, excess: Excess) -> bool:
     """Whether the violation ends in a sawtooth, or with a jump where an input is absorbed."""
-    line = _along([edge * by**extreme for by in np.geomspace(1 / 3, 3, 20)], excess)
+    line = _along([edge * by**inward for by in np.geomspace(1 / 3, 3, 20)], excess)
     if line is None:
         return False
-    sizes = np.abs(edge[extreme])
+    sizes = np.abs(edge[inward != 0])
     jumps = np.abs(np.diff(line, 3)).max() > np.ptp(line) / 3
     turns = np.count_nonzero(np.diff(np.sign(np.diff(line))))
     return bool(jumps and (turns >= 6 or (sizes != sizes.clip(*_ABSORBED)).any()))

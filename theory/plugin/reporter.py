@@ -13,7 +13,6 @@ from theory.orders.audit import Audit
 from theory.plugin.manifest import MANIFEST, Manifest
 from theory.plugin.options import Options
 from theory.report.changes import as_text
-from theory.report.page import publish
 from theory.report.summary import summary
 from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
@@ -133,5 +132,7 @@ class Reporter:
                 write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
                 self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
+        from theory.report.page import publish  # Workers have no use for matplotlib.
+
         self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
         return well

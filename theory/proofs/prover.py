@@ -91,7 +91,11 @@ def _undefined(problem: Problem, given: Conditions, points: Sequence[balls.Point
                 and _is_proved(Comparison(need.lhs, need.rhs, need.func), given, Calculus())
             ):
                 at = next((each for each in points if balls.is_met(need, each) is False), None)
-                where = f"it is not defined at {_spelled(at)}" if at else "it may not be defined"
+                where = (
+                    "it may not be defined"
+                    if at is None
+                    else f"it is not defined at {_spelled(at) or 'all'}"
+                )
                 return f"{where}, where {otherwise}. Exclude that in `given`"
     return ""
 

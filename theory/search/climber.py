@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
-from cmaes import CMA
 
 from theory.judging.comparisons import NO_SCORE, Score
 
@@ -64,6 +63,8 @@ class Climber:
                 yield from self._climb(max(reached, key=lambda each: each[0])[1], goal)
 
     def _climb(self, start: Point, goal: Hashable) -> Generator[Point, Scores, None]:
+        from cmaes import CMA  # It imports scipy.stats, which takes a second.
+
         rng, known = self._rng, dict(start.used)
         keys = [[*known][i] for i in sorted(rng.permutation(len(known))[:_MOST_COORDINATES])]
         mean = np.array([*map(known.__getitem__, keys), 0.5][: max(len(keys), 2)])

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import Any
 
 import hypothesis
@@ -21,6 +22,7 @@ __tracebackhide__ = True
 
 Inputs = dict[str, Any]
 
+_PACKAGE = Path(__file__).parents[1]
 # Cases that are repeats, or miss the premises, may take so many times the budget.
 _SPARE = 6
 
@@ -72,13 +74,14 @@ def _layers(check: Any) -> list[Any]:
 def with_body(check: Any, arguments: Inputs, use: Callable[[Callable[..., None]], None]) -> None:
     """Call `use` on the function under `@given`, which then lacks only its drawn arguments."""
     handle, body = check.hypothesis, check.hypothesis.inner_test
-    if len(_layers(check)) <= 2:
+    if all(_PACKAGE in Path(each.__code__.co_filename).parents for each in _layers(check)[:-1]):
         return use(partial(body, *filter(None, [getattr(check, "__self__", None)]), **arguments))
 
     # A user's decorator lies over `@given`, and must be in force. Hypothesis has a hook for that.
     raised: list[BaseException] = []
 
     def once(*positional: Any, **named: Any) -> None:
+        handle.inner_test = body
         try:
             fixed = {name: named[name] for name in named.keys() - handle._given_kwargs.keys()}
             use(partial(body, *positional, **fixed))
