@@ -1,7 +1,7 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3,$(shell command -v $(name))))
 BIN := .venv/bin
 
-.PHONY: verify test lint baseline
+.PHONY: verify test lint baseline mutants
 
 # The main job. Options go in ARGS, as in: make verify ARGS=--lemma-profile=quick
 verify: .venv/.installed
@@ -18,6 +18,11 @@ lint: .venv/.installed-dev
 
 baseline: verify
 	$(BIN)/lemmacheck baseline
+
+# About half an hour on 2 cores. Options go in ARGS, as in: make mutants ARGS=--count=50
+mutants: .venv/.installed-dev
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[mutants]"
+	$(BIN)/python benchmarks/mutants.py $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -187,3 +187,16 @@ def test_a_dear_check_ends_within_its_time_limit(judge, monkeypatch):
     result = judge(check, timeout=20)
     assert (result.verdict, result.effort["comparisons"] < 300) == ("holds", True)
     assert "cut short" in result.notes[0]
+
+
+@pytest.mark.parametrize("in_the_strategy", [False, True])
+def test_a_premise_that_only_the_last_few_inputs_meet(judge, in_the_strategy):
+    numbers = st.integers(0, 1000)
+
+    @given(n=numbers.map(lambda n: assume(n > 900) and n) if in_the_strategy else numbers)
+    def check(evidence, n):
+        assume(n > 900)
+        evidence.at_least(n, 901)
+
+    result = judge(check)
+    assert (result.verdict, result.proved, result.effort["comparisons"]) == ("holds", True, 100)

@@ -120,7 +120,11 @@ class _Explorer:
         if may_repeat and key in self._known and not self._first:
             search.scores, self._repeats = self._known[key], self._repeats + 1
             return
-        self._judge(inputs)
+        try:
+            self._judge(inputs)
+        except UnsatisfiedAssumption:
+            return  # Kept from Hypothesis, which would give up before a domain is counted through.
+        self.attempt.findings.is_exact &= not cases.floats_in(self.attempt.case)
         search.spent += 1
         search.scores = self._known[key] = self.attempt.scores
 

@@ -16,6 +16,7 @@ _WIDE = 1e6
 _LONGEST = 2**128
 # A range that is spread by magnitude reaches down to this share of its width.
 _FINEST = 1e-5
+_PRIME = 2**61 - 1
 _ROUND = (0, 0, 1, -1, 2, 0.5, -0.5, 3, 10)
 
 
@@ -144,4 +145,5 @@ class Odometer:
         self._bases.append(base)
         if len(self._digits) < len(self._bases):
             self._digits.append(0)
-        return self._digits[len(self._bases) - 1]
+        # In strides, so that a strategy which rejects the low values does not begin with only those.
+        return self._digits[len(self._bases) - 1] * _PRIME % base
