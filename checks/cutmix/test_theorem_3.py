@@ -21,8 +21,8 @@ SHARED = {
 
 def every_bullet(evidence, **how):
     erm = Theorem(evidence, "erm", **how)
-    erm.is_right_on(*evidence.choose(["common"], control=["common", "rare"]))
     erm.guesses_on("rare", "extreme")
+    erm.is_right_on(*evidence.choose(["common"], control=["common", "rare"]))
     erm.fits("the training set")
 
 
@@ -34,10 +34,10 @@ def every_bullet(evidence, **how):
     erratum=Erratum(
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5.
-        The common feature then stops once a share of about $\sigma_d^2 d/n$ of its samples is left
-        on the wrong side, and as many test points are. That tends to 0, but can be far more than
-        the rare data's share, let alone $o(1/\mathrm{poly}(d))$. The authors' proofs take the start
-        to be small.""",
+        Gaussian noise then drowns the feature noise, and a rare feature tips the accuracy from
+        $1/2$ by a power of $d$. The common feature stops once a share of about $\sigma_d^2 d/n$ of
+        its samples is left on the wrong side, and as many test points are. Neither error is
+        $o(1/\mathrm{poly}(d))$. The authors' proofs take the start to be small.""",
         theorems_survive=False,
         cause=LARGE_START,
     ),

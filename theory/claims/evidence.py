@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from theory.claims import asymptotics
 from theory.claims.attempt import Attempt, observation
-from theory.claims.regions import Region
+from theory.claims.bases import asymptotics, bounds
+from theory.claims.bases.regions import Region
 from theory.errors import ClaimError, Inconclusive
 from theory.judging import means, operands
 from theory.judging.comparisons import ratio
@@ -122,13 +122,13 @@ class Evidence:
         Where a side is a difference of larger numbers, pass their size as `scale`. Fractions and
         integers are compared exactly.
         """
-        self._attempt.compare(observed, allowed, what, scale, flipped=False)
+        bounds.compare(self._attempt, observed, allowed, what, scale, flipped=False)
 
     def at_least(
         self, observed: ArrayLike, needed: ArrayLike, what: str = "", *, scale: ArrayLike = 0
     ) -> None:
         """Require `observed` ≥ `needed`. See `at_most`."""
-        self._attempt.compare(needed, observed, what, scale, flipped=True)
+        bounds.compare(self._attempt, needed, observed, what, scale, flipped=True)
 
     def close(
         self, observed: ArrayLike, expected: ArrayLike, what: str = "", *, within: ArrayLike
@@ -188,13 +188,13 @@ class Evidence:
         if bound >= 1:
             self._findings.excuses.append("the bound on the probability never falls below 1")
         else:
-            self._attempt.test_rate(event, 0, bound, what, trials)
+            bounds.test_rate(self._attempt, event, 0, bound, what, trials)
 
     def probability_equals(
         self, event: Event, probability: float, what: str = "", *, trials: int = 2000
     ) -> None:
         """Require P(event) = `probability`. See `probability_at_most`."""
-        self._attempt.test_rate(event, probability, probability, what, trials)
+        bounds.test_rate(self._attempt, event, probability, probability, what, trials)
 
     def over_seeds(
         self,

@@ -16,7 +16,6 @@ from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
-from theory.judging.operands import as_float
 from theory.judging.rounding import is_rounding
 from theory.judging.trends import Array
 from theory.results.records import Counterexample
@@ -59,7 +58,7 @@ class _Explorer:
     body: Body
     _first: Refuted | None = None
     """Once there is one, Hypothesis is shrinking it."""
-    _known: dict[str, Mapping[Hashable, Score]] = field(default_factory=dict)
+    _known: dict[int | None, Mapping[Hashable, Score]] = field(default_factory=dict)
     _repeats: int = 0
 
     def search(self) -> None:
@@ -115,9 +114,8 @@ class _Explorer:
 
     def _count(self, search: Search, drawn: Inputs) -> None:
         inputs = {k: cases.Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
-        key = repr([*map(cases.encode, inputs.values())])
-        may_repeat = "'$': 'draws'" not in key and "'$': 'opaque'" not in key
-        if may_repeat and key in self._known and not self._first:
+        key = cases.fingerprint(inputs)
+        if key is not None and key in self._known and not self._first:
             search.scores, self._repeats = self._known[key], self._repeats + 1
             return
         try:
@@ -158,7 +156,7 @@ class _Explorer:
                 self.body(**inputs, evidence=Evidence(gauge))
             attempt.findings.effort["neighbours"] += 1
             seen = gauge.worsts.get(site.place)
-            return None if seen is None else as_float(seen.small) - as_float(seen.large)
+            return None if seen is None else seen.excess
 
         if not is_rounding(violation, floats, excess, seeded(attempt.case_seed)):
             return False

@@ -68,10 +68,7 @@ class Site:
         )
 
     def violation(self, worst: Worst) -> Violation:
-        usual, excess = (
-            float(np.quantile(self._sizes, 0.75, method="lower")),
-            as_float(worst.small) - as_float(worst.large),
-        )
+        usual, excess = float(np.quantile(self._sizes, 0.75, method="lower")), worst.excess
         if worst.small and worst.large:
             return Violation(excess, _size(worst), min(usual, 1))
         # Against 0 every value seen so far may have been rounding, which gives no unit.

@@ -24,6 +24,10 @@ class Worst:
     large: Number
     broken: bool
 
+    @property
+    def excess(self) -> float:
+        return as_float(self.small) - as_float(self.large)
+
 
 class Score(NamedTuple):
     """Orders comparisons by how near they are to failing. `value` is 0 at the bound."""

@@ -1,6 +1,7 @@
 """Write the inputs of a check as JSON, and read them back for replay."""
 
 import dataclasses
+import json
 import math
 import re
 import sys
@@ -13,6 +14,7 @@ from pydantic import BaseModel, JsonValue
 
 from theory.errors import Inconclusive, InputError
 from theory.judging.operands import spelled
+from theory.simulate.seeds import derive_seed
 
 _LONGEST_DESCRIPTION = 400
 _DEEPEST = 30
@@ -180,6 +182,12 @@ def _record_type(kind: str, home: str) -> type:
         ):
             return found
     raise Unreadable(f"the checks define no {name}")
+
+
+def fingerprint(inputs: Mapping[str, Any]) -> int | None:
+    """The same for equal inputs. None if one is yet to be drawn, or cannot be stored."""
+    text = json.dumps([*map(encode, inputs.values())])
+    return None if re.search(r'"\$": "(draws|opaque)"', text) else derive_seed(text)
 
 
 def floats_in(stored: JsonValue) -> list[float]:

@@ -145,5 +145,5 @@ class Odometer:
         self._bases.append(base)
         if len(self._digits) < len(self._bases):
             self._digits.append(0)
-        # In strides, so that a strategy which rejects the low values does not begin with only those.
+        # In strides, or a strategy that rejects the low values would begin with only those.
         return self._digits[len(self._bases) - 1] * _PRIME % base

@@ -14,6 +14,7 @@ from theory.judging.sizes import PAST_FLOATS
 from theory.orders import polytope
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
+from theory.orders.grammar import parse_relation
 from theory.search import families
 from theory.search.constants import Constants
 from theory.search.probes import FamilyMeasure, Probes
@@ -37,7 +38,7 @@ def on_every_family(
     run = attempt.run
     if not attempt.family.formulas:
         raise ClaimError(f"The scenario has no [{attempt.paper.name}.family] to follow.")
-    assumptions, own = attempt.narrowed(given)
+    assumptions, own = _narrowed(attempt, given)
     climbs: list[Climb] = []
 
     def follow(along: Measure, sizes: Sequence[float], family: Family, hint: str | None) -> Climb:
@@ -80,6 +81,21 @@ def on_every_family(
         attempt.findings.effort["families probed"] += sum(map(bool, probes.readings.values()))
         attempt.findings.effort += Counter({"families out of reach": len(hunter.out_of_reach)})
     return weigh(attempt, climbs)
+
+
+def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Family]:
+    """The assumptions with these relations, and the scenario's family moved to meet them."""
+    if isinstance(given, str):
+        raise ClaimError("`given` takes a list of relations.")
+    attempt.state_order_premises()
+    narrower = attempt.assumptions.adding({text: parse_relation(text) for text in given})
+    family = attempt.family
+    may_move = not attempt.run.only_own_family and not attempt.assumptions.broken_by(family.orders)
+    if may_move and {*narrower.symbols} <= {*family.orders} and narrower.broken_by(family.orders):
+        orders = attempt.run.store.call(narrower.nearest, family.orders) or {}
+        family = family.moved_to("the nearest family that meets the premises", orders)
+    attempt.state(narrower, family)
+    return narrower, family
 
 
 def _within_floats(measure: FamilyMeasure, family: Family, d: float) -> tuple[float, float]:

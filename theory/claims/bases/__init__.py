@@ -1,0 +1,1 @@
+"""What each kind of comparison does with an attempt."""
