@@ -7,6 +7,7 @@ cheapest of the claims that run its line, with their controls, and then on its p
 """
 
 import argparse
+import ast
 import difflib
 import json
 import os
@@ -16,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -51,6 +53,19 @@ def verify(folder, *arguments):
     return json.loads(results.read_text())["claims"] if results.exists() else []
 
 
+@cache
+def declarations(file):
+    """The lines of its decorators. They say how hard to look, and compute nothing."""
+    nodes = ast.walk(ast.parse(file.read_text()))
+    decorators = (each for node in nodes for each in getattr(node, "decorator_list", ()))
+    return {line for each in decorators for line in range(each.lineno, each.end_lineno + 1)}
+
+
+def is_sensible(mutant, folder):
+    is_declared = mutant["start_pos"][0] in declarations(folder / mutant["module_path"])
+    return not is_declared and not any(word in mutant["operator_name"] for word in SENSELESS)
+
+
 def mutants_of(folder):
     settings = (
         f"module-path = {MUTATED}\ntimeout = 1\ntest-command = ''\ndistributor.name = 'local'"
@@ -59,9 +74,7 @@ def mutants_of(folder):
     run(folder, "cosmic-ray", "init", "mutants.toml", "mutants.sqlite").check_returncode()
     lines = run(folder, "cosmic-ray", "dump", "mutants.sqlite").stdout.splitlines()
     found = (json.loads(line)[0]["mutations"][0] for line in lines)
-    sensible = (
-        each for each in found if not any(word in each["operator_name"] for word in SENSELESS)
-    )
+    sensible = (each for each in found if is_sensible(each, folder))
     return sorted(
         sensible, key=lambda each: (each["module_path"], each["operator_name"], each["occurrence"])
     )
