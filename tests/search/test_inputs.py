@@ -199,4 +199,6 @@ def test_a_premise_that_only_the_last_few_inputs_meet(judge, in_the_strategy):
         evidence.at_least(n, 901)
 
     result = judge(check)
-    assert (result.verdict, result.proved, result.effort["comparisons"]) == ("holds", True, 100)
+    assert (result.verdict, result.effort["comparisons"]) == ("holds", 100)
+    # A strategy that rejects draws again, and so seems to have more cases than it has.
+    assert result.proved != in_the_strategy

@@ -20,7 +20,7 @@ from theory.judging.rounding import is_rounding
 from theory.judging.trends import Array
 from theory.results.records import Counterexample
 from theory.search import cases
-from theory.search.inputs import Given, Inputs, Search, is_search, run_once, with_body
+from theory.search.inputs import Given, Inputs, Search, body_of, is_search, run_once
 from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
@@ -36,7 +36,7 @@ _TOO_FEW = 10
 def explore(attempt: Attempt) -> None:
     check, arguments = attempt.claim.check, {"evidence": Evidence(attempt), **attempt.fixtures}
     if is_search(check):
-        with_body(check, arguments, lambda body: _Explorer(attempt, body).search())
+        _Explorer(attempt, body_of(check, arguments)).search()
     else:
         _on_inputs(attempt, partial(check, **arguments), {})
 
@@ -46,9 +46,7 @@ def rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
     if not is_search(attempt.claim.check) or _decoded(attempt, counterexample.case) is None:
         return False
     arguments = {"evidence": Evidence(attempt), **attempt.fixtures}
-    with_body(
-        attempt.claim.check, arguments, lambda body: _Explorer(attempt, body).replay(counterexample)
-    )
+    _Explorer(attempt, body_of(attempt.claim.check, arguments)).replay(counterexample)
     return True
 
 

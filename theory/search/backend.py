@@ -70,4 +70,4 @@ class _Provider(PrimitiveProvider):
         return drawn
 
 
-AVAILABLE_PROVIDERS[NAME] = _Provider
+AVAILABLE_PROVIDERS[NAME] = f"{__name__}._Provider"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from inspect import Parameter, signature
+from inspect import Parameter, ismethod, signature
 from pathlib import Path
 from typing import Any
 
@@ -71,20 +71,23 @@ def _layers(check: Any) -> list[Any]:
     return layers
 
 
-def with_body(check: Any, arguments: Inputs, use: Callable[[Callable[..., None]], None]) -> None:
-    """Call `use` on the function under `@given`, which then lacks only its drawn arguments."""
-    handle, body = check.hypothesis, check.hypothesis.inner_test
-    if all(_PACKAGE in Path(each.__code__.co_filename).parents for each in _layers(check)[:-1]):
-        return use(partial(body, *filter(None, [getattr(check, "__self__", None)]), **arguments))
+def body_of(check: Any, arguments: Inputs) -> Callable[..., None]:
+    """The function under `@given`, which then lacks only its drawn arguments."""
+    if any(_PACKAGE not in Path(each.__code__.co_filename).parents for each in _layers(check)[:-1]):
+        return partial(_through_decorators, check, arguments)
+    owner = [check.__self__] if ismethod(check) else []
+    return partial(check.hypothesis.inner_test, *owner, **arguments)
 
-    # A user's decorator lies over `@given`, and must be in force. Hypothesis has a hook for that.
+
+def _through_decorators(check: Any, arguments: Inputs, /, **inputs: Any) -> None:
+    """A user's decorator over `@given` has to be in force. So the whole test is called, and its
+    first case is replaced by ours through `inner_test`, which is Hypothesis's hook for that."""
+    handle, body = check.hypothesis, check.hypothesis.inner_test
     raised: list[BaseException] = []
 
     def once(*positional: Any, **named: Any) -> None:
-        handle.inner_test = body
         try:
-            fixed = {name: named[name] for name in named.keys() - handle._given_kwargs.keys()}
-            use(partial(body, *positional, **fixed))
+            body(*positional, **named | inputs)
         except BaseException as error:
             raised.append(error)
         raise _Enough
@@ -97,7 +100,6 @@ def with_body(check: Any, arguments: Inputs, use: Callable[[Callable[..., None]]
         handle.inner_test = body
     for error in raised:
         raise error
-    return None
 
 
 @dataclass
