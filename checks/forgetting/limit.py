@@ -1,7 +1,6 @@
 """What Theorem 3 and the equations of its proof have in common: the limit t → ∞."""
 
 import math
-from functools import cache
 
 from theory.forgetting.concentration import rare_margin_tail
 from theory.forgetting.data import RARE, draw, second_split, standard_margin
@@ -12,8 +11,6 @@ from ._common import (
     region,
 )
 
-# A.2 asks for n = C log C, so one more doubling would be out of reach.
-CONSTANTS = (10, 20, 40, 80, 160)
 ABSORBED = 8
 """The factor that the authors let C absorb in (22)."""
 
@@ -30,28 +27,25 @@ def limit_margin(setting, rng, runs, example):
 
 
 def rare_margin_is_within(evidence, width, *, sides):
-    """Require P(the rare example's margin is past `width`) ≤ δ as C grows, where A.3 is tight.
+    """Require P(the rare example's margin is past `width`) ≤ δ, for large C.
 
     The probability is near δ itself, too small to count by trials at n in the hundreds. So it is
-    computed, and trials confirm the computation at the lowest rung.
+    computed, and trials confirm the computation at one setting.
     """
 
-    @cache
-    def chance_at(C):
-        setting = region(evidence, most_n=3000).near(STRONGEST_SIGNAL, C)
-        (B,) = draw(setting, evidence.rng("rare", C), 2, second_split(setting.n))
-        return setting, rare_margin_tail(B, classifier(B), width(setting))
+    def chance(setting, width):
+        (B,) = draw(setting, evidence.rng("rare", str(setting)), 2, second_split(setting.n))
+        return rare_margin_tail(B, classifier(B), width)
 
-    def chance_and_delta(C):
-        setting, chance = chance_at(C)
-        return sides * chance, setting.delta
+    def check(setting):
+        what = f"the computed chance ({setting})"
+        evidence.at_most(sides * chance(setting, width(setting)), setting.delta, what)
 
     # At a third of the width, where the trials see it happen.
-    lowest = chance_at(CONSTANTS[0])[0]
-    (B,) = draw(lowest, evidence.rng("rare"), 2, second_split(lowest.n))
+    strongest = region(evidence).near(STRONGEST_SIGNAL)
     evidence.probability_equals(
-        lambda rng, runs: limit_margin(lowest, rng, runs, RARE) > width(lowest) / 3,
-        rare_margin_tail(B, classifier(B), width(lowest) / 3),
-        f"the computed chance of passing one side ({lowest})",
+        lambda rng, runs: limit_margin(strongest, rng, runs, RARE) > width(strongest) / 3,
+        chance(strongest, width(strongest) / 3),
+        f"the computed chance of passing one side ({strongest})",
     )
-    evidence.ladder(chance_and_delta, "the chance over δ", sizes=CONSTANTS, axis="C")
+    region(evidence).search(check, count=60)

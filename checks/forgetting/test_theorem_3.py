@@ -122,7 +122,7 @@ def test_rate(evidence):
     statement=r"""With probability $1 - \delta$, as $t \to \infty$ a rare example is misclassified
         with a chance between $\Phi(-1/C')$ and $\Phi(1/C')$. The authors let $C$ absorb a factor 8
         under the root in (22), so we take $C' = C/\sqrt 8$.""",
-    basis="asymptotic",
+    basis="statistical",
     where="Theorem 3, second line",
     main=True,
     uses=[

@@ -152,7 +152,7 @@ def printed_width(setting):
     "forgetting.equation-22",
     statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ is at most
         $\sqrt{\log(1/\delta)/(nC')}$. As in (22), $C'$ is the $C$ of A.3 over 8.""",
-    basis="asymptotic",
+    basis="statistical",
     where="The tail bound after equation (22)",
     uses=["forgetting.theorem-3.norm", "forgetting.theorem-5"],
     control="$C'$ is the $C$ of A.3",

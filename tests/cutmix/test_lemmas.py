@@ -12,7 +12,7 @@ from theory import Inconclusive, seeded
 from theory.cutmix.data import draw
 from theory.cutmix.lemmas import convexity, e_init
 from theory.cutmix.lemmas.minimizer import Equations
-from theory.cutmix.lemmas.phases import hitting_time
+from theory.cutmix.lemmas.phases import hitting_time, window
 
 
 def test_the_counting_clauses_chance_is_that_of_a_full_enumeration(c1):
@@ -75,3 +75,22 @@ def test_hitting_times_are_interpolated_and_may_never_come():
     trace = SimpleNamespace(tau=np.array([0.0, 1.0, 3.0]))
     values = np.array([[0, 0, 0], [4, 1, 0.5], [8, 5, 0.9]])
     assert hitting_time(trace, values, 2).tolist() == [0.5, 1.5, math.inf]
+
+
+def test_the_hessian_is_the_gradient_s_derivative(c1):
+    h = convexity.ConvexLoss(draw(c1.but(n=4, d=100), seeded(0)))
+    Z = seeded(1).standard_normal(h.data.layout.size)
+    differences = [h.gradient(Z + step) - h.gradient(Z - step) for step in 1e-6 * np.eye(len(Z))]
+    np.testing.assert_allclose(h.hessian(Z), np.array(differences) / 2e-6, atol=1e-8)
+
+
+def test_the_window_opens_when_both_neurons_together_have_memorised_one_pth(c1):
+    own, rival = np.array([0, 0.1, 0.2, 0.3, 0.4]), np.array([0, 0.1, 0.3, 0.3, 0.4])
+    trace = SimpleNamespace(
+        setting=c1.but(beta=0.5),
+        method="erm",
+        tau=np.arange(5.0),
+        rho=np.stack([own, rival], axis=1).reshape(5, 2, 1, 1),
+        groups_in=lambda *tiers: [0],
+    )
+    assert window(trace) == slice(2, None)
