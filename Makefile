@@ -19,7 +19,7 @@ lint: .venv/.installed-dev
 baseline: verify
 	$(BIN)/lemmacheck baseline
 
-# About half an hour on 2 cores. Options go in ARGS, as in: make mutants ARGS=--count=50
+# Nearly an hour on 2 cores. Options go in ARGS, as in: make mutants ARGS=--count=50
 mutants: .venv/.installed-dev
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[mutants]"
 	$(BIN)/python benchmarks/mutants.py $(ARGS)

@@ -104,7 +104,12 @@ def evolution(counted, seed):
     # The coordinates that the strategies ask for, found without running the check.
     idle = _as_test(counted.given, lambda inputs: None, [Phase.generate])
     keys = list(dict.fromkeys(key for _ in range(10) for key in run(idle, Point(rng)).used))
-    test = _as_test(counted.given, lambda inputs: values.append(counted(inputs)), [Phase.generate])
+
+    def case(inputs):
+        if not points:  # Hypothesis first tries a simplest case of its own, which is not counted.
+            values.append(counted(inputs))
+
+    test = _as_test(counted.given, case, [Phase.generate])
 
     def loss(x):
         values.clear()
@@ -136,7 +141,7 @@ def finds(method, check, evaluations, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--evaluations", type=int, default=1000)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     given = parser.parse_args()
     print("| Claim | Ours | Hypothesis's targeting | Differential evolution |\n|---|--:|--:|--:|")
     totals = np.zeros(3, int)

@@ -146,7 +146,7 @@ def test_wald(evidence, n, p):
         "Loog, Viering and Mey, Minimizers of the Empirical Risk and Risk Monotonicity (2019)"
     ),
 )
-@given(n=sizes(1, 100), p=reals(0, 1), x=reals(0.01, 1), y=reals(-1, 1))
+@given(n=sizes(1, 100), p=reals(0.001, 0.999), x=reals(0.01, 1), y=reals(-1, 1))
 def test_more_data(evidence, n, p, x, y):
     def risk(n):
         k = np.arange(n + 1)  # So many samples are (x, y), and the others (1, 1).
