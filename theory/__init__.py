@@ -1,6 +1,6 @@
 """Lemmacheck: test the claims of learning-theory papers the way pytest tests code.
 
-The names in `__all__` and the module `theory.strategies` are the public API. Every other module
+The names in `__all__` and in `theory.strategies` and `theory.simulate` are the public API. All else
 is private and may change. Names load on first use, so that `lemmacheck --help` is quick.
 """
 
@@ -59,6 +59,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name in ("simulate", "strategies"):
+        return import_module(f"{__name__}.{name}")
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)

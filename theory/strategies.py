@@ -5,7 +5,7 @@ import math
 from hypothesis import strategies as st
 
 from theory.orders.family import Family
-from theory.orders.grammar import parse_relation as _parse_relation
+from theory.orders.syntax.grammar import parse_relation as _parse_relation
 
 __all__ = ["families", "magnitudes", "reals", "seeds", "sizes"]
 

@@ -27,6 +27,10 @@ class Theorem:
     from_the_proof_s_time: bool = False
     """The theorems say that there is a T, so they are judged at T*. Their proofs name one."""
 
+    def __post_init__(self):
+        with suppress(Inconclusive):
+            self._show()
+
     def fits(self, what, *, cut=False):
         """Every input has y f > 0: the rest of its output outweighs its feature noise."""
 
@@ -40,8 +44,6 @@ class Theorem:
             feature, feature_noise, noise = outcomes.on_test_data(run, self._times(run), *tiers)
             return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
 
-        with suppress(Inconclusive):
-            self._show()
         self.require(feature_decides, "test noise against a learned feature")
 
     def guesses_on(self, *tiers):

@@ -150,5 +150,5 @@ def test_the_guide_leads_where_it_says(lemmacheck):
 def test_the_api_page_names_all_that_is_public():
     page = (DOCS / "api.md").read_text(encoding="utf-8")
     members = [name for kind in (theory.Evidence, theory.Family) for name in vars(kind)]
-    for name in (*theory.__all__, *strategies.__all__, *members):
+    for name in (*theory.__all__, *strategies.__all__, *theory.simulate.__all__, *members):
         assert name.startswith("_") or re.search(rf"`{name}[`(]", page), name

@@ -6,9 +6,9 @@ from theory import InputError, seeded
 from theory.cutmix import literal
 from theory.cutmix.data import draw
 from theory.cutmix.engines import memory
-from theory.cutmix.engines.backends import Backend, backend_named
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.engines.gram import Gram
+from theory.simulate.backends import Backend, backend_named
 
 VARIATIONS = [
     {},

@@ -12,10 +12,10 @@ from theory.orders.assumptions import Assumptions
 from theory.orders.certificate import Clash, proves, refute
 from theory.orders.expression import Order
 from theory.orders.family import Family
-from theory.orders.grammar import parse_relation
-from theory.orders.latex import relation_as_latex
 from theory.orders.linear import clauses_of
 from theory.orders.steps import decide, follows_from
+from theory.orders.syntax.grammar import parse_relation
+from theory.orders.syntax.latex import relation_as_latex
 from theory.strategies import families
 
 SYMBOLS = "abc"

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from theory.errors import InputError
 from theory.orders.expression import Order, log10_of
 from theory.orders.family import Family
-from theory.orders.grammar import MAX_LENGTH, parse_expression, parse_relation
-from theory.orders.latex import relation_as_latex
 from theory.orders.linear import MAX_TERMS, clauses_of
-from theory.orders.notation import MAX_DEPTH
+from theory.orders.syntax.grammar import MAX_LENGTH, parse_expression, parse_relation
+from theory.orders.syntax.latex import relation_as_latex
+from theory.orders.syntax.notation import MAX_DEPTH
 
 
 def meaning(text):
@@ -96,7 +96,12 @@ def test_constants_count_in_finite_values():
     [
         ("n ‸< d", "Compare with <<"),
         ("n ‸<= d", "Compare with <<"),
-        ("a << b ‸<< c", "one comparison"),
+        ("d ‸>= C n", 'put C = "large"'),
+        ("d ‸= n^2", "defines one symbol"),
+        ("a <~ ‸b, c <~ d", "Give each a line"),
+        ("a >= b ‸o(1)", "one notation"),
+        ("a ‸= b + O(c)", "defines one symbol"),
+        ("n << d^‸q", "put q = 3"),
         ("n d‸", "ends too soon"),
         ("‸", "ends too soon"),
         ("n << (d‸", "still open"),
@@ -109,12 +114,10 @@ def test_constants_count_in_finite_values():
         ("n << log d‸^2", "ambiguous"),
         ("n << d^0‸,42", "decimals"),
         ("n << ‸sqr(d)", "Did you mean 'sqrt'"),
-        ("n << ‸log(n)", "Only log(d)"),
         ("n << ‸log2(d)", "Write log(d)"),
         ("n << ‸logd", "Write log(d)"),
         ("n << ‸exp (d)", "Only powers"),
-        ("n = ‸Õ(d)", "Hidden powers"),
-        ("n <~ ‸polylog(d)", "Hidden powers"),
+        ("n << ‸Õ(d)", "one notation"),
         ("n >> ‸omega(1)", "one notation"),
         ("n <~ ‸Θ(d)", "one notation"),
         ("n << ‸0", "Zero"),

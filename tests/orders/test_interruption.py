@@ -8,7 +8,7 @@ import pytest
 import z3
 
 from theory.orders.assumptions import Assumptions
-from theory.orders.grammar import parse_relation
+from theory.orders.syntax.grammar import parse_relation
 
 
 def assumptions(texts):

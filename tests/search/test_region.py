@@ -8,8 +8,8 @@ import pytest
 from theory import Family, Inconclusive
 from theory.judging.sizes import PAST_FLOATS
 from theory.orders.assumptions import Assumptions
-from theory.orders.grammar import parse_relation
 from theory.orders.polytope import corners
+from theory.orders.syntax.grammar import parse_relation
 from theory.search.region import FULL
 
 ASSUMPTIONS = {"few": "n << d^0.6", "some": "n >> 1", "wide": "m >> n", "narrow": "m << d"}

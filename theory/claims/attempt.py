@@ -1,7 +1,7 @@
 """One attempt at a claim: the state behind `Evidence`, which the runner sets up and reads."""
 
 import random
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import TracebackType
@@ -20,9 +20,8 @@ from theory.judging.operands import Number
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
-from theory.orders.grammar import parse_relation
 from theory.results.records import Counterexample, Observation, Premise
-from theory.results.scenario import Section
+from theory.results.scenario import Scenario, Section
 from theory.scenarios.checking import parameters_of, values_of
 from theory.scenarios.papers import Paper, Parameters
 from theory.search import cases
@@ -37,6 +36,9 @@ class Attempt:
     run: Run
     is_control: bool = False
     only_family: Family | None = None
+    only_constants: str = ""
+    constants: str = ""
+    """The present values of those that have several, as in `q = 3`."""
     findings: Findings = field(default_factory=Findings)
     fixtures: Mapping[str, Any] = field(default_factory=dict)
     """The check's other arguments, which pytest supplies."""
@@ -60,15 +62,39 @@ class Attempt:
     def paper(self) -> Paper:
         return self.run.catalog.paper(self.claim.paper)
 
+    @cached_property
+    def scenario(self) -> Scenario:
+        """The run's, with the present value of each constant."""
+        whole, paper = self.run.scenario, self.claim.paper
+        return (
+            whole.with_section(paper, whole.section(paper).cases()[self.constants])
+            if self.constants
+            else whole
+        )
+
+    def in_each_case(self, drive: "Callable[[Attempt], None]") -> None:
+        """Run the check for each value of the constants, if it reads the scenario at all."""
+        cases = self.run.scenario.section(self.claim.paper).cases()
+        for label in [k for k in cases if k == self.only_constants] or cases:
+            self.constants = label
+            for name in ("scenario", "parameters", "family", "assumptions", "limits"):
+                vars(self).pop(name, None)
+            if self.claim.assuming:
+                self.state_order_premises()
+            drive(self)
+            if not self.findings.reads:
+                break
+
     def section(self, *tables: str) -> Section:
         """The paper's part of the scenario, of which these tables are to be read."""
-        self.findings.reads.update(tables)
-        return self.run.scenario.section(self.claim.paper)
+        section = self.scenario.section(self.claim.paper)
+        self.findings.reads.update(tables, ["constants"] if tables and section.constants else [])
+        return section
 
     @cached_property
     def parameters(self) -> Any:
-        self.findings.reads.add("parameters")
-        return parameters_of(self.run.scenario, self.paper)
+        self.section("parameters")
+        return parameters_of(self.scenario, self.paper)
 
     @cached_property
     def family(self) -> Family:
@@ -76,7 +102,7 @@ class Attempt:
 
     @cached_property
     def assumptions(self) -> Assumptions:
-        extra = {text: parse_relation(text) for text in self.claim.assuming}
+        extra = {text: self.section().relation(text) for text in self.claim.assuming}
         return self.section("assumptions").parsed_assumptions().adding(extra)
 
     @property
@@ -103,17 +129,19 @@ class Attempt:
     def limits(self) -> Parameters | None:
         """The paper's parameters, if it declares their ranges and the scenario gives them."""
         is_given = self.paper.parameters and self.section().parameters
-        return parameters_of(self.run.scenario, self.paper) if is_given else None
+        return parameters_of(self.scenario, self.paper) if is_given else None
 
     def state_order_premises(self) -> None:
         if self.family.formulas:
             self.state(self.assumptions, self.family)
 
     def state(self, assumptions: Assumptions, family: Family) -> None:
-        finite = values_of(self.run.scenario, self.paper)
+        finite = values_of(self.scenario, self.paper)
         for name, relation in assumptions.relations.items():
             if missing := set(relation.symbols) - set(family.formulas):
                 raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
+            if name in self.findings.premises and not self.findings.premises[name].met:
+                continue
             self.findings.premises[name] = Premise(
                 name=name,
                 statement=relation.text,
@@ -140,7 +168,8 @@ class Attempt:
             found.tightest = self._placed(seen)
 
     def _placed(self, seen: Observation) -> Observation:
-        return seen.model_copy(update={"setting": seen.setting or self.setting})
+        parts = [self.constants * bool(self.findings.reads), seen.setting or self.setting]
+        return seen.model_copy(update={"setting": "; ".join(filter(None, parts))})
 
     def refute(
         self,
@@ -156,7 +185,9 @@ class Attempt:
         self.unbroken.discard(site.place)
         self.has_failed |= bool(self.unbroken)
         if not self.unbroken:
-            found = Counterexample(**dict(self._placed(seen)), case=self.case, family=family)
+            found = Counterexample(
+                **dict(self._placed(seen)), case=self.case, family=family, constants=self.constants
+            )
             self.refutation = Refuted(found, (site, floats) if floats else None)
             raise self.refutation
 

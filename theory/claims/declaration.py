@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from types import FrameType, FunctionType, MethodType
 from typing import Any, TypeVar, cast, get_args
 
 from theory.errors import ClaimError
-from theory.orders.grammar import parse_relation
+from theory.orders.syntax.grammar import NeedsConstants, parse_relation
 from theory.results.records import Basis, ClaimResult, Erratum, Verdict
 from theory.results.scenario import Scenario
 
@@ -138,7 +139,8 @@ def claim(
     if isinstance(uses, str) or isinstance(assuming, str):
         raise ClaimError(f"{id}: `uses` and `assuming` each take a list.")
     for relation in assuming:
-        parse_relation(relation)
+        with suppress(NeedsConstants):  # The scenario may declare them.
+            parse_relation(relation)
     if _LOST_BACKSLASH.search(f"{statement}\n{control}"):
         raise ClaimError(
             f'{id}: Python has eaten a backslash of its LaTeX. Write r"…" for the text.'

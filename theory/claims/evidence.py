@@ -1,20 +1,23 @@
 """The object through which a check reads its scenario and reports what it sees."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike, NDArray
 
 from theory.claims.attempt import Attempt, observation
-from theory.claims.bases import asymptotics, bounds
+from theory.claims.bases import asymptotics, bounds, chances, regions, witnesses
 from theory.claims.bases.regions import Region
 from theory.errors import ClaimError, Inconclusive
 from theory.judging import means, operands
 from theory.judging.comparisons import ratio
+from theory.judging.expectations import Sample
 from theory.judging.ladders import climb
 from theory.judging.rates import Event
 from theory.judging.rungs import Measure
+from theory.judging.soft import climb_up_to_logs
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
@@ -46,6 +49,11 @@ class Evidence:
     def family(self) -> Family:
         """The scenario's family for this claim's paper."""
         return self._attempt.family
+
+    @property
+    def constants(self) -> dict[str, int | float]:
+        """The declared constants that are numbers. For a list, the check is run on each in turn."""
+        return self._attempt.section("constants").numbers()
 
     @property
     def seed(self) -> int:
@@ -137,6 +145,34 @@ class Evidence:
         difference = np.abs(np.subtract(observed, expected))
         self.at_most(difference, within, f"error in {what}" if what else "error")
 
+    def matrix_at_most(self, observed: ArrayLike, allowed: ArrayLike, what: str = "") -> None:
+        """Require `allowed` − `observed` to be positive semidefinite, up to rounding.
+
+        A number stands for that multiple of the identity.
+        """
+        bounds.compare_matrices(self._attempt, observed, allowed, what)
+
+    def exists(
+        self,
+        test: Callable[[T], object],
+        among: SearchStrategy[T] | Iterable[T],
+        what: str = "",
+        *,
+        tries: int = 2000,
+    ) -> None:
+        """Require a witness: an x for which `test(x)` is true, or is a pair observed ≤ allowed.
+
+        A pair guides the search. To find none refutes only if every candidate was tried.
+        """
+        witnesses.find(self._attempt, test, among, what, tries)
+
+    def for_large_constant(self, check: Callable[[float], object], *, up_to: float = 1e6) -> None:
+        """Require the comparisons of `check(C)` for all C that are large enough.
+
+        A failure refutes only if it is there at the three largest C, and does not ease.
+        """
+        regions.for_large_constant(self._attempt, check, up_to)
+
     def require(self, condition: object, what: str) -> None:
         """Require something that has no size, such as an exact identity."""
         self._findings.judged += 1
@@ -188,13 +224,42 @@ class Evidence:
         if bound >= 1:
             self._findings.excuses.append("the bound on the probability never falls below 1")
         else:
-            bounds.test_rate(self._attempt, event, 0, bound, what, trials)
+            chances.test_rate(self._attempt, event, 0, bound, what, trials)
 
     def probability_equals(
         self, event: Event, probability: float, what: str = "", *, trials: int = 2000
     ) -> None:
         """Require P(event) = `probability`. See `probability_at_most`."""
-        bounds.test_rate(self._attempt, event, probability, probability, what, trials)
+        chances.test_rate(self._attempt, event, probability, probability, what, trials)
+
+    def probability_ratio_at_most(
+        self,
+        event: Event,
+        other: Event,
+        factor: float,
+        what: str = "",
+        *,
+        plus: float = 0.0,
+        trials: int = 2000,
+    ) -> None:
+        """Require P(event) ≤ `factor` · P(other) + `plus`, as differential privacy does."""
+        chances.test_ratio(self._attempt, event, other, factor, plus, what, trials)
+
+    def mean_at_most(
+        self, sample: Sample, bound: float, what: str = "", *, trials: int = 2000
+    ) -> None:
+        """Require E X ≤ `bound`, where `sample(rng, trials)` returns one X for each trial.
+
+        If X is never negative, its tails may be anything. Otherwise the rule assumes that no value
+        lies over four times as far below the bound as the least that it has seen.
+        """
+        chances.test_mean(self._attempt, sample, bound, what, trials, 1)
+
+    def mean_at_least(
+        self, sample: Sample, bound: float, what: str = "", *, trials: int = 2000
+    ) -> None:
+        """Require E X ≥ `bound`. It is `mean_at_most` for −X, so the upper tail counts."""
+        chances.test_mean(self._attempt, sample, bound, what, trials, -1)
 
     def over_seeds(
         self,
@@ -229,24 +294,28 @@ class Evidence:
         axis: str = "d",
         growth: float | None = None,
         fit_constant: bool = False,
+        hide_logs: bool = False,
+        two_sided: bool = False,
     ) -> None:
         """Require observed ≤ allowed for all large sizes, where `measure(size)` returns the two.
 
-        With `fit_constant` the bound is an O(…). Without `sizes`, any size may be asked for.
+        With `fit_constant` the bound is an O(…), and with `hide_logs` an Õ(…). `two_sided` makes
+        either a Θ. Without `sizes`, any size may be asked for.
         `growth`, the power of the size with which you predict their ratio to grow, is optional:
         a violation that bears it out refutes at once.
         """
-        climbed = climb(
-            measure,
-            np.asarray(sizes, dtype=object).tolist() or self.rungs,
-            is_free=sizes is None,
-            predicted=growth,
-            fit_constant=fit_constant,
-            what=what,
-            family=self._attempt.setting,
-            axis=axis,
-        )
-        asymptotics.weigh(self._attempt, [climbed])
+        for sides, name in asymptotics.directions(measure, what, two_sided):
+            climbed = (climb_up_to_logs if hide_logs else climb)(
+                sides,
+                _listed(sizes) or self.rungs,
+                is_free=sizes is None,
+                predicted=growth if sides is measure else None,
+                fit_constant=fit_constant or two_sided,
+                what=name,
+                family=self._attempt.setting,
+                axis=axis,
+            )
+            asymptotics.weigh(self._attempt, [climbed])
 
     def for_every_family(
         self,
@@ -259,6 +328,9 @@ class Evidence:
         variants: Sequence[Mapping[str, str]] = (),
         search: bool | Literal["brief"] = True,
         past_floats: bool = False,
+        sizes: Sequence[float] | NDArray[Any] | None = None,
+        hide_logs: bool = False,
+        two_sided: bool = False,
     ) -> None:
         """Climb a `ladder` of d on the families that meet the assumptions and what is `given`.
 
@@ -266,19 +338,47 @@ class Evidence:
         unimplied step that the claim rests on, and the worst that a `search` of the region finds.
         The search calls `measure` about a thousand times, and a "brief" one a fifth as often.
         With `past_floats`, d may be a NumPy long double of up to 1e4000. `growth` is an expression
-        in the symbols.
+        in the symbols. With `sizes`, d takes those values and no others.
         """
-        asymptotics.on_every_family(
-            self._attempt,
-            measure,
-            what,
-            given=given,
-            growth=growth,
-            fit_constant=fit_constant,
-            variants=variants,
-            search=search,
-            past_floats=past_floats,
-        )
+        for sides, name in asymptotics.directions(measure, what, two_sided):
+            question = asymptotics.Question(
+                sides,
+                name,
+                fit_constant=fit_constant or two_sided,
+                hide_logs=hide_logs,
+                growth=growth if sides is measure else None,
+                search=search,
+                past_floats=past_floats,
+                sizes=_listed(sizes),
+            )
+            asymptotics.on_every_family(self._attempt, question, given, variants)
+
+    def for_large_sizes(
+        self,
+        measure: Callable[..., tuple[float, float]],
+        axes: Sequence[str],
+        what: str = "",
+        *,
+        fit_constant: bool = False,
+        hide_logs: bool = False,
+        two_sided: bool = False,
+    ) -> None:
+        """A `ladder` for sizes that grow independently: `measure(n, m)`, with `axes=["n", "m"]`.
+
+        Their relative rates are searched as families are, from a logarithm to a power.
+        """
+        names = [f"{name}_size" if name == "d" else name for name in axes]
+        if isinstance(axes, str) or not all(
+            name.isidentifier() and name.isascii() for name in names
+        ):
+            raise ClaimError('`axes` takes a list of plain names, like ["n", "m"].')
+
+        def along(family: Family, d: float) -> tuple[float, float]:
+            return measure(*map(family.at(d).__getitem__, names))
+
+        for sides, name in asymptotics.directions(along, what, two_sided):
+            question = asymptotics.Question(sides, name, fit_constant or two_sided, hide_logs)
+            asymptotics.on_free_sizes(self._attempt, question, names)
 
     # What is shown, and never judged
 
@@ -299,3 +399,7 @@ class Evidence:
     def note(self, text: str) -> None:
         """Add a remark to the report. LaTeX goes between dollar signs."""
         self._findings.notes.append(" ".join(text.split()))
+
+
+def _listed(sizes: Sequence[float] | NDArray[Any] | None) -> list[float]:
+    return np.asarray(sizes, dtype=object).tolist() or []

@@ -55,6 +55,7 @@ class Findings:
     sites: dict[Place, Site] = field(default_factory=dict)
     rounding: Observation | None = None
     proofs: int = 0
+    lacks_a_witness: bool = False
     is_exhaustive: bool = False
     """Whether every possible input was tried."""
     is_exact: bool = True

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from theory.claims.catalog import Catalog
-from theory.orders.expression import Comparison
+from theory.orders.relations import Comparison
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
 from theory.simulate.store import Store

@@ -58,7 +58,7 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
     control = Attempt(claim, attempt.run, is_control=True, fixtures=attempt.fixtures)
     control.unbroken = {each.place for each in inert}
     result = _judge(control, explore)
-    if result.verdict == "refuted":
+    if result.verdict == "refuted" or control.findings.lacks_a_witness:
         return {"control": "caught"}
     if control.has_failed and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
@@ -75,6 +75,7 @@ def _missed(unguarded: list[str]) -> dict[str, Any]:
 
 def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
     """Run the check on a stored counterexample alone."""
+    attempt.only_constants = counterexample.constants
     if counterexample.family:
         attempt.only_family = Family(counterexample.family, "the stored family")
 
@@ -88,16 +89,14 @@ def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
 def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
     claim, found, counterexample = attempt.claim, attempt.findings, None
     if is_step := claim.id in attempt.run.catalog.step_names:
-        found.reads |= {"assumptions", "steps"}
+        attempt.section("assumptions", "steps")
     try:
         # One thread: workers would fight over the cores, and sums would depend on their number.
         with (
             _time_limit(attempt.run.profile.timeout),
             _thread_pools(len(sys.modules)).limit(limits=1),
         ):
-            if claim.assuming:
-                attempt.state_order_premises()
-            drive(attempt)
+            attempt.in_each_case(drive)
     except Refuted as refutation:
         counterexample, attempt.traceback = refutation.counterexample, refutation.__traceback__
     except Inconclusive as reason:

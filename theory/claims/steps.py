@@ -8,11 +8,10 @@ from pathlib import Path
 from theory.claims.declaration import Claim, StepClaims, register
 from theory.claims.evidence import Evidence
 from theory.errors import Inconclusive
-from theory.orders.assumptions import Assumptions
 from theory.orders.audit import step_row
-from theory.orders.expression import Relation
-from theory.orders.latex import relation_as_latex
+from theory.orders.relations import Relation
 from theory.orders.steps import decide
+from theory.orders.syntax.latex import relation_as_latex
 from theory.results.records import Erratum
 from theory.results.scenario import Scenario
 
@@ -30,7 +29,7 @@ def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> 
             Claim(
                 id=f"{prefix}.{name}",
                 statement=f"The assumptions imply ${relation_as_latex(step)}$.",
-                check=partial(_check, step, section.parsed_assumptions()),
+                check=partial(_check, name),
                 file=Path(caller.filename),
                 line=caller.lineno or 0,
                 basis="exact",
@@ -44,7 +43,9 @@ def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> 
     return steps
 
 
-def _check(step: Relation, assumptions: Assumptions, evidence: Evidence) -> None:
+def _check(name: str, evidence: Evidence) -> None:
+    attempt = evidence._attempt  # noqa: SLF001
+    step, assumptions = attempt.section().parsed_steps()[name], attempt.assumptions
     step = evidence.choose(step, control=Relation(step.text, (step.comparisons[0].negated(),)))
     decision = decide(assumptions, step, near=evidence.family.orders)
     if decision.status == "undecided":
@@ -55,4 +56,6 @@ def _check(step: Relation, assumptions: Assumptions, evidence: Evidence) -> None
         evidence.measure("proof", row.explanation)
     if decision.witness:
         evidence.measure("witness", {name: str(order) for name, order in decision.witness.items()})
+    if row.needs:
+        evidence.note(f"It needs {'; and '.join(f'{e} in {k}' for k, e in row.needs.items())}.")
     evidence.require(decision.status == "implied", f"{step.text} {row.explanation}")

@@ -13,6 +13,11 @@ _STATUSES = ("implied", "not-implied", "never", "undecided")
 
 
 def audit_lines(section: str, audit: Audit) -> Iterator[str]:
+    if audit.by_constants:
+        for index, (label, each) in enumerate(audit.by_constants.items()):
+            yield from [""] * bool(index)
+            yield from audit_lines(f"{section}, with {label}", each)
+        return
     yield f"[{section}]"
     yield from _headlines(audit)
     yield from (f"Warning: {warning}" for warning in audit.warnings)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from theory.claims.declaration import Claim
     from theory.results.records import Results
     from theory.results.scenario import Scenario
+    from theory.scenarios.papers import Paper
 
 Paths = Annotated[
     list[Path] | None,
@@ -39,6 +40,16 @@ class Checks(NamedTuple):
     claims: "list[Claim]"
     """Those of the files that were asked for. The catalog has their neighbours' too."""
     files: list[Path]
+
+    def simulated_papers(self) -> "list[Paper]":
+        """Those of the claims that name a simulation. A paper may do so before it has a claim."""
+        from theory.claims.discovery import neighbours, papers_in
+        from theory.claims.importing import import_file
+
+        claimed, papers = {claim.paper for claim in self.claims}, self.catalog.papers
+        if not claimed:
+            papers = papers_in(map(vars, map(import_file, neighbours(self.files))), self.scenario)
+        return [e for e in papers.values() if e.simulation and (e.name in claimed or not claimed)]
 
 
 def open_checks(

@@ -16,7 +16,7 @@ from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from theory.results.scenario import Scenario
-    from theory.studies.ablation import Ablation, Breach, Study, Trial
+    from theory.studies.ablation import Ablation, Breach, Measured, Study, Trial
 
 _CONCLUSIONS = {
     "needed": "needed",
@@ -62,17 +62,30 @@ def command(
     from theory.scenarios.idle import idle_edits
     from theory.simulate.store import Store
     from theory.studies.ablation import Simulator, study
+    from theory.studies.simulation import Simulation
 
-    resolved, _, claims, _ = options.open_checks(paths, scenario)
-    papers = [claim.paper for claim in claims] if paths else resolved.edited or [*resolved.sections]
+    checks = options.open_checks(paths, scenario)
+    resolved, claims = checks.scenario, checks.claims
+    simulated = {each.name: each for each in checks.simulated_papers()}
+    papers = (
+        [*(each.paper for each in claims), *simulated]
+        if paths
+        else resolved.edited or [*resolved.sections]
+    )
     warn(idle_edits(resolved, papers))
     studies = {}
     for paper, names in _selected(resolved, papers, only or []).items():
         main = [c for c in claims if c.paper == paper and c.main and c.basis in _SIMULATED]
         checkers = {c.id: partial(check_one, c.test_file or c.file, c.id) for c in main}
-        with TemporaryDirectory() as folder, progress(paper, 100) as advance:
-            simulator = Simulator(checkers, resolved, paper, seed, Store(Path(folder)))
-            studies[paper] = study(simulator, names, jobs=jobs or -1, advance=advance)
+        for label, section in resolved.section(paper).cases().items():
+            title, case = (
+                ", with ".join(filter(None, [paper, label])),
+                resolved.with_section(paper, section),
+            )
+            own = Simulation(simulated[paper], case) if paper in simulated else None
+            with TemporaryDirectory() as folder, progress(title, 100) as advance:
+                simulator = Simulator(checkers, case, paper, seed, Store(Path(folder)), own)
+                studies[title] = study(simulator, names, jobs=jobs or -1, advance=advance)
 
     if json:
         show_json(studies)
@@ -88,7 +101,13 @@ def _selected(scenario: "Scenario", papers: list[str], globs: list[str]) -> dict
     """The assumptions to drop, by paper."""
 
     sections = {paper: scenario.section(paper) for paper in papers}
-    known = [(p, name) for p, each in sections.items() if each.family for name in each.assumptions]
+    known = [
+        (p, name)
+        for p, each in sections.items()
+        if each.family
+        for name, relation in each.parsed_assumptions().relations.items()
+        if not relation.defines
+    ]
     if not known:
         paper = next(iter(papers), "<paper>")
         raise InputError(
@@ -123,9 +142,14 @@ def _selected(scenario: "Scenario", papers: list[str], globs: list[str]) -> dict
 
 
 def _details(paper: str, study: "Study") -> Iterator[str]:
-    if study.baseline:
+    if study.baseline or study.simulated:
         yield f"\n[{paper}] with every assumption, on the scenario's family"
-        yield from columns([_trial_row(trial, []) for trial in study.baseline])
+        yield from columns(
+            [
+                *(_trial_row(trial, []) for trial in study.baseline),
+                *map(_simulated, filter(None, [study.simulated])),
+            ]
+        )
     for name, ablation in study.assumptions.items():
         if not ablation.families:
             continue
@@ -133,10 +157,18 @@ def _details(paper: str, study: "Study") -> Iterator[str]:
         rows = [
             ("family", _family(breach))
             for breach in ablation.families
-            if any(t.family for t in ablation.trials)
+            if ablation.simulated or any(t.family for t in ablation.trials)
         ]
-        rows += [("steps lost", ", ".join(ablation.steps_lost) or "none")]
+        rows += [
+            ("steps lost", ", ".join(ablation.steps_lost) or "none"),
+            *map(_simulated, ablation.simulated),
+        ]
         yield from columns(rows + [_trial_row(each, ablation.families) for each in ablation.trials])
+
+
+def _simulated(run: "Measured") -> tuple[str, str]:
+    measures = ", ".join(f"{name} = {value:.3g}" for name, value in run.measures.items())
+    return "simulation", f"at d = {run.d:g}, not judged: {measures or run.note}"
 
 
 def _family(breach: "Breach") -> str:

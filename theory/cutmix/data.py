@@ -12,7 +12,7 @@ import numpy as np
 
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Setting
-from theory.simulate.gaussians import bartlett
+from theory.simulate import gaussians
 
 
 @dataclass(frozen=True)
@@ -122,15 +122,11 @@ def draw(setting: Setting, rng: np.random.Generator, *, explicit: bool = False) 
         [setting.sigma_d, setting.sigma_b, setting.sigma_0], [n, n * (setting.P - 2), width]
     )
     freedom = setting.d - features
-    explicit = explicit or freedom < len(scales)
-    rows = np.zeros((layout.size + width, features + (int(freedom) if explicit else len(scales))))
+    coordinates = gaussians.dimension_for(len(scales), freedom, explicit=explicit)
+    rows = np.zeros((layout.size + width, features + coordinates))
     rows[:features, :features] = np.eye(features)
     rows[features + np.arange(n), layout.feature_noise] = setting.alpha
     rows[layout.size :, :features] = setting.sigma_0 * rng.standard_normal((width, features))
-    gaussians = rows[features:, features:]
-    for index, row in enumerate(gaussians):
-        rng.standard_normal(out=row if explicit else row[:index])
-    if not explicit:
-        bartlett(gaussians, freedom, rng)
-    gaussians *= scales[:, None]
+    gaussians.fill(rows[features:, features:], freedom, rng)
+    rows[features:, features:] *= scales[:, None]
     return Dataset(setting, layout, rows[: layout.size], rows[layout.size :].T.copy())

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from theory.cutmix.paper import Setting
-
-Array = Any
-"""An array of NumPy, or of the array API namespace `xp` where a function takes one."""
+from theory.simulate.backends import Array
 
 
 @dataclass(frozen=True)

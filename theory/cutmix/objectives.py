@@ -6,19 +6,14 @@
 import math
 from functools import partial
 from itertools import combinations, product
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from theory.cutmix.network import Array
 from theory.cutmix.pair_means import PairMeans, logistic, softplus
 from theory.cutmix.paper import Method, Setting
-
-
-class Objective(Protocol):
-    def loss(self, z: Array) -> float: ...
-
-    def pull(self, z: Array) -> Array: ...
+from theory.simulate.gram import Objective
 
 
 def kept_patches(setting: Setting, method: Method) -> int:

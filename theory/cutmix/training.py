@@ -12,13 +12,13 @@ from theory import Plot, Series, seeded
 from theory.cutmix.accuracy import Model
 from theory.cutmix.data import Dataset, draw
 from theory.cutmix.engines import limit
-from theory.cutmix.engines.backends import NUMPY, Backend
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.engines.gram import Gram
 from theory.cutmix.engines.memory import require_room
-from theory.cutmix.engines.recording import spaced_steps
 from theory.cutmix.network import Array, Network
 from theory.cutmix.paper import Method, Setting
+from theory.simulate.backends import NUMPY, Backend
+from theory.simulate.gram import spaced_steps
 
 Engine = Literal["dense", "gram", "limit"]
 ByTier = dict[str, float | None]

@@ -47,15 +47,36 @@ def count_events(event: Event, least: float, most: float, trials: int, key: obje
     """Test whether the event's probability lies between `least` and `most`."""
 
     def look(stage: str, trials: int, level: float) -> Count:
-        happened = np.asarray(event(seeded(key, stage), trials))
-        if happened.shape != (trials,) or happened.dtype != bool:
-            raise ClaimError(
-                f"An event must return one boolean for each of its {trials} trials, "
-                f"not {happened.dtype} of shape {happened.shape}."
-            )
-        events = int(happened.sum())
+        events = _happenings(event, trials, (key, stage))
         low, high = interval(events, trials, level)
         return Count(events, trials, rejected=low > most or high < least)
 
     first = look("screen", trials, _SCREENING_LEVEL)
     return look("confirm", trials * _CONFIRMING_FACTOR, LEVEL) if first.rejected else first
+
+
+def count_both(
+    event: Event, other: Event, most: Callable[[float], float], trials: int, key: object
+) -> tuple[Count, Count]:
+    """Test whether the event's probability is at `most` so much, given the other's."""
+
+    def look(stage: str, trials: int, level: float) -> tuple[Count, Count]:
+        first, second = (
+            _happenings(e, trials, (key, (stage, i))) for i, e in enumerate((event, other))
+        )
+        rejected = interval(first, trials, level)[0] > most(interval(second, trials, level)[1])
+        return Count(first, trials, rejected), Count(second, trials, rejected)
+
+    # Two intervals are to part, which they do far more seldom than either errs.
+    first = look("screen", trials, 20 * _SCREENING_LEVEL)
+    return look("confirm", trials * 4 * _CONFIRMING_FACTOR, LEVEL) if first[0].rejected else first
+
+
+def _happenings(event: Event, trials: int, key: tuple[object, object]) -> int:
+    happened = np.asarray(event(seeded(*key), trials))
+    if happened.shape != (trials,) or happened.dtype != bool:
+        raise ClaimError(
+            f"An event must return one boolean for each of its {trials} trials, "
+            f"not {happened.dtype} of shape {happened.shape}."
+        )
+    return int(happened.sum())

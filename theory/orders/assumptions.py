@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from theory.errors import Inconclusive, LemmacheckError
-from theory.orders import smt
+from theory.orders import logarithms, smt
 from theory.orders.certificate import refute
-from theory.orders.expression import CONSTANT, Comparison, Order, Relation
+from theory.orders.expression import (
+    CONSTANT,
+    Expression,
+    Logarithm,
+    Order,
+    rewritten,
+    substituting,
+    symbols_in,
+)
 from theory.orders.linear import Clause, clauses_of
+from theory.orders.relations import Comparison, Relation
 
 # Round figures keep a witness readable. The widest that can be had is used.
 _SLACKS = tuple(Fraction(1, each) for each in (100, 200, 1000))
@@ -45,6 +54,27 @@ class Assumptions:
         return Assumptions({**self.relations, **relations}, self.readings)
 
     @cached_property
+    def definitions(self) -> dict[str, Expression]:
+        """The right sides of the equations, less any that define a symbol twice or by itself."""
+        found: dict[str, Expression] = {}
+        for relation in self.relations.values():
+            name, side = relation.defines, relation.comparisons[0].large
+            if name and name not in (*found, *symbols_in(rewritten(side, substituting(found)))):
+                found[name] = side
+        return found
+
+    def in_free_symbols(self) -> Assumptions:
+        """With each defined symbol replaced by its definition."""
+        if not (defined := self.definitions):
+            return self
+        kept = {
+            name: relation.rewritten(substituting(defined))
+            for name, relation in self.relations.items()
+            if defined.get(relation.defines or "") is not relation.comparisons[0].large
+        }
+        return Assumptions(kept, self.readings)
+
+    @cached_property
     def symbols(self) -> list[str]:
         return sorted({name for each in self.relations.values() for name in each.symbols})
 
@@ -53,12 +83,32 @@ class Assumptions:
         return [
             clause
             for name, relation in self.relations.items()
-            for clause in clauses_of(name, *relation.comparisons)
+            for clause in clauses_of(
+                name, *relation.comparisons, *logarithms.premises(relation.comparisons)
+            )
         ]
 
-    def has_slack(self, name: str) -> bool:
-        """Whether the assumption counts toward the set's slack: a printed little-o does."""
-        return self.relations[name].strict and name not in self.readings
+    @cached_property
+    def logarithms(self) -> dict[str, Logarithm]:
+        return logarithms.logarithms_in(c for r in self.relations.values() for c in r.comparisons)
+
+    def unknowns(self, *also: Comparison) -> list[str]:
+        """What the solver is asked for: the symbols and the logarithms."""
+        return self._symbols_with(also) + sorted(self._logarithms_with(also))
+
+    def laws(self, *also: Comparison) -> list[Clause]:
+        """What is known of the logarithms here and in these comparisons."""
+        premises = clauses_of(logarithms.LAWS, *logarithms.premises(also))
+        return premises + logarithms.laws(*self._logarithms_with(also).values())
+
+    def in_some_regime(self, *also: Comparison) -> list[str]:
+        """Formulas that give each logarithm the order that its argument gives it."""
+        return [smt.any_of(logarithms.regimes(e)) for e in self._logarithms_with(also).values()]
+
+    def has_slack(self, clause: Clause) -> bool:
+        """Whether it counts toward the set's slack: a printed little-o does."""
+        is_printed = clause.source in self.relations and clause.source not in self.readings
+        return is_printed and clause.atoms[0].strict
 
     def broken_by(self, orders: Mapping[str, Order]) -> list[str]:
         return [name for name, each in self.relations.items() if not each.holds(orders)]
@@ -69,7 +119,7 @@ class Assumptions:
 
     def allow(self, *also: Comparison) -> bool:
         """Whether some family meets the assumptions together with these comparisons."""
-        return self._satisfiable(also)
+        return self._satisfiable(also, map(smt.holds, self.laws(*also)))
 
     def imply(self, relation: Relation) -> bool:
         return not any(self.allow(each.negated()) for each in relation.comparisons)
@@ -79,18 +129,18 @@ class Assumptions:
         """The largest s such that one family meets every little-o by d^s. None if unlimited."""
         if not self.feasible:
             raise ValueError("assumptions that cannot be met have no slack")
-        variables = ["s", *smt.exponents(self.symbols)]
-        best = Fraction(0)
+        variables = ["s", *smt.exponents(self.unknowns())]
+        best, clauses = Fraction(0), self.clauses + self.laws()
         # Each choice among the cases of max and min is convex. Visit better and better ones.
         while best < _UNBOUNDED:
             spaced = [smt.holds_by(clause, "s") for clause in self._spaced]
-            better = [*self._formulas, *spaced, f"(> s {smt.number(best)})"]
-            orders = smt.solve_orders(self.symbols, better, helpers=["s"])
+            better = [*map(smt.holds, clauses), *spaced, f"(> s {smt.number(best)})"]
+            orders = smt.solve_orders(self.unknowns(), better, helpers=["s"])
             if orders is None:
                 return best
             closed = [
-                smt.holds_by(_best_case(c, orders), "s" if self.has_slack(c.source) else "0.0")
-                for c in self.clauses
+                smt.holds_by(_best_case(c, orders), "s" if self.has_slack(c) else "0.0")
+                for c in clauses
             ]
             top = smt.solve(variables, [*closed, f"(<= s {_UNBOUNDED}.0)"], minimise=["(- s)"])
             assert top is not None
@@ -129,10 +179,12 @@ class Assumptions:
     def _can_meet(self, names: Sequence[str]) -> bool:
         pairs = zip(self.clauses, self._formulas, strict=True)
         formulas = [formula for clause, formula in pairs if clause.source in names]
-        return smt.satisfiable(smt.exponents(self.symbols), [], formulas)
+        return smt.satisfiable(
+            smt.exponents(self.unknowns()), map(smt.holds, self.laws()), formulas
+        )
 
     def _proved_to_clash(self, names: list[str]) -> list[str]:
-        refute([clause for clause in self.clauses if clause.source in names])
+        refute([clause for clause in self.clauses if clause.source in names] + self.laws())
         return names
 
     def nearest(
@@ -146,17 +198,38 @@ class Assumptions:
         if not self.allow(*meeting):
             return None
         extra = clauses_of("", *meeting)
-        attempts = (
+        for regimes in self._regimes(meeting):
+            room = next(
+                (r for r in self._rooms(extra) if self._satisfiable(meeting, regimes + r)), []
+            )
+            orders = self._closest(meeting, regimes + room, target)
+            if (
+                orders is not None
+                and not self.broken_by(orders)
+                and all(c.holds(orders) for c in meeting)
+            ):
+                return orders
+        if self._logarithms_with(meeting):
+            raise Inconclusive("only a family with a factor like log log d could settle it")
+        raise LemmacheckError("Z3's witness failed the recheck in fractions.")
+
+    def _regimes(self, also: Sequence[Comparison]) -> Iterator[list[str]]:
+        """First with as many arguments as can be at powers of d, where a reader can check them."""
+        arguments = clauses_of("", *logarithms.premises(also))
+        plainest = anyhow = [*self.in_some_regime(*also), *map(smt.holds, arguments)]
+        for logarithm in self._logarithms_with(also).values():
+            choices = ([*plainest, each] for each in logarithms.regimes(logarithm))
+            plainest = next((each for each in choices if self._satisfiable(also, each)), plainest)
+        yield plainest
+        yield anyhow
+
+    def _rooms(self, extra: Sequence[Clause]) -> Iterator[list[str]]:
+        return (
             [smt.holds_by(clause, smt.number(slack)) for clause in self._spaced]
             + [smt.holds_by(clause, smt.number(margin)) for clause in extra]
             for slack in _SLACKS
             for margin in ((*_MARGINS, slack) if extra else (slack,))
         )
-        room = next((room for room in attempts if self._satisfiable(meeting, room)), [])
-        orders = self._closest(meeting, room, target)
-        if orders is None or self.broken_by(orders) or not all(c.holds(orders) for c in meeting):
-            raise LemmacheckError("Z3's witness failed the recheck in fractions.")
-        return orders
 
     @cached_property
     def _formulas(self) -> list[str]:
@@ -164,13 +237,16 @@ class Assumptions:
 
     @cached_property
     def _spaced(self) -> list[Clause]:
-        return [clause for clause in self.clauses if self.has_slack(clause.source)]
+        return [clause for clause in self.clauses if self.has_slack(clause)]
 
     def _symbols_with(self, also: Sequence[Comparison]) -> list[str]:
         return sorted({*self.symbols, *(name for each in also for name in each.symbols)})
 
+    def _logarithms_with(self, also: Sequence[Comparison]) -> dict[str, Logarithm]:
+        return self.logarithms | logarithms.logarithms_in(also)
+
     def _satisfiable(self, also: Sequence[Comparison], room: Iterable[str] = ()) -> bool:
-        variables = smt.exponents(self._symbols_with(also))
+        variables = smt.exponents(self.unknowns(*also))
         extra = [*map(smt.holds, clauses_of("", *also)), *room]
         return smt.satisfiable(variables, self._formulas, extra)
 
@@ -189,14 +265,14 @@ class Assumptions:
                 formulas += [f"(>= {gap} (- {part}.{name} {wanted}))"]
                 formulas += [f"(>= {gap} (- {wanted} {part}.{name}))"]
         closest = smt.solve_orders(
-            symbols,
+            self.unknowns(*also),
             formulas,
             helpers=[*gaps["d"], *gaps["log"]],
             minimise=[smt.linear((gap, Fraction(1)) for gap in names) for names in gaps.values()],
         )
         if closest is None:
-            return smt.solve_orders(symbols, [*map(smt.holds, clauses), *room])
-        return closest
+            closest = smt.solve_orders(self.unknowns(*also), [*map(smt.holds, clauses), *room])
+        return closest and {name: closest[name] for name in symbols}
 
 
 def _best_case(clause: Clause, orders: Mapping[str, Order]) -> Clause:

@@ -18,7 +18,7 @@ from theory.orders import smt
 from theory.orders.expression import CONSTANT
 from theory.orders.linear import Atom, Clause
 
-MAX_CASES = 256
+MAX_CASES = 1024
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ Certificate = Clash | Split
 
 def refute(clauses: Sequence[Clause]) -> Certificate:
     """A checked certificate for clauses that are known to have no solution."""
-    certificate = _search(list(clauses), count())
+    certificate = _search(_core(clauses), count())
     if not proves(certificate, clauses):
         raise LemmacheckError("Z3's certificate failed the recheck in fractions.")
     return certificate
@@ -93,8 +93,27 @@ def _search(clauses: list[Clause], visited: Iterator[int]) -> Certificate:
     # The plain clauses have a solution, so it breaks some other clause: split on that one.
     orders = smt.solve_orders(symbols_of(clauses), map(smt.holds, plain))
     assert orders is not None
-    broken = next(c for c in clauses if not any(atom.holds(orders) for atom in c.atoms))
-    return Split(broken, tuple(_search([*clauses, case], visited) for case in broken.cases()))
+    unmet = (c for c in clauses if not any(atom.holds(orders) for atom in c.atoms))
+    broken, branches = min(unmet, key=lambda clause: len(clause.atoms)), []
+    for case in broken.cases():
+        branches.append(branch := _search(_core([*clauses, case]), visited))
+        if proves(branch, clauses):  # It has no need of the case.
+            return branch
+    return Split(broken, tuple(branches))
+
+
+def _core(clauses: Sequence[Clause]) -> list[Clause]:
+    """Less those with several cases that the clash can do without, each of which might be split."""
+    kept, variables = list(dict.fromkeys(clauses)), smt.exponents(symbols_of(clauses))
+    plain = [smt.holds(clause) for clause in kept if len(clause.atoms) == 1]
+    choices = sorted((c for c in kept if len(c.atoms) > 1), key=lambda c: -len(c.atoms))
+    if choices and not smt.satisfiable(variables, plain, []):
+        return [clause for clause in kept if len(clause.atoms) == 1]
+    for clause in choices:
+        others = [each for each in kept if each != clause and len(each.atoms) > 1]
+        if not smt.satisfiable(variables, plain, map(smt.holds, others)):
+            kept.remove(clause)
+    return kept
 
 
 def _clash(plain: list[Clause]) -> Clash | None:

@@ -12,13 +12,25 @@ from typing import Any
 
 import numpy as np
 
-from theory.orders.expression import Order, exp10, log10_of, order_of
-from theory.orders.grammar import parse_expression
+from theory.orders.expression import (
+    Expression,
+    Order,
+    exp10,
+    log10_of,
+    order_of,
+    rewritten,
+    substituting,
+    symbols_in,
+)
+from theory.orders.syntax.grammar import parse_expression
 
 
 @dataclass(frozen=True)
 class Family:
-    """Each symbol as a formula in d, such as `{"n": "d^0.42", "beta": "1/2"}`."""
+    """Each symbol as a formula in d, such as `{"n": "d^0.42", "beta": "1/2"}`.
+
+    A symbol that the assumptions define has a formula in the other symbols, and follows them.
+    """
 
     formulas: Mapping[str, str]
     name: str = field(default="the scenario's family", compare=False)
@@ -32,7 +44,7 @@ class Family:
 
     @cached_property
     def orders(self) -> dict[str, Order]:
-        return {name: self._order(formula) for name, formula in self.formulas.items()}
+        return {name: order_of(each, {}) for name, each in self._in_d.items()}
 
     def order(self, expression: str) -> Order:
         """How fast an expression in the family's symbols grows."""
@@ -40,7 +52,7 @@ class Family:
 
     def log10s_at(self, log10_d: float) -> dict[str, float]:
         size = {"d": log10_d}
-        return size | {s: log10_of(parse_expression(f), size) for s, f in self.formulas.items()}
+        return size | {s: log10_of(each, size) for s, each in self._in_d.items()}
 
     def at(self, d: float) -> dict[str, float]:
         """The value of every symbol, and of d. They are long doubles if d is one."""
@@ -58,7 +70,7 @@ class Family:
     def moved_to(self, name: str, orders: Mapping[str, Order]) -> Family:
         """The family with these orders. A symbol whose order stays keeps its constant."""
         moved = {s: str(order) for s, order in orders.items() if order != self.orders.get(s)}
-        return self.changing(name, moved)
+        return self.changing(name, self._free(moved))
 
     def scaled(self, factors: Mapping[str, Fraction]) -> Family:
         """With these symbols multiplied by constants."""
@@ -69,8 +81,17 @@ class Family:
             return f"{factor if factor.denominator == 1 else f'({factor})'} ({formula})"
 
         changed = {s: times(self.formulas[s], by) for s, by in factors.items() if by != 1}
-        return self.changing(self.name, changed)
+        return self.changing(self.name, self._free(changed))
 
-    @staticmethod
-    def _order(formula: str) -> Order:
-        return order_of(parse_expression(formula), {})
+    @cached_property
+    def _defined(self) -> dict[str, Expression]:
+        parsed = {name: parse_expression(formula) for name, formula in self.formulas.items()}
+        return {name: each for name, each in parsed.items() if symbols_in(each)}
+
+    @cached_property
+    def _in_d(self) -> dict[str, Expression]:
+        parsed = {name: parse_expression(formula) for name, formula in self.formulas.items()}
+        return parsed | {k: rewritten(e, substituting(parsed)) for k, e in self._defined.items()}
+
+    def _free(self, formulas: Mapping[str, str]) -> dict[str, str]:
+        return {name: each for name, each in formulas.items() if name not in self._defined}

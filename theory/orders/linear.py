@@ -13,18 +13,33 @@ from theory.orders.expression import (
     CONSTANT,
     KNOWN_ORDERS,
     Combination,
-    Comparison,
+    Constant,
     Expression,
+    Hidden,
+    Logarithm,
     Number,
     Order,
     Power,
     Symbol,
     log10_of,
+    order_of,
     spell,
+    spelled,
+    symbols_in,
 )
+from theory.orders.relations import Comparison
 
 MAX_TERMS = 128
 """The most monomials that one comparison may expand to."""
+
+# The solver's names cannot hold brackets, commas or spaces.
+_TO_NAME, _FROM_NAME = str.maketrans("(), ", "<>&~"), str.maketrans("<>&~", "(), ")
+
+
+def unknown_for(logarithm: Logarithm) -> str | None:
+    """The name under which it is solved for. None if it is of order log d or 1 anyway."""
+    is_known = not symbols_in(logarithm) and not order_of(logarithm, {}).loglog
+    return None if is_known else spelled(logarithm).translate(_TO_NAME)
 
 
 @dataclass(frozen=True)
@@ -65,7 +80,9 @@ class Atom:
         powers = {**dict(self.monomial.powers), "d": order.d, "log(d)": order.log}
         small = spell({name: power for name, power in powers.items() if power > 0})
         large = spell({name: -power for name, power in powers.items() if power < 0})
-        return f"{small} {'<<' if self.strict else '<~'} {large}"
+        return (" << " if self.strict else " <~ ").join(
+            e.translate(_FROM_NAME) for e in (small, large)
+        )
 
 
 @dataclass(frozen=True)
@@ -106,6 +123,14 @@ def _max_of_mins(expression: Expression, power: Fraction) -> _MaxOfMins:
     match expression:
         case Number():
             return [[Monomial(log10_factor=log10_of(expression, {}) * float(power))]]
+        case Constant():
+            return [[Monomial()]]
+        case Hidden():
+            return _max_of_mins(expression.at(expression.power), power)
+        case Logarithm():
+            if unknown := unknown_for(expression):
+                return _max_of_mins(Symbol(unknown), power)
+            return [[Monomial(order=order_of(expression, {}) * power)]]
         case Symbol(name) if name in KNOWN_ORDERS:
             return [[Monomial(order=KNOWN_ORDERS[name] * power)]]
         case Symbol(name):

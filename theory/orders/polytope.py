@@ -49,10 +49,11 @@ def _closed_corner(
 ) -> tuple[Fraction, ...]:
     """The powers of d alone, with every face closed. That is far quicker than `_furthest`."""
     powers = {f"d.{name}": -weight for name, weight in direction.items()}
-    formulas = [smt.holds_by(clause, "0.0") for clause in assumptions.clauses]
+    formulas = [smt.holds_by(clause, "0.0") for clause in assumptions.clauses + assumptions.laws()]
     formulas += [f"(<= (- {reach}.0) {name} {reach}.0)" for name in powers]
+    variables = [f"d.{name}" for name in assumptions.unknowns()]
     return (
-        *(smt.solve([*powers], formulas, minimise=[smt.linear(powers.items())]) or {}).values(),
+        *(smt.solve(variables, formulas, minimise=[smt.linear(powers.items())]) or {}).values(),
     )
 
 
@@ -74,6 +75,7 @@ def _furthest(
     """In the powers of d, and then in those of log d."""
     short = smt.number(reach - Fraction(1, 1000))
     formulas = [smt.holds_by_a_log(clause, gap) for clause in assumptions.clauses]
+    formulas += assumptions.in_some_regime()
     for name in assumptions.symbols:
         for d, log in ((f"d.{name}", f"log.{name}"), (f"(- d.{name})", f"(- log.{name})")):
             formulas += [f"(<= {d} {reach}.0)", f"(or (<= {d} {short}) (<= {log} 0.0))"]
@@ -82,7 +84,8 @@ def _furthest(
         smt.linear((f"{part}.{name}", -weight) for name, weight in direction.items())
         for part in ("d", "log")
     ]
-    point = smt.solve_orders(assumptions.symbols, formulas, minimise=lowest)
+    found = smt.solve_orders(assumptions.unknowns(), formulas, minimise=lowest)
+    point = found and {name: found[name] for name in assumptions.symbols}
     return point if point and not assumptions.broken_by(point) else None
 
 

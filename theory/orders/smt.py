@@ -33,6 +33,10 @@ def any_of(formulas: Iterable[str]) -> str:
     return f"(or false {' '.join(formulas)})"
 
 
+def all_of(formulas: Iterable[str]) -> str:
+    return f"(and true {' '.join(formulas)})"
+
+
 def exponent(monomial: Monomial, part: str) -> str:
     """The monomial's power of d (`part` is "d") or of log d (`part` is "log")."""
     terms = ((f"{part}.{name}", power) for name, power in monomial.powers)

@@ -13,8 +13,9 @@ import sympy as sp
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from theory.errors import InputError, did_you_mean
-from theory.orders.grammar import MAX_LENGTH, MAX_POWER
-from theory.orders.notation import Slip, latin, unadorned
+from theory.orders.syntax.grammar import MAX_LENGTH
+from theory.orders.syntax.notation import Slip, latin, unadorned
+from theory.orders.syntax.powers import MAX_POWER
 
 Expr = Any
 """An expression or a condition of SymPy's."""

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from markupsafe import Markup, escape
 
 from theory.errors import InputError
-from theory.orders.grammar import parse_relation
-from theory.orders.latex import relation_as_latex
+from theory.orders.syntax.latex import relation_as_latex
 from theory.report.maths import mathml
+from theory.results.scenario import Section
 
 # A formula takes the punctuation beside it along, so that no line starts with a full stop. The
 # second dollar of "$5 or $6" closes nothing.
@@ -44,10 +44,10 @@ def setting(text: str) -> Markup:
     return _with_formulas(text, shorthand=True)
 
 
-def relation(text: str) -> Markup:
+def relation(text: str, section: Section | None = None) -> Markup:
     """An assumption or a step, as a scenario writes it."""
     try:
-        pieces = mathml(relation_as_latex(parse_relation(text)))
+        pieces = mathml(relation_as_latex((section or Section()).relation(text)))
     except InputError:
         pieces = ()
     return Markup("<wbr>").join(pieces) or escape(text)

@@ -100,6 +100,8 @@ class Counterexample(Observation):
     case: dict[str, JsonValue] = {}
     """The inputs that Hypothesis drew, encoded for replay."""
     family: dict[str, str] | None = None
+    constants: str = ""
+    """Where a constant has several values, the one that it had, as in `q = 3`."""
 
 
 class Rate(Record):

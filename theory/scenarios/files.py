@@ -1,20 +1,26 @@
 """Read scenario files, each laid over the one that it extends."""
 
+import math
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from theory._files import read_text
 from theory.errors import InputError, did_you_mean
+from theory.orders.syntax.grammar import symbol_named
 from theory.results.scenario import Scenario, Section
 from theory.scenarios.checking import check_scenario, parameters_of
-from theory.scenarios.papers import Paper, installed_papers
+from theory.scenarios.papers import Paper, installed_papers, parse_number
 
 _SHIPPED = Path(__file__).resolve().parent
-_TABLES = ("parameters", "family", "assumptions", "steps")
+_TABLES = ("parameters", "family", "assumptions", "steps", "constants")
+MAX_CASES = 64
+"""The most combinations of the constants' values."""
 MAX_LINES = 200
 """The most entries in one table."""
 
@@ -90,11 +96,11 @@ def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
         base = _resolve(parent, parent_path, [*chain, path.resolve()])
     sections = dict(base.sections)
     for paper, tables in document.items():
-        if not isinstance(tables, dict) or paper in _TABLES:
+        if not isinstance(tables, dict) or (paper in _TABLES and not _is_section(tables)):
             raise InputError(
                 f"{source}: {paper}: unknown key.{did_you_mean(paper, ['name', 'extends'])} "
                 "Settings go in a table named [<paper>.parameters], [<paper>.family], "
-                "[<paper>.assumptions] or [<paper>.steps]."
+                "[<paper>.assumptions], [<paper>.steps] or [<paper>.constants]."
             )
         sections[paper] = _overlay(source, paper, base.section(paper), tables)
     own = [f"{p}.{t.casefold()}" for p, tables in document.items() for t in tables if tables[t]]
@@ -141,18 +147,55 @@ def _overlay(source: str, paper: str, base: Section, tables: Mapping[str, Any]) 
         if len(entries) > MAX_LINES:
             raise InputError(f"{here}: has {len(entries)} entries, and the limit is {MAX_LINES}.")
         # Where any symbol may be added, n is not N.
-        any_symbol = table == "family" or (table == "parameters" and not _has_model(paper))
+        any_symbol = table in ("family", "constants") or (
+            table == "parameters" and not _has_model(paper)
+        )
         known = () if any_symbol else merged[table]
         for key, value in _respelled(here, entries, known).items():
             if table == "parameters":
                 merged[table][key] = _plain(f"{here} {key}", value)
+            elif table == "constants":
+                _set_constant(f"{here} {key}", merged[table], symbol_named(key), value)
             elif table == "family":
                 if isinstance(value, bool):
                     raise InputError(f'{here} {key}: needs a formula in d, like "d^-0.1".')
                 merged[table][key] = str(_plain(f"{here} {key}", value))
             else:
                 _set_relation(f"{here} {key}", merged, table, key, value)
+    counts = (len(each) for each in merged["constants"].values() if isinstance(each, list))
+    if (count := math.prod(counts)) > MAX_CASES:
+        raise InputError(f"{place}.constants]: makes {count} cases, and the limit is {MAX_CASES}.")
     return Section.model_validate(merged)
+
+
+def _is_section(tables: Mapping[str, Any]) -> bool:
+    return bool(tables) and all(
+        key.casefold() in _TABLES and isinstance(e, dict) for key, e in tables.items()
+    )
+
+
+def _set_constant(place: str, constants: dict[str, Any], name: str, value: Any) -> None:
+    def number(each: Any) -> Any:
+        with suppress(ValueError):
+            if type(found := parse_number(each)) in (int, float):
+                return (
+                    each
+                    if type(each) is int
+                    else str(Fraction(found).limit_denominator(10**12) or Fraction(found))
+                )
+        raise InputError(f'{place}: needs "large", "small", a number, or a list of numbers.')
+
+    if not re.fullmatch(r"[A-Za-z]\w*", name) or name == "d":
+        raise InputError(f"{place}: a constant is one symbol other than d, such as C or delta.")
+    if value is False:
+        if constants.pop(name, None) is None:
+            raise InputError(f"{place}: there is none to drop.{did_you_mean(name, constants)}")
+    elif isinstance(value, str) and value.strip().casefold() in ("large", "small"):
+        constants[name] = value.strip().casefold()
+    elif isinstance(_plain(place, value), list) and value:
+        constants[name] = [*dict.fromkeys(map(number, value))]
+    else:
+        constants[name] = number(value)
 
 
 def _has_model(paper: str) -> bool:

@@ -1,6 +1,7 @@
 """A paper, and the model of its finite parameters."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import cache
@@ -96,6 +97,12 @@ class Paper:
     version: str = ""
     """Which text was checked: numbering and mistakes differ between versions."""
     parameters: type[Parameters] | None = None
+    macros: str = ""
+    """The text of its preamble, or of the part that defines what its statements use."""
+    simulation: Callable[[Any, int], Mapping[str, float]] | None = None
+    """Given parameters and a seed, a run's measures by name, for `train`, `sweep` and `ablate`."""
+    boundaries: Callable[[Any], Mapping[str, float]] | None = None
+    """Given parameters, a number for each line that `sweep` is to draw where that number is 0."""
 
 
 @cache

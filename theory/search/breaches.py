@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from theory.orders import choices
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import Combination, Comparison, Order, Power, Relation, Symbol
+from theory.orders.expression import Combination, Order, Power, Symbol
 from theory.orders.family import Family
+from theory.orders.relations import Comparison, Relation
+from theory.orders.steps import follows
 from theory.results.records import Record
 from theory.results.scenario import Section
 
@@ -30,10 +33,12 @@ def breaches(section: Section, name: str) -> Iterator[list[Breach]]:
     gaps = {
         key: step
         for key, step in section.parsed_steps().items()
-        if step.holds(own.orders) and not assumptions.imply(step)
+        if step.holds(own.orders) and not follows(assumptions, step)
     }
     for comparison in assumptions.relations[name].comparisons:
         others = _avoiding(gaps, assumptions.without(name), comparison.negated())
+        if (strictest := choices.strictest(others)).allow(comparison.negated()):
+            others = strictest
         widest = others.nearest(own.orders, meeting=[comparison.negated()])
         if widest is None:
             continue

@@ -34,7 +34,7 @@ class Draws:
         self.after_draw: Callable[[], None] = lambda: None
 
     def draw(self, strategy: Any, label: object = None) -> Any:
-        value = self._data.draw(strategy, label) if self._data else next(self._stored, Draws)
+        value = self._data.draw(strategy, label=label) if self._data else next(self._stored, Draws)
         if value is Draws:
             raise Inconclusive("the check draws more values than were stored")
         self.encoded.append(encode(value))

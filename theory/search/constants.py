@@ -1,5 +1,6 @@
 """The constants of a family that a claim about all large d leaves free."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from theory.errors import InputError
@@ -17,10 +18,14 @@ class Constants:
     assumptions: Assumptions
     own: Family
     parameters: Parameters | None
+    declared: Collection[str] = ()
+    """These have the values that the scenario gives them."""
 
     @property
     def symbols(self) -> list[str]:
-        return sorted({*self.assumptions.symbols, *self._parameters_of(self.own)})
+        return sorted(
+            {*self.assumptions.symbols, *self._parameters_of(self.own)} - {*self.declared}
+        )
 
     def allow(self, family: Family) -> bool:
         """Whether the parameters that it has moved to another constant may have those values."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from theory.errors import Inconclusive
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import Relation
 from theory.orders.family import Family
+from theory.orders.relations import Relation
 from theory.orders.steps import find_witness
 from theory.orders.strategies import admissible_families
 from theory.search.inputs import Given, Inputs, Search
@@ -15,7 +16,10 @@ def witness_family(
     assumptions: Assumptions, name: str, step: Relation, family: Family
 ) -> Family | None:
     """An admissible family, near the given one, that breaks the step by a wide margin."""
-    orders = find_witness(assumptions, step, near=family.orders)
+    try:
+        orders = find_witness(assumptions, step, near=family.orders)
+    except Inconclusive:
+        return None
     return None if orders is None else family.moved_to(f"witness of {name}", orders)
 
 

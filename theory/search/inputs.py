@@ -119,10 +119,15 @@ class Search:
     def __post_init__(self) -> None:
         self._odometer = Odometer(max(self.budget, self.enumerable))
         self._climber = Climber(self.rng, self.budget)
+        self._is_stopped = False
 
     @property
     def is_exhausted(self) -> bool:
         return self._odometer.is_exhausted
+
+    def stop(self) -> None:
+        """Try no case after this one."""
+        self._is_stopped = True
 
     def run(self, given: Given, test: Callable[[Inputs], None], *, shrink: bool = True) -> None:
         """If `test` raises, Hypothesis shrinks its inputs and raises that again."""
@@ -138,7 +143,7 @@ class Search:
     def _next_case(self) -> Iterator[Choices]:
         odometer, self.scores = self._odometer, {}
         is_spent = self.spent >= self.budget or self.proposed >= _SPARE * max(self.budget, 20)
-        if odometer.is_exhausted or (odometer.is_endless and is_spent):
+        if self._is_stopped or odometer.is_exhausted or (odometer.is_endless and is_spent):
             raise _Enough
         self.proposed += 1
         is_climbing = odometer.is_endless

@@ -43,6 +43,8 @@ class Probes:
     measure: FamilyMeasure
     rungs: Sequence[float]
     past_floats: bool
+    is_free: bool = True
+    """Whether sizes other than the rungs may be measured."""
     readings: dict[Family, Reading | None] = field(default_factory=dict)
     declined: list[Family] = field(default_factory=list)
     """Those on which the measure says that it is not valid."""
@@ -89,7 +91,8 @@ class Probes:
 
     def _highest(self, family: Family) -> list[float] | None:
         may_pass = self.past_floats and sizes.PAST_FLOATS
-        for power in _PAST_FLOATS + _WITHIN_FLOATS if may_pass else _WITHIN_FLOATS:
+        powers = _PAST_FLOATS + _WITHIN_FLOATS if may_pass else _WITHIN_FLOATS
+        for power in powers if self.is_free else (1,):
             if self._once(family, sizes.raised(self.rungs[-1], power))[1] < math.inf:
                 return [sizes.raised(rung, power) for rung in self.rungs]
         return None

@@ -16,9 +16,10 @@ from theory.judging.rungs import Measure
 from theory.judging.sizes import log10
 from theory.orders import polytope
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import Order, Relation, spell
+from theory.orders.expression import Order, spell
 from theory.orders.family import Family
 from theory.orders.polytope import Point
+from theory.orders.relations import Comparison
 from theory.search.constants import Constants
 from theory.search.probes import Probes, Reading
 
@@ -201,7 +202,7 @@ class Hunt:
             return None
         reason = "the ratio grows, but the assumptions are too barely met to rule out a late onset"
         doubtful = ladder.model_copy(update={"outcome": "undecided", "reason": reason})
-        return replace(climbed, ladder=doubtful, is_ominous=True)
+        return replace(climbed, ladder=doubtful, is_ominous=self.probes.is_free)
 
     def _is_in_force(self, family: Family | None, log10_d: float | None = None) -> bool:
         if family is None:
@@ -220,8 +221,10 @@ class Hunt:
         )
 
     @cached_property
-    def _little_os(self) -> list[Relation]:
-        return [each for each in self.assumptions.relations.values() if each.strict]
+    def _little_os(self) -> list[Comparison]:
+        return [
+            c for each in self.assumptions.relations.values() for c in each.comparisons if c.strict
+        ]
 
     # Explaining
 

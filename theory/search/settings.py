@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 
 from theory.errors import Inconclusive, InputError
 from theory.judging.trends import Array
-from theory.orders.expression import Comparison
+from theory.orders.relations import Comparison
 from theory.scenarios.papers import Parameters
 
 # The optimiser ends within 1e-8 of a constraint, on either side. It aims this far inside.

@@ -14,3 +14,18 @@ def bartlett(normals: NDArray[np.float64], dimension: float, rng: np.random.Gene
     for row in index:
         normals[..., row, row:] = 0
     normals[..., index, index] = np.sqrt(rng.chisquare(dimension - index, normals.shape[:-1]))
+
+
+def dimension_for(count: int, dimension: float, *, explicit: bool = False) -> int:
+    """How many coordinates `fill` needs for so many vectors."""
+    return int(dimension) if explicit or dimension < count else count
+
+
+def fill(rows: NDArray[np.float64], dimension: float, rng: np.random.Generator) -> None:
+    """Make the rows standard Gaussian vectors of R^dimension: themselves if they have as many
+    coordinates as that, and otherwise in a basis of their span."""
+    is_explicit = rows.shape[1] == dimension
+    for index, row in enumerate(rows):
+        rng.standard_normal(out=row if is_explicit else row[:index])
+    if not is_explicit:
+        bartlett(rows, dimension, rng)

@@ -6,17 +6,19 @@ from fractions import Fraction
 from typing import Literal
 
 from joblib import delayed
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from theory.claims.run import Run
+from theory.errors import Inconclusive, InputError
 from theory.orders.family import Family
-from theory.orders.steps import follows_from
+from theory.orders.steps import follows, follows_from
 from theory.results.records import ClaimResult, Ladder, Record
 from theory.results.scenario import Scenario, Section
 from theory.search.breaches import Breach, breaches
 from theory.search.profiles import PROFILES
 from theory.simulate import workers
 from theory.simulate.store import Store
+from theory.studies.simulation import Simulation
 
 Conclusion = Literal["needed", "proof-only", "redundant", "undecided"]
 Outcome = Literal["held", "fails", "confounded", "broken", "undecided", "vacuous", "error"]
@@ -41,6 +43,15 @@ class Trial(Record):
     """Those that are not as on the scenario's family."""
 
 
+class Measured(Record):
+    """What the paper's own simulation gives on a family, at the scenario's d. Never judged."""
+
+    d: float
+    measures: dict[str, float] = Field(default={})
+    note: str = ""
+    """Why there are none."""
+
+
 class Ablation(Record):
     """One assumption, dropped."""
 
@@ -53,6 +64,8 @@ class Ablation(Record):
     families: list[Breach]
     """The widest breach; of a Θ, one for each side."""
     trials: list[Trial]
+    simulated: list[Measured] = Field(default=[])
+    """On each of the `families`."""
 
 
 class Study(Record):
@@ -61,6 +74,8 @@ class Study(Record):
     baseline: list[Trial]
     """The main claims with nothing dropped. Only those that held are tried further."""
     assumptions: dict[str, Ablation]
+    simulated: Measured | None = None
+    """On the scenario's family."""
 
     @property
     def crashed(self) -> bool:
@@ -78,6 +93,7 @@ class Simulator:
     paper: str
     seed: int
     store: Store
+    simulation: Simulation | None = None
 
     @property
     def section(self) -> Section:
@@ -89,14 +105,21 @@ class Simulator:
         sides = section.parsed_assumptions().relations[dropped].comparisons if dropped else ()
         broken = next((each for each in sides if not each.holds(orders)), None)
         kept = {name: text for name, text in section.assumptions.items() if name != dropped}
-        edited = section.model_copy(
-            update={"assumptions": kept, "family": {**section.family, **moved}}
-        )
-        sections = self.scenario.sections | {self.paper: edited}
-        scenario = self.scenario.model_copy(update={"sections": sections})
+        family = {section.symbol(key): text for key, text in section.family.items()} | dict(moved)
+        edited = section.model_copy(update={"assumptions": kept, "family": family})
+        scenario = self.scenario.with_section(self.paper, edited)
         return self.checkers[claim](
             Run(scenario, _PROFILE, self.seed, self.store, only_own_family=True, broken=broken)
         )
+
+    def measure(self, moved: Mapping[str, str]) -> Measured | None:
+        if self.simulation is None or not (d := self.simulation.numbers.get("d")):
+            return None
+        family = self.section.parsed_family().changing("", moved)
+        try:
+            return Measured(d=d, measures=self.simulation.on(family, d).run(self.seed))
+        except (InputError, Inconclusive) as reason:
+            return Measured(d=d, note=str(reason))
 
 
 def study(
@@ -121,10 +144,11 @@ def study(
     for index, (trial, (name, *_)) in enumerate(zip(finished, tasks, strict=True)):
         trials[name].append(trial)
         advance(100 * (index + 1) // len(tasks) - 100 * index // len(tasks))
-    return Study(
-        baseline=baseline,
-        assumptions={name: _ablation(section, name, sides[name], trials[name]) for name in names},
-    )
+    ablations = {name: _ablation(section, name, sides[name], trials[name]) for name in names}
+    for name, each in ablations.items() if simulator.simulation else ():
+        measured = parallel(delayed(simulator.measure)(breach.moved) for breach in each.families)
+        ablations[name] = each.model_copy(update={"simulated": [*filter(None, measured)]})
+    return Study(baseline=baseline, assumptions=ablations, simulated=simulator.measure({}))
 
 
 def _ablation(
@@ -147,7 +171,7 @@ def _ablation(
         steps_lost=[
             key
             for key, step in section.parsed_steps().items()
-            if assumptions.imply(step) and not others.imply(step)
+            if follows(assumptions, step) and not follows(others, step)
         ],
         families=[side[0] for side in sides],
         trials=trials,

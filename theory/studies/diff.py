@@ -71,7 +71,7 @@ def _edits(old: Results, new: Results) -> Iterator[Edit]:
 def _entries(section: Section) -> dict[str, str]:
     return {
         f"{table}.{key}": _spelled(value)
-        for table in ("assumptions", "family", "parameters", "steps")
+        for table in ("assumptions", "constants", "family", "parameters", "steps")
         for key, value in getattr(section, table).items()
     }
 

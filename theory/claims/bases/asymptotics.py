@@ -2,19 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
 from theory.errors import ClaimError
 from theory.judging.ladders import Climb, climb
 from theory.judging.rungs import Measure
 from theory.judging.sizes import PAST_FLOATS
-from theory.orders import polytope
+from theory.judging.soft import climb_up_to_logs
+from theory.orders import choices, polytope
 from theory.orders.assumptions import Assumptions
+from theory.orders.expression import spelled
 from theory.orders.family import Family
-from theory.orders.grammar import parse_relation
+from theory.orders.syntax.grammar import parse_relation
 from theory.search import families
 from theory.search.constants import Constants
 from theory.search.probes import FamilyMeasure, Probes
@@ -22,59 +25,101 @@ from theory.search.region import BRIEF, FULL, Hunt
 
 __tracebackhide__ = True
 
+_M = TypeVar("_M", bound=Callable[..., tuple[float, float]])
+
+
+@dataclass(frozen=True)
+class Question:
+    """A bound for all large d. See `Evidence.for_every_family`."""
+
+    measure: FamilyMeasure
+    what: str
+    fit_constant: bool = False
+    hide_logs: bool = False
+    growth: str | None = None
+    search: bool | Literal["brief"] = True
+    past_floats: bool = False
+    sizes: Sequence[float] = ()
+
+
+def directions(measure: _M, what: str, two_sided: bool) -> list[tuple[_M, str]]:
+    """A Θ is two bounds."""
+    if not two_sided:
+        return [(measure, what)]
+    swapped = cast(_M, lambda *arguments: tuple(measure(*arguments))[::-1])
+    return [
+        (measure, what),
+        (swapped, f"the claimed order of {what or 'it'}, against what is seen"),
+    ]
+
 
 def on_every_family(
     attempt: Attempt,
-    measure: FamilyMeasure,
-    what: str,
-    *,
+    question: Question,
     given: Sequence[str],
-    growth: str | None,
-    fit_constant: bool,
     variants: Sequence[Mapping[str, str]],
-    search: bool | Literal["brief"],
-    past_floats: bool,
 ) -> None:
-    run = attempt.run
     if not attempt.family.formulas:
         raise ClaimError(f"The scenario has no [{attempt.paper.name}.family] to follow.")
     assumptions, own = _narrowed(attempt, given)
+    standing = attempt.section().parsed_assumptions().in_free_symbols()
+    _ask(attempt, question, standing, assumptions, own, _named(attempt, assumptions, own, variants))
+
+
+def on_free_sizes(attempt: Attempt, question: Question, names: Sequence[str]) -> None:
+    """Each size is a symbol that grows, and d is the largest."""
+    assumptions = Assumptions({name: parse_relation(f"1 << {name} <~ d") for name in names})
+    alike = Family(dict.fromkeys(names, "d"), "all sizes alike")
+    _ask(attempt, question, assumptions, assumptions, alike, [alike], is_the_papers=False)
+
+
+def _ask(
+    attempt: Attempt,
+    question: Question,
+    standing: Assumptions,
+    assumptions: Assumptions,
+    own: Family,
+    named: Iterable[Family],
+    *,
+    is_the_papers: bool = True,
+) -> None:
+    run, measure, growth, sizes = attempt.run, question.measure, question.growth, question.sizes
     climbs: list[Climb] = []
 
-    def follow(along: Measure, sizes: Sequence[float], family: Family, hint: str | None) -> Climb:
-        return climb(
+    def follow(along: Measure, rungs: Sequence[float], family: Family, hint: str | None) -> Climb:
+        return (climb_up_to_logs if question.hide_logs else climb)(
             along,
-            sizes,
+            rungs,
             # Once one family refutes the claim, the others are not worth fresh rungs.
-            is_free=not is_refuted(),
+            is_free=not sizes and not is_refuted(),
             predicted=float(family.order(hint).d) if hint else None,
-            fit_constant=fit_constant,
-            beyond=PAST_FLOATS if past_floats else (),
-            what=what,
-            family=family.name,
+            fit_constant=question.fit_constant,
+            beyond=PAST_FLOATS if question.past_floats else (),
+            what=question.what,
+            family="; ".join(filter(None, [attempt.constants, family.name])),
             formulas=family.formulas,
         )
 
     def is_refuted() -> bool:
         return any(each.ladder.outcome == "refuted" for each in climbs)
 
-    rungs, plan = run.profile.rungs, BRIEF if search == "brief" else FULL
-    probes, free = (
-        Probes(measure, rungs[-plan.rungs :], past_floats),
-        Constants(assumptions, own, attempt.limits),
-    )
+    rungs, plan = sizes or run.profile.rungs, BRIEF if question.search == "brief" else FULL
+    top = plan.rungs and plan.rungs + (question.fit_constant or question.hide_logs)
+    probes = Probes(measure, sizes or rungs[-top:], question.past_floats, is_free=not sizes)
+    fixed = attempt.section().constants.keys()
+    free = Constants(assumptions, own, attempt.limits if is_the_papers else None, fixed)
     hunt = partial(Hunt, probes, partial(follow, hint=None), assumptions, own, plan=plan, free=free)
-    if (stored := attempt.only_family) and search and stored != own and not growth:
+    if (stored := attempt.only_family) and question.search and stored != own and not growth:
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
-    is_alone = attempt.only_family or run.only_own_family or assumptions.broken_by(own.orders)
-    for family in [stored or own] if is_alone else _named(attempt, assumptions, own, variants):
+    is_alone = (
+        stored or (run.only_own_family and is_the_papers) or assumptions.broken_by(own.orders)
+    )
+    for family in [stored or own] if is_alone else named:
         climbs.append(follow(partial(_within_floats, measure, family), rungs, family, growth))
         if is_refuted():
             break
-    if search and not is_alone and not is_refuted():
-        region = run.store.call(
-            polytope.tightened, attempt.section().parsed_assumptions(), assumptions
-        )
+    if question.search and not is_alone and not is_refuted():
+        region = run.store.call(polytope.tightened, standing, assumptions)
         corners = run.store.call(polytope.corners, region, run.profile.corners, plan.gaps)
         hunter = hunt(corners=corners)
         climbs += hunter.run(shrink=not attempt.is_control)
@@ -84,17 +129,23 @@ def on_every_family(
 
 
 def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Family]:
-    """The assumptions with these relations, and the scenario's family moved to meet them."""
+    """The assumptions with these relations, at their strictest where the author has a choice, and
+    the scenario's family moved to meet them."""
     if isinstance(given, str):
         raise ClaimError("`given` takes a list of relations.")
     attempt.state_order_premises()
-    narrower = attempt.assumptions.adding({text: parse_relation(text) for text in given})
-    family = attempt.family
-    may_move = not attempt.run.only_own_family and not attempt.assumptions.broken_by(family.orders)
-    if may_move and {*narrower.symbols} <= {*family.orders} and narrower.broken_by(family.orders):
-        orders = attempt.run.store.call(narrower.nearest, family.orders) or {}
-        family = family.moved_to("the nearest family that meets the premises", orders)
-    attempt.state(narrower, family)
+    stated = attempt.assumptions.adding({text: attempt.section().relation(text) for text in given})
+    defined = {name: spelled(each) for name, each in stated.definitions.items()}
+    narrower, family = (
+        stated.in_free_symbols(),
+        attempt.family.changing(attempt.family.name, defined),
+    )
+    if not attempt.run.only_own_family and not attempt.assumptions.broken_by(attempt.family.orders):
+        narrower = choices.strictest(narrower)
+        if {*narrower.symbols} <= {*family.orders} and narrower.broken_by(family.orders):
+            orders = attempt.run.store.call(narrower.nearest, family.orders) or {}
+            family = family.moved_to("the nearest family that meets the premises", orders)
+    attempt.state(stated, family)
     return narrower, family
 
 

@@ -1,4 +1,4 @@
-"""Hold numbers, and the rates of events, against their bounds."""
+"""Hold numbers and matrices against their bounds."""
 
 import math
 from numbers import Rational
@@ -10,8 +10,6 @@ from theory.claims.attempt import Attempt, observation
 from theory.errors import ClaimError
 from theory.judging import operands
 from theory.judging.comparisons import Score, Worst, ratio, score, worst_entry
-from theory.judging.rates import Event, can_reject, count_events, interval
-from theory.results.records import Observation, Rate
 
 __tracebackhide__ = True
 
@@ -60,39 +58,32 @@ def _closeness(worst: Worst) -> Score:
     return score(worst.small, worst.large)
 
 
-def test_rate(
-    attempt: Attempt, event: Event, least: float, most: float, what: str, trials: int
-) -> None:
-    if not 0 <= most <= 1:
-        raise ClaimError(f"{most} is no probability.")
-    trials = max(trials, attempt.run.profile.scaled(trials))
-    key = (attempt.run.seed, attempt.claim.id, what, attempt.case)
-    count = count_events(event, least, most, trials, key)
-    low, high = interval(count.events, count.trials)
-    found, rate = attempt.findings, count.events / count.trials
-    if least == 0 and not can_reject(most, trials):
-        found.excuses.append("the bound is too near 1 for these trials to break it")
-    else:
-        found.judged += 1
-    found.effort["trials"] += count.trials
-    found.rates.append(
-        Rate(
-            what=what,
-            setting=attempt.setting,
-            events=count.events,
-            trials=count.trials,
-            low=low,
-            high=high,
-            bound=most,
+def compare_matrices(attempt: Attempt, small: Any, large: Any, what: str) -> None:
+    """As quadratic forms, in the direction in which `small` most exceeds `large`."""
+    low, high = (np.asarray(each) + 0.0 for each in (small, large))
+    shape = (low if low.ndim else high).shape
+    if (
+        len(shape) < 2
+        or shape[-1] != shape[-2]
+        or {low.shape[-2:], high.shape[-2:]} - {(), shape[-2:]}
+    ):
+        raise ClaimError(
+            f"{what or 'A matrix order'}: needs square matrices of one size, "
+            f"not {low.shape} and {high.shape}."
         )
-    )
-    # The ratio uses the near end of the interval, so that chance alone keeps it under 1.
-    closeness = max(ratio(low, most) if low else 0, ratio(least, high))
-    seen = Observation(what=what, observed=rate, allowed=most, ratio=closeness)
-    site = attempt.site(what)
-    site.has_size |= count.events > 0
-    # Half an event keeps the slope toward a small bound where none has happened yet.
-    attempt.aim(site, max(score((count.events + 0.5) / count.trials, most), score(least, high)))
-    if count.rejected:
-        attempt.refute(seen, site)
-    attempt.keep_if_tightest(seen)
+    identity = np.eye(shape[-1], dtype=np.float32)
+    low, high = (each if each.ndim else each * identity for each in (low, high))
+    size = max(operands.reals(np.abs(each)).max(initial=0) for each in (low, high))
+    for each in (low, high):
+        if np.abs(each - each.conj().mT).max(initial=0) > np.finfo(each.dtype).eps ** 0.25 * size:
+            raise ClaimError(
+                f"{what or 'A matrix order'}: only symmetric matrices have this order."
+            )
+    if size == math.inf:
+        raise ClaimError(f"{what or 'A matrix order'}: a matrix has an infinite entry.")
+    gap = high - low
+    v = np.linalg.eigh((gap + gap.conj().mT) / 2).eigenvectors[..., :1]
+    coarser = min(low.real.dtype, high.real.dtype, key=lambda kind: kind.itemsize)
+    forms = ((v.conj().mT @ each @ v).real.astype(coarser) for each in (low, high))
+    what = ", ".join(filter(None, [what, "as a quadratic form in the worst direction"]))
+    compare(attempt, next(forms), next(forms), what, size * shape[-1], flipped=False)

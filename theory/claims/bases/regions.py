@@ -1,13 +1,16 @@
 """Try a claim that holds "for C large enough" on the finite settings that its assumptions allow."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+from typing import Any, cast
 
 from theory.claims.attempt import Attempt
-from theory.claims.findings import Refuted
+from theory.claims.findings import Findings, Refuted
 from theory.errors import ClaimError, Inconclusive
-from theory.orders.expression import Comparison
-from theory.orders.grammar import parse_relation
+from theory.orders.relations import Comparison
 from theory.results.records import Premise
 from theory.search import settings
 from theory.search.climber import Climber
@@ -23,6 +26,8 @@ _GROWTH = (1, 2, 4, 8)
 _ALLOWANCE = 2.5
 # An ablation breaks a little-o by keeping its small side above this share of its large side.
 _BROKEN = 0.22
+# With no region, C goes up in so many steps, and the claim is judged at the last few.
+_STEPS, _JUDGED = 10, 3
 
 
 class Region:
@@ -39,7 +44,7 @@ class Region:
             raise ClaimError("`given` takes a list of relations.")
         self._attempt, self._spans = attempt, spans
         assumed = attempt.assumptions.relations.items()
-        self._relations = {text: (parse_relation(text), 1.0) for text in given} | {
+        self._relations = {text: (attempt.section().relation(text), 1.0) for text in given} | {
             f"assumption {name}": (relation, _ALLOWANCE) for name, relation in assumed
         }
 
@@ -100,21 +105,13 @@ class Region:
                 setting = self.near(aim, factor * C) if failures else setting
             except Inconclusive as reason:
                 raise Inconclusive(f"it fails at small C, and {reason}") from None
-            rates = len(found.rates)
-            try:
-                check(setting)
-            except Refuted as refutation:
-                seen = refutation.counterexample
-                failures.append(
-                    {"C": setting.C, "observed": seen.observed, "allowed": seen.allowed}
-                )
-                if factor == _GROWTH[-1]:
-                    found.measurements["the failure as C grows"] = [*failures]
-                    raise
-                attempt.refutation = None
-                del found.rates[rates:]
-            else:
+            is_last = factor == _GROWTH[-1]
+            if not (failure := _failure(attempt, partial(check, setting), keep_rates=is_last)):
                 return
+            failures.append(_row(setting.C, failure))
+        found.measurements["the failure as C grows"] = [*failures]
+        attempt.refutation = failure
+        raise cast(Refuted, failure)
 
     def _nearest(self, aim: Mapping[str, float], C: float, names: Sequence[str]) -> Any:
         limits: list[tuple[Comparison, float]] = [
@@ -126,3 +123,60 @@ class Region:
             limits.append((broken.negated(), 1 / _BROKEN if broken.strict else 1 / C))
         base = self._attempt.parameters.but(C=C)
         return settings.nearest(base, self._spans, dict(base) | dict(aim), limits)
+
+
+def for_large_constant(attempt: Attempt, check: Callable[[float], object], up_to: float) -> None:
+    """Come down from the largest C, to the least from which the check passes."""
+    if not 4 <= up_to < math.inf:
+        raise ClaimError(f"up_to = {up_to}: the largest C to try is a finite number, 4 or more.")
+    values = [float(f"{up_to ** (step / _STEPS):.3g}") for step in range(_STEPS, -1, -1)]
+    found, top = attempt.findings, values[:_JUDGED]
+    failures = [_failure(attempt, partial(check, C), keep_rates=True) for C in top]
+    found.effort["constants"] += len(top)
+    if not (last := failures[0]):
+        passed = [*takewhile(lambda pair: not pair[1], zip(top, failures, strict=True))]
+        if len(passed) < 2:
+            raise Inconclusive(f"it passes only at the largest C, {up_to:g}. Raise `up_to`")
+        # What is seen below is no evidence for or against the claim, and is not kept.
+        least, attempt.findings = passed[-1][0], Findings()
+        try:
+            lower = values[_JUDGED:] if len(passed) == _JUDGED else []
+            least = [least, *takewhile(lambda C: _passes(attempt, partial(check, C)), lower)][-1]
+        finally:
+            attempt.findings = found
+        earlier: Any = found.measurements.get("passes from C", 0)
+        found.measurements["passes from C"] = max(least, earlier)
+        return
+    rows = [_row(C, each) for C, each in zip(top, failures, strict=True) if each]
+    found.measurements["the failure as C grows"] = [*rows[::-1]]
+    ratios = [each.counterexample.ratio or math.inf for each in failures if each]
+    if len(ratios) < _JUDGED or ratios[0] - 1 < 0.9 * (max(ratios) - 1):
+        raise Inconclusive(f"it fails at C = {up_to:g}, but less and less. Raise `up_to`")
+    seen = last.counterexample
+    setting = "; ".join(filter(None, [seen.setting, f"C = {top[0]:g}, the largest tried"]))
+    attempt.refutation = Refuted(seen.model_copy(update={"setting": setting}), last.of_floats)
+    raise attempt.refutation
+
+
+def _passes(attempt: Attempt, check: Callable[[], object]) -> bool:
+    """The check may not have been written for so small a C."""
+    with suppress(Exception):
+        return not _failure(attempt, check, keep_rates=False)
+    return False
+
+
+def _failure(attempt: Attempt, check: Callable[[], object], *, keep_rates: bool) -> Refuted | None:
+    rates = len(attempt.findings.rates)
+    try:
+        check()
+    except Refuted as refutation:
+        attempt.refutation = None
+        if not keep_rates:
+            del attempt.findings.rates[rates:]
+        return refutation
+    return None
+
+
+def _row(C: float, failure: Refuted) -> dict[str, Any]:
+    seen = failure.counterexample
+    return {"C": C, "observed": seen.observed, "allowed": seen.allowed}

@@ -1,20 +1,17 @@
 """`lemmacheck sweep`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from theory import _options as options
-from theory._terminal import columns, progress, show, warn
-from theory.cutmix.commands import MOST_STEPS
+from theory._terminal import show
+from theory.cutmix.commands import MOST_STEPS, open_scenario
 from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from theory.cutmix.phase_diagram import Sweep
-    from theory.studies.sweep.grid import Cell
-    from theory.studies.sweep.store import Row
 
 # Enough for all three methods to show their patterns in the scenario `separation`.
 _STEPS = 2000.0
@@ -47,63 +44,41 @@ def command(
     at_d: Annotated[
         str | None, typer.Option(metavar="D", help="Start from the scenario's family at this d.")
     ] = None,
-    out: Annotated[
-        Path, typer.Option(metavar="FILE.csv", help="The rows. Those already there are reused.")
-    ] = Path("reports/sweep.csv"),
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="png, svg or pdf. Default: beside the rows.")
-    ] = None,
+    out: options.Rows = Path("reports/sweep.csv"),
+    plot: options.Diagram = None,
     jobs: options.Jobs = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
-    """Map what ERM, Cutout and CutMix learn as one or two parameters vary."""
-    from joblib import cpu_count
+    """Map what ERM, Cutout and CutMix learn as one or two parameters vary.
 
+    For a paper of your own, see `lemmacheck sweep PATH --help`.
+    """
     from theory.cutmix import phase_diagram as paper
-    from theory.studies.sweep import grid, store
+    from theory.studies.sweep import course, grid
     from theory.studies.sweep.diagram import Diagram
-    from theory.studies.sweep.execution import executor
 
-    if jobs and scheduler is not None:
-        raise InputError(
-            "--jobs counts processes here, and --scheduler runs elsewhere. Choose one."
-        )
     for text in vary:
         if reason := paper.DERIVED.get(varied := text.partition("=")[0].partition(".")[0].strip()):
             raise InputError(f"--vary {text}: {varied} cannot be varied. {reason}")
     axes = grid.parse_axes(vary, paper.VARIABLES, paper.WHOLE)
     name, sweep = _sweep(tuple(axis.name for axis in axes), scenario, at_d, engine, steps)
-    methods, image = _methods(method), _image(out, plot)
+    methods, image = _methods(method), course.image_for(out, plot)
     seeds = seeds or (1 if sweep.engine == "limit" else _SEEDS)
     cells = grid.cells(axes, list(methods), seeds)
-    jobs = jobs or min(cpu_count(), sweep.room_for(cells))
-
-    with executor(jobs, scheduler) as run, store.opened(out, sweep.layout) as table:
-        # Whether a cell fits depends on the machine, so such a row is never final.
-        done = {cell for cell, row in table.rows.items() if row.status != "too-large"}
-        pending = [cell for cell in cells if cell not in done]
-        with progress("sweep", len(cells), done=len(cells) - len(pending)) as advance:
-            for cell, row in run(sweep.simulate, pending):
-                table.add(cell, row)
-                advance(1)
-
-    rows = {cell: table.rows[cell] for cell in cells}
+    room = sweep.room_for(cells)
+    swept = course.sweep(sweep.simulate, cells, sweep.layout, out, jobs, scheduler, room=room)
     Diagram(
         title=_title(name, sweep, seeds),
         axes=axes,
-        rows=rows,
+        rows=swept.rows,
         methods=methods,
         measures=paper.ACCURACIES,
         statuses=paper.STATUSES,
         boundaries=paper.BOUNDARIES,
         predict=sweep.predict,
     ).save(image)
-    show([f"{len(cells)} cells: {len(pending)} run, {len(cells) - len(pending)} reused."])
-    show(_statuses(sweep, rows))
-    show([f"Rows: {out}", f"Diagram: {image}"])
-    raise typer.Exit(int(not any(row.status == "ok" for row in rows.values())))
+    show([*swept.summary(sweep.names), f"Rows: {out}", f"Diagram: {image}"])
+    raise typer.Exit(int(not any(row.status == "ok" for row in swept.rows.values())))
 
 
 def _sweep(
@@ -117,11 +92,8 @@ def _sweep(
     from theory.cutmix.paper import PAPER
     from theory.cutmix.phase_diagram import EXPONENT, Sweep
     from theory.scenarios.checking import parameters_of
-    from theory.scenarios.files import load_scenario
-    from theory.scenarios.idle import idle_edits
 
-    scenario = load_scenario(source or "default")
-    warn(idle_edits(scenario, [PAPER.name]))
+    scenario = open_scenario(source, "sweep")
     d = None if at_d is None else options.whole_number("--at-d", at_d, least=2)
     for name in names:
         if name.endswith(EXPONENT) and d is None:
@@ -150,31 +122,7 @@ def _methods(given: list[str] | None) -> dict[str, str]:
     return {method: label for method, label in NAMES.items() if method in wanted}
 
 
-def _image(out: Path, plot: Path | None) -> Path:
-    from theory.report.figures import check_suffix
-    from theory.studies.sweep.diagram import is_diagram
-
-    if out.suffix.casefold() != ".csv":
-        raise InputError(f"--out {out}: name a .csv file.")
-    image = plot or out.with_suffix(".png")
-    check_suffix(image)
-    if plot is None and image.exists() and not is_diagram(image):
-        raise InputError(f"{image}: is no sweep's diagram, and is left as it is. Give --plot FILE.")
-    return image
-
-
 def _title(scenario: str, sweep: "Sweep", seeds: int) -> str:
     where = "" if sweep.at_d is None else f", its family at d = {sweep.at_d:g}"
     length = "up to ηt = d" if sweep.steps is None else f"{sweep.steps:g} steps"
     return f"{scenario}{where}: {sweep.engine} engine, {length}, {seeds} seed{'s' * (seeds > 1)}"
-
-
-def _statuses(sweep: "Sweep", rows: "dict[Cell, Row]") -> Iterator[str]:
-    """How many cells have each status, with the first one's reason."""
-    lines = []
-    for status in sorted({row.status for row in rows.values()}, key=lambda s: (s != "ok", s)):
-        cells = [cell for cell, row in rows.items() if row.status == status]
-        at = ", ".join(f"{k} = {v:g}" for k, v in zip(sweep.names, cells[0].point, strict=True))
-        note = rows[cells[0]].note
-        lines.append((status, str(len(cells)), note and f"as at {at}: {note}"))
-    return columns(lines)

@@ -7,8 +7,8 @@ import typer
 
 from theory import _options as options
 from theory._files import replacing
-from theory._terminal import progress, show_json, warn
-from theory.cutmix.commands import MOST_STEPS
+from theory._terminal import progress, show_json
+from theory.cutmix.commands import MOST_STEPS, open_scenario
 from theory.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,10 +41,13 @@ def command(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train the Cutout/CutMix paper's network once."""
+    """Train the Cutout/CutMix paper's network once.
+
+    For a paper of your own, see `lemmacheck train PATH --help`.
+    """
     from theory.cutmix.engines import limit
-    from theory.cutmix.engines.backends import backend_named
     from theory.cutmix.training import train
+    from theory.simulate.backends import backend_named
 
     setting = _setting(scenario, at_d)
     count = options.whole_number("--steps", steps, least=int(engine == "limit"))
@@ -93,11 +96,8 @@ def command(
 def _setting(source: str | None, at_d: str | None) -> "Setting":
     from theory.cutmix.paper import PAPER
     from theory.scenarios.checking import parameters_of
-    from theory.scenarios.files import load_scenario
-    from theory.scenarios.idle import idle_edits
 
-    scenario = load_scenario(source or "default")
-    warn(idle_edits(scenario, [PAPER.name]))
+    scenario = open_scenario(source, "train")
     setting: Setting = parameters_of(scenario, PAPER)
     if at_d is None:
         return setting

@@ -1,10 +1,10 @@
 """Gradient descent on the weights themselves, as the paper writes it. Slow; the oracle."""
 
 from theory.cutmix.data import Dataset
-from theory.cutmix.engines.backends import NUMPY, Backend
 from theory.cutmix.network import Array, Network
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import Method
+from theory.simulate.backends import NUMPY, Backend
 
 
 class Dense:

@@ -7,13 +7,7 @@ from theory.cutmix.engines.gram import Gram
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Method
 from theory.cutmix.trace import Groups, Trace
-
-_RECORDED_STEPS = 150
-
-
-def spaced_steps(steps: int, count: int = _RECORDED_STEPS) -> list[int]:
-    """0, and steps up to `steps` that are evenly spaced in the logarithm."""
-    return sorted({0, steps, *np.geomspace(1, steps, count).astype(int).tolist()}) if steps else [0]
+from theory.simulate.gram import spaced_steps
 
 
 def record(data: Dataset, method: Method, steps: int) -> Trace:

@@ -1,5 +1,6 @@
 """Draw a sweep: accuracies over one axis as curves, over two as maps, with predicted boundaries."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +34,8 @@ _SIGNATURE = "lemmacheck sweep"
 _SAMPLES = {1: 400, 2: 41}
 _INK = "#1a1a1a"
 _CHANCE = 0.5
-_LINES = ("-", "--", ":")
+_PANELS_ACROSS = 3
+_LINES = ("-", "--", ":", "-.")
 _CURVES = (("#0072b2", "o", 8), ("#d55e00", "s", 5.5), ("#009e73", "^", 4))
 _HATCHES = ("////", "xxxx", "....", "\\\\\\\\")
 # From chance to perfect, and light enough throughout for black lines to show.
@@ -68,10 +70,11 @@ class Diagram:
             column[0].set_title(label)
             column[-1].set_xlabel(self.axes[0].name)
             if flat:
-                self._curves(column[0], method)
+                self._curves(column[0], method, [*self.measures])
+                column[0].update_datalim([(self.axes[0].values[0], y) for y in (_CHANCE, 1)])
             else:
                 for panel, measure in zip(column, self.measures, strict=True):
-                    self._map(panel, method, measure)
+                    self._map(panel, method, measure, _SHADES.norm)
         if flat:
             panels[0, 0].set_ylabel("test accuracy (mean and range)")
         else:
@@ -89,9 +92,9 @@ class Diagram:
         )
         return figure
 
-    def _curves(self, panel: Axes, method: str) -> None:
+    def _curves(self, panel: Axes, method: str, measures: Sequence[str]) -> None:
         (axis,) = self.axes
-        for measure, (colour, marker, size) in zip(self.measures, _CURVES, strict=False):
+        for measure, (colour, marker, size) in zip(measures, _CURVES, strict=False):
             seeds = [self._values(method, measure, (x,)) for x in axis.values]
             low, mean, high = ([f(each) for each in seeds] for f in (np.min, np.mean, np.max))
             panel.plot(axis.values, mean, color=colour, marker=marker, markersize=size, zorder=3)
@@ -104,17 +107,16 @@ class Diagram:
             if status := self._trouble(method, (x,)):
                 panel.axvspan(left, right, **self._hatching(status))
         _scale(panel, "x", axis)
-        panel.update_datalim([(edges[0], _CHANCE), (edges[0], 1)])
         panel.spines[["top", "right"]].set_visible(False)
 
-    def _map(self, panel: Axes, method: str, measure: str) -> None:
+    def _map(self, panel: Axes, method: str, measure: str, norm: Any) -> ScalarMappable:
         across, up = self.axes
         xs, ys = _edges(across), _edges(up)
         means = [
             [np.mean(self._values(method, measure, (x, y))) for x in across.values]
             for y in up.values
         ]
-        panel.pcolormesh(xs, ys, means, cmap=_SHADES.cmap, vmin=_CHANCE, vmax=1)
+        mesh = panel.pcolormesh(xs, ys, means, cmap=_SHADES.cmap, norm=norm)
         for (i, x), (j, y) in product(enumerate(across.values), enumerate(up.values)):
             if status := self._trouble(method, (x, y)):
                 size = xs[i + 1] - xs[i], ys[j + 1] - ys[j]
@@ -125,6 +127,7 @@ class Diagram:
                 panel.contour(*at, field.T, [0], colors=_INK, linestyles=style, linewidths=1.3)
         _scale(panel, "x", across)
         _scale(panel, "y", up)
+        return mesh
 
     def _legend(self, flat: bool) -> list[Artist]:
         curves = zip(self.measures.values(), _CURVES, strict=False) if flat else ()
@@ -172,6 +175,34 @@ class Diagram:
 
     def _fields(self, method: str, measure: str) -> Floats:
         return self._predictions.get((method, measure), np.empty(0))
+
+
+class MeasureDiagram(Diagram):
+    """Of one method, and of measures that each have a panel and a scale of their own."""
+
+    def figure(self) -> Figure:
+        (method,), count = self.methods, len(self.measures)
+        across = min(count, _PANELS_ACROSS)
+        down = math.ceil(count / across)
+        figure = Figure(figsize=(max(3.9 * across, 5.5), 3 * down + 0.9), layout="constrained")
+        for index, (measure, label) in enumerate(self.measures.items(), start=1):
+            panel = figure.add_subplot(down, across, index)
+            panel.set_title(label, parse_math=False)
+            panel.set_xlabel(self.axes[0].name)
+            if len(self.axes) == 1:
+                self._curves(panel, method, [measure])
+                panel.set_ylabel("mean and range")
+            else:
+                figure.colorbar(self._map(panel, method, measure, Normalize()), ax=panel)
+                panel.set_ylabel(self.axes[1].name)
+        figure.suptitle(self.title, fontsize="medium", parse_math=False)
+        if handles := self._legend(flat=False):
+            legend = figure.legend(
+                handles=handles, loc="outside lower center", ncols=2, frameon=False
+            )
+            for text in legend.get_texts():
+                text.set_parse_math(False)
+        return figure
 
 
 def is_diagram(path: Path) -> bool:

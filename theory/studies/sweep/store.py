@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -40,13 +40,14 @@ class Row:
 @dataclass(frozen=True)
 class Layout:
     axes: Sequence[str]
-    measures: Sequence[str]
+    measures: Sequence[str] | None
+    """None if they are whatever the rows have."""
     identity: Mapping[str, str]
     """Columns that are the same in all rows. A file that has other values is another sweep's."""
 
     @property
     def header(self) -> list[str]:
-        outcome = ["status", *self.measures, "note"]
+        outcome = ["status", *(self.measures or ()), "note"]
         return [*self.axes, "method", "seed", *outcome, *self.identity, "format"]
 
 
@@ -56,9 +57,12 @@ class Table:
     def __init__(self, path: Path, layout: Layout) -> None:
         self._path, self._layout = path, layout
         self.rows: dict[Cell, Row] = dict(_read(path, layout)) if path.exists() else {}
+        self._widen(*self.rows.values())
 
     def add(self, cell: Cell, row: Row) -> None:
         """Once this returns, the row outlives the process and the machine."""
+        if self._widen(row):
+            self.tidy()
         try:
             with self._path.open("a", encoding="utf-8", newline="") as file:
                 file.write(_as_csv([self._fields(cell, row)]))
@@ -75,8 +79,17 @@ class Table:
         rows = (self._fields(cell, self.rows[cell]) for cell in sorted(self.rows))
         write_text(self._path, _as_csv([self._layout.header, *rows]))
 
+    def _widen(self, *rows: Row) -> bool:
+        """Add a column for each measure that is new, and say whether there was one."""
+        known = self._layout.measures or ()
+        new = [*dict.fromkeys(name for row in rows for name in row.measures if name not in known)]
+        self._layout = replace(self._layout, measures=[*known, *new])
+        if twice := [name for name, count in Counter(self._layout.header).items() if count > 1]:
+            raise InputError(f"{self._path}: would have two columns called {twice[0]}. Rename one.")
+        return bool(new)
+
     def _fields(self, cell: Cell, row: Row) -> list[str]:
-        measures = map(row.measures.get, self._layout.measures)
+        measures = map(row.measures.get, self._layout.measures or ())
         return [
             *(repr(value).removesuffix(".0") for value in cell.point),
             *(cell.method, str(cell.seed), row.status),
@@ -120,7 +133,9 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
     delimiter = delimiter_of(texts[top])
     spellings = {name.casefold(): name for name in layout.header}
     header, *lines = (_split(line, delimiter) for line in texts[top:])
-    header = [spellings.get(name.casefold(), name) for name in header]
+    header = [
+        name if name in layout.header else spellings.get(name.casefold(), name) for name in header
+    ]
     if header[-1] == "format" and lines and not _is_whole(lines[-1], header):
         lines.pop()  # No line break ends it, so it was being written when the sweep was killed.
     elif header[-1] != "format":
@@ -128,6 +143,8 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
     versions = (dict(zip(header, fields, strict=False)).get("format", "") for fields in lines)
     if any(each.isdecimal() and int(each) > FORMAT for each in versions):
         raise InputError(f"{path}: has a newer format than {FORMAT}. Upgrade Lemmacheck.")
+    if layout.measures is None:
+        layout = replace(layout, measures=[name for name in header if name not in layout.header])
     _check_columns(path, header, layout)
     has_commas = any(_DECIMAL_COMMA.fullmatch(cell) for fields in lines for cell in fields)
     mark = "," if has_commas else "."
@@ -184,7 +201,7 @@ def _number(text: str, mark: str) -> float:
 def _parse(path: Path, layout: Layout, fields: Mapping[str, str], mark: str) -> tuple[Cell, Row]:
     number = partial(_number, mark=mark)
     point, seed = tuple(number(fields[axis]) for axis in layout.axes), number(fields["seed"])
-    measures = {name: number(fields[name]) for name in layout.measures if fields[name]}
+    measures = {name: number(fields[name]) for name in layout.measures or () if fields[name]}
     for name, value in layout.identity.items():
         is_number = value[0].isdecimal()
         if (number(fields[name]) != float(value)) if is_number else (fields[name] != value):

@@ -7,3 +7,12 @@ def test_the_false_classics_are_refuted_and_the_true_ones_hold(lemmacheck, repor
     assert lemmacheck("verify", CLASSICS, "--controls", "--workers", 0).status == 0
     outcomes = sorted((c["verdict"], c["erratum"] is None) for c in reported().values())
     assert outcomes == [("holds", True)] * 6 + [("refuted", False)] * 6
+
+
+def test_the_benign_overfitting_example_holds_and_could_fail(lemmacheck, reported):
+    folder = Path(__file__).parents[1] / "examples/benign-overfitting"
+    options = ("--controls", "--workers", 0, "--profile", "quick")
+    assert lemmacheck("verify", folder, *options).status == 0
+    assert {(each["verdict"], each["control"]) for each in reported().values()} == {
+        ("holds", "caught")
+    }

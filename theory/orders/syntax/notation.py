@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from itertools import accumulate
 
 from theory.errors import did_you_mean
@@ -10,15 +11,35 @@ MAX_DEPTH = 12
 
 RELATIONS = "Compare with <<, <~, ~, >~, >>, or = o(…), O(…), Theta(…), Omega(…), omega(…)."
 
-_FUNCTIONS = ("sqrt", "log", "ln", "max", "min")
+_FUNCTIONS = ("sqrt", "log", "ln", "max", "min", "poly", "polylog")
+_ACCENTS = ("tilde", "widetilde", "hat", "widehat", "bar", "overline")
 _ANALYTIC = ("exp", "sin", "cos", "sinh", "cosh", "tanh")
 _LANDAU = r"(?:o|O|Theta|Omega|omega|Θ|Ω|ω)"
-_LOOKALIKES = str.maketrans("−–‐⋅·∙∗×÷∕⁄[]⪅≾⪆≿≃≍∼𝒪ℴ", "---*****///()≲≲≳≳~~~Oo")
-_FONT = r"\\(?:mathcal|mathrm|operatorname|text)\s*\{(\w+)\}"
+_LOOKALIKES = str.maketrans("−–‐⋅·∙∗×÷∕⁄[]⪅≾⪆≿≃≍∼𝒪ℴ∥⩽⩾′≔≜", "---*****///()≲≲≳≳~~~Oo‖≤≥'==")
+_FONTS = (
+    "mathcal",
+    "mathrm",
+    "mathbf",
+    "mathsf",
+    "mathit",
+    "boldsymbol",
+    "bm",
+    "operatorname",
+    "text",
+    "textrm",
+    "textnormal",
+)
+_FONT = rf"\\(?:{'|'.join(_FONTS)})\s*\{{\s*(\\?\w+)\s*\}}"
+_SIZES = [size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")]
 _LATEX = {
-    **dict.fromkeys(
-        ("left", "right", "big", "Big", "bigl", "bigr", "quad", ",", ";", "!", " "), ""
-    ),
+    **dict.fromkeys(("left", "right", "quad", "qquad", *",;:! ", *_SIZES, *_FONTS), ""),
+    **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
+    **dict.fromkeys(("lvert", "rvert"), "|"),
+    **dict.fromkeys(("coloneqq", "triangleq"), "="),
+    **dict.fromkeys(("ast", "star"), "*"),
+    "leqslant": "≤",
+    "geqslant": "≥",
+    "infty": "∞",
     **dict.fromkeys(("cdot", "times"), "*"),
     **dict.fromkeys(("sim", "asymp", "simeq"), "~"),
     **dict.fromkeys(("frac", "tfrac", "dfrac"), "⁄"),
@@ -39,6 +60,19 @@ _LATEX = {
     **{f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "sigma")},
 }
 
+_TILDED = r"(O|Theta|Omega|Θ|Ω)"
+# The grammar knows a tilde as ˜ before a name, and the Landau omega as ⍵.
+_RESPELLINGS = (
+    (r"[.,;]\s*$", ""),
+    (rf"\b(?:wide)?tilde\s*\{{\s*{_TILDED}\s*\}}(?=\s*\()", r"˜\1"),
+    (rf"\b(?:wide)?tilde[\s_]*{_TILDED}(?=\s*\()", r"˜\1"),
+    (rf"(?<!\w){_TILDED}(?:\u0303|_?tilde)(?=\s*\()", r"˜\1"),
+    (r"\b(?:wide)?(tilde|hat)\s*\{\s*([A-Za-zα-ω]+)\s*\}", r"\2_\1"),
+    (r"\b(?:bar|overline)\s*\{\s*([A-Za-zα-ω]+)\s*\}", r"\1_bar"),
+    (r"\bpoly\s*[- ]\s*log\b", "polylog"),
+    (r"([=∈≤≥]|\bin\s)\s*(?:omega|ω)(?=\s*\()", r"\1⍵"),
+)
+
 # What the grammar would accept but misread. The caret goes under the group called `at`.
 _TRAPS = (
     (
@@ -58,16 +92,16 @@ _TRAPS = (
         "1/2d is ambiguous. Write 1/(2 d) or d/2.",
     ),
     (
-        r"(?i)\b(log|ln)\s+d\s*(?P<at>\^|\*\*|[⁻⁰¹²³⁴-⁹])",
+        r"(?i)\b(log|ln)\s+(?!log|ln)\w+?\s*(?P<at>\^(?!\s*\{?\s*\*)|\*\*|[⁻⁰¹²³⁴-⁹])",
         "This is ambiguous. Write log(d)^2 for the square of the logarithm.",
     ),
     (
         r"(?i)\b(?P<at>(log|ln)(_?[0-9]+|d|n|log)\b|log[₀-₉]|lg\b)",
-        "Write log(d). Its base is a constant factor, and changes no order.",
+        "Write log(d), log(n) or log(log(d)). A base is a constant factor, and changes no order.",
     ),
     (
-        r"(?P<at>Õ|[OΘΩ]\u0303|\b(wide)?tilde\b|\bpoly(log)?\b)",
-        "Hidden powers cannot be decided. Write them out, as in O(n log(d)^2).",
+        r"(?P<at>\b(wide)?tilde\b|\u0303)",
+        "A tilde goes on O, Omega or Theta with a bracket after it, or on one letter.",
     ),
     (
         r"(?P<at>\bexp\b)",
@@ -98,20 +132,34 @@ GREEK_NAMES = {latin(chr(code)) for code in range(ord("α"), ord("ω") + 1)}
 
 def plain(text: str) -> str:
     """The text without LaTeX and lookalike signs. It keeps its length, so carets stay in place."""
-    _screen(text := unadorned(text))
+    text = unadorned(text)
+    for pattern, spelling in _RESPELLINGS:
+        text = re.sub(pattern, partial(_padded, spelling), text)
+    _screen(text)
     return text
+
+
+def _padded(spelling: str, found: re.Match[str]) -> str:
+    return found.expand(spelling).rjust(len(found[0]))
 
 
 def unadorned(text: str) -> str:
     """As `plain`, without what only orders of growth refuse."""
     text = "".join(map(_upright, text.translate(_LOOKALIKES))).replace("$", " ")
-    text = re.sub(_FONT, lambda found: found[1].rjust(len(found[0])), text)
+    text = re.sub(_FONT, partial(_padded, r"\1"), text)
+    text = re.sub(r"\\(hat|bar) +([A-Za-z])\b", partial(_padded, r"\2_\1"), text)
+    text = re.sub(r"_(\\[A-Za-z]+)", lambda found: _subscript(found[1]).ljust(len(found[0])), text)
     text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _command(found).rjust(len(found[0])), text)
-    text = re.sub(r"_\{ *(\w+) *\}", lambda found: f"_{found[1]}".ljust(len(found[0])), text)
+    text = re.sub(r"_\{ *(\w+|∞) *\}", lambda found: f"_{found[1]}".ljust(len(found[0])), text)
     for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
         if depth > MAX_DEPTH:
             raise Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
     return text
+
+
+def _subscript(command: str) -> str:
+    name = _LATEX.get(command[1:], command[1:])
+    return f"_{name if name.lower() in (*GREEK_NAMES, '∞') else command}"
 
 
 def _upright(character: str) -> str:
@@ -124,7 +172,7 @@ def _command(found: re.Match[str]) -> str:
     name = found[1]
     if name in _LATEX:
         return _LATEX[name]
-    if name.lower() in GREEK_NAMES or name in (*_FUNCTIONS, *_ANALYTIC, "tilde", "widetilde"):
+    if name.lower() in GREEK_NAMES or name in (*_FUNCTIONS, *_ANALYTIC, *_ACCENTS):
         return name
     hint = did_you_mean(name, [*_LATEX, *GREEK_NAMES, *_FUNCTIONS])
     raise Slip(found.start(), f"This LaTeX command is not known here.{hint}")
@@ -135,10 +183,11 @@ def _screen(text: str) -> None:
     for pattern, problem in _TRAPS:
         if trap := re.search(pattern, text):
             raise Slip(trap.start("at"), problem)
-    for call in re.finditer(r"([=∈≤≥]\s*|\bin\s+)?\b([A-Za-z]{2,}|[oO])\(", text):
-        name, is_landau = call[2], bool(re.fullmatch(_LANDAU, call[2]))
-        if not ((call[1] and is_landau) or name.lower() in _FUNCTIONS or name in GREEK_NAMES):
-            hint = RELATIONS if is_landau else "For a product, put a space or * before (."
+    for call in re.finditer(r"\b([A-Za-z]{2,})\(", text):
+        name = call[1]
+        if not (re.fullmatch(_LANDAU, name) or name.lower() in _FUNCTIONS or name in GREEK_NAMES):
             raise Slip(
-                call.start(2), f"{name} is no function.{did_you_mean(name, _FUNCTIONS)} {hint}"
+                call.start(),
+                f"{name} is no function.{did_you_mean(name, _FUNCTIONS)} "
+                "For a product, put a space or * before (.",
             )

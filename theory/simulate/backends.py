@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.linalg.blas import dsymv
 
-from theory.cutmix.network import Array
 from theory.errors import InputError, did_you_mean
+
+Array = Any
+"""An array of NumPy, or of the array API namespace `xp` where a function takes one."""
 
 _NAMESPACES = {
     "numpy": "numpy",

@@ -1,0 +1,98 @@
+"""`train`, `sweep` and `ablate` for a paper that names its own simulation."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+CHECKS = """
+from theory import Paper, Parameters
+from .model import error
+
+class Setting(Parameters):
+    d: float
+    n: int
+    q: float
+
+def simulation(p, seed):
+    if p.n == 7:
+        raise Inconclusive("=seven is unlucky")
+    return {"error": error(p.n, p.d, p.q), "offset": seed}
+
+PAPER = Paper("mine", title="Mine", parameters=Setting, simulation=simulation,
+              boundaries=lambda p: {"n^2 = d": p.n**2 - p.d})
+"""
+SCENARIO = """
+mine.constants = {q = 2}
+mine.parameters = {d = 1e4, n = 10}
+mine.family = {n = "d^(1/4)"}
+mine.assumptions = {few = "n^q << d"}
+"""
+
+
+@pytest.fixture
+def paper(write_checks, request):
+    folder = write_checks(CHECKS, f"p{abs(hash(request.node.name))}/test_mine.py").parent
+    (folder / "model.py").write_text("def error(n, d, q):\n    return n**q / d\n")
+    (folder / "scenario.toml").write_text(SCENARIO)
+    return folder
+
+
+def test_train(lemmacheck, paper):
+    finished = lemmacheck("train", "--json", paper, "--at-d", "1e8", "--seed", 3)
+    assert json.loads(finished.out) == {"error": 1e-4, "offset": 3}
+
+
+@pytest.mark.parametrize(
+    "command", [("train", "--method", "erm", "--steps", 1), ("sweep", "--vary", "n=4,8")]
+)
+def test_another_papers_model_is_never_run(lemmacheck, paper, command):
+    finished = lemmacheck(*command, "--scenario", paper / "scenario.toml")
+    assert (finished.status, f"lemmacheck {command[0]} PATH" in finished.err) == (2, True)
+
+
+def test_a_paper_without_a_simulation(lemmacheck):
+    lemmacheck("new", "demo")
+    finished = lemmacheck("train", "demo")
+    assert (finished.status, "names no simulation" in finished.err) == (2, True)
+
+
+def test_a_sweep_runs_in_workers_and_resumes(lemmacheck, paper):
+    first = lemmacheck(
+        "sweep", paper, "--vary", "n=7,10", "--vary", "q=1,2", "--seeds", 1, "--jobs", 2
+    )
+    again = lemmacheck(
+        "sweep", paper, "--vary", "n=7,10,200", "--vary", "q=1,2", "--seeds", 1, "--jobs", 1
+    )
+    assert "4 run, 0 reused" in first.out
+    assert "2 run, 4 reused" in again.out
+    rows = list(csv.DictReader(Path("reports/sweep.csv").read_text().splitlines()))
+    assert [row["error"] for row in rows] == ["", "", "0.001", "0.01", "0.02", "4"]
+    assert rows[0]["note"] == "stopped: =seven is unlucky"
+    assert Path("reports/sweep.png").exists()
+
+    (paper / "scenario.toml").write_text(SCENARIO.replace("1e4", "1e5"))
+    assert "different sweep" in lemmacheck("sweep", paper, "--vary", "n=7", "--vary", "q=1").err
+
+
+def test_a_sweep_on_a_cluster(lemmacheck, paper):
+    distributed = pytest.importorskip("distributed")
+    options = {
+        "n_workers": 1,
+        "dashboard_address": None,
+        "host": "127.0.0.1",
+        "processes": False,
+        "protocol": "tcp://",
+    }
+    with distributed.LocalCluster(**options) as cluster:
+        finished = lemmacheck(
+            "sweep", paper, "--vary", "n=2,3", "--scheduler", cluster.scheduler_address
+        )
+    assert (finished.status, "6 run" in finished.out) == (0, True)
+
+
+def test_ablate_shows_the_simulation_where_the_assumption_is_broken(lemmacheck, paper):
+    study = json.loads(lemmacheck("ablate", paper, "--json", "--jobs", 1).out)["mine"]
+    assert study["simulated"]["measures"]["error"] == 0.01
+    assert study["assumptions"]["few"]["simulated"][0]["measures"]["error"] > 1

@@ -1,0 +1,1 @@
+"""Orders of growth as text: reading them as papers print them, and typesetting them."""
