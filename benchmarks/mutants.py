@@ -33,7 +33,13 @@ TESTS = {
 # These make no sense of floats, so they nearly always crash and would flatter the score.
 SENSELESS = ("Bit", "Shift", "_Is", "Invert", "FloorDiv", "_Mod", "Decorator", "Exception")
 MOST_CLAIMS = 4
-OPTIONS = ["--lemma-profile=quick", "--lemma-controls", "--lemma-timeout=90", "--lemma-out=out"]
+OPTIONS = [
+    "--lemma-profile=quick",
+    "--lemma-controls",
+    "--lemma-timeout=90",
+    "--lemma-out=out",
+    "--lemma-fresh",
+]
 
 
 def run(folder, tool, *arguments):

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from theory import load_parameters, seeded
 from theory.cutmix.data import draw
-from theory.cutmix.engines.gram import Gram
+from theory.cutmix.engines.fused import Fused
 from theory.cutmix.paper import METHODS, NAMES, PAPER, Method, Setting
 
 C1: Setting = load_parameters(PAPER)
@@ -51,7 +51,7 @@ def seconds_each(*steps: Callable[[], object]) -> list[float]:
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def warmed_up(engine: Gram) -> Gram:
+def warmed_up(engine: Fused) -> Fused:
     for _ in range(WARM_UP_STEPS):
         engine.step()
     return engine
@@ -59,7 +59,7 @@ def warmed_up(engine: Gram) -> Gram:
 
 def compare(name: str, setting: Setting, method: Method) -> None:
     data = draw(setting, seeded(0), explicit=True)
-    ours, theirs = Gram(data, method), Autograd(data, method)
+    ours, theirs = Fused(data, method), Autograd(data, method)
     ours.step()
     theirs.step()
     np.testing.assert_allclose(ours.weights(), theirs.W.detach().numpy(), atol=1e-9)
@@ -74,7 +74,7 @@ def compare(name: str, setting: Setting, method: Method) -> None:
 def growth(title: str, settings: dict[str, Setting]) -> None:
     print(f"\n| {title} | {' | '.join(settings)} |\n|---|{'---|' * len(settings)}")
     for method in METHODS:
-        engines = [warmed_up(Gram(draw(each, seeded(0)), method)) for each in settings.values()]
+        engines = [warmed_up(Fused(draw(each, seeded(0)), method)) for each in settings.values()]
         times = seconds_each(*(engine.step for engine in engines))
         print(f"| {NAMES[method]}, ms | {' | '.join(f'{each * 1e3:.3g}' for each in times)} |")
 

@@ -206,3 +206,26 @@ def test_the_search_grants_what_the_author_may_choose(judge, assumption, factor,
     assumptions = {"A": assumption, "B": "share = n^2/d", "C": "n >~ log(n d)"}
     section = {"family": {"n": "d^0.2"}, "assumptions": assumptions, "constants": {"C": "large"}}
     assert judge(check, section=section, profile="quick").verdict == verdict
+
+
+@pytest.mark.parametrize("measured", [lambda d: 0.0, lambda d: -d])
+def test_what_is_not_positive_has_no_order(judge, measured):
+    result = judge(lambda evidence: evidence.ladder(lambda d: (measured(d), d), two_sided=True))
+    assert result.verdict == "refuted"
+
+
+def test_a_family_with_a_fixed_constant_is_tried_as_it_is_and_cannot_refute(judge):
+    section = {
+        "family": {"p": "0.1"},
+        "assumptions": {"A": "p <= 1/C"},
+        "constants": {"C": "large"},
+    }
+
+    def at_most(bound):
+        def check(evidence):
+            evidence.for_every_family(lambda family, d: (family.at(d)["p"], bound), search=False)
+
+        return judge(check, section=section)
+
+    assert [each.formulas for each in at_most(0.2).ladders] == [{"p": "0.1"}]
+    assert (at_most(0.01).verdict, "with more room" in at_most(0.01).notes[0]) == ("holds", True)

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theory import InputError, seeded
+from theory import InputError, load_parameters, seeded
 from theory.cutmix import literal
 from theory.cutmix.data import draw
 from theory.cutmix.engines import memory
 from theory.cutmix.engines.dense import Dense
+from theory.cutmix.engines.fused import Fused
 from theory.cutmix.engines.gram import Gram
+from theory.cutmix.paper import PAPER
 from theory.simulate.backends import Backend, backend_named
 
 VARIATIONS = [
@@ -89,3 +91,16 @@ def test_the_kernels_keep_every_array_on_the_chosen_device(small, method):
 def test_a_job_too_big_for_memory_names_the_engine_that_could_do_it(c1, changes, engine, message):
     with pytest.raises(InputError, match=message):
         memory.require_room(c1.but(**changes), "cutmix", engine)
+
+
+@pytest.mark.parametrize("method", ["erm", "cutout", "cutmix"])
+@pytest.mark.parametrize(
+    "changes", [{"n": 40}, {"n": 41, "P": 4, "beta": 0}, {"n": 7, "neurons": 3, "pooling": "mean"}]
+)
+def test_the_compiled_step_is_the_array_api_one(method, changes):
+    data = draw(load_parameters(PAPER).but(**changes), seeded(0))
+    compiled, plain = Fused(data, method), Gram(data, method)
+    for _ in range(150):
+        compiled.step()
+        plain.step()
+    assert compiled.coefficients() == pytest.approx(plain.coefficients(), rel=1e-9, abs=1e-12)

@@ -187,3 +187,8 @@ def test_a_witness_meets_the_assumptions_and_breaks_its_step_with_real_logarithm
     for line in assumed:
         assert _trend(line, witness) <= (-1 if line[1] == "<<" else 0)
     assert _trend(step, witness) >= (0 if step[1] == "<<" else 1)
+
+
+def test_a_large_constant_does_not_follow_from_a_plain_bound():
+    rows = section("p <= 1/C", "p <~ 1").audit({}).assumptions
+    assert [each.follows_from for each in rows.values()] == [None, ["A1"]]

@@ -37,6 +37,8 @@ class Attempt:
     is_control: bool = False
     only_family: Family | None = None
     only_constants: str = ""
+    tables_read: set[str] = field(default_factory=set)
+    """By the check or by its control."""
     constants: str = ""
     """The present values of those that have several, as in `q = 3`."""
     findings: Findings = field(default_factory=Findings)
@@ -89,6 +91,7 @@ class Attempt:
         """The paper's part of the scenario, of which these tables are to be read."""
         section = self.scenario.section(self.claim.paper)
         self.findings.reads.update(tables, ["constants"] if tables and section.constants else [])
+        self.tables_read.update(tables)
         return section
 
     @cached_property

@@ -73,6 +73,7 @@ class _Explorer:
                 is_late = monotonic() - started > profile.timeout / 2
                 if is_late and search.spent < search.budget:
                     found.notes.append("The search was cut short, to end within the time limit.")
+                    found.is_cut_short = True
                 if is_late or found.effort["trials"]:
                     search.budget = search.spent
             self._count(search, drawn)

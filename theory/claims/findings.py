@@ -55,6 +55,7 @@ class Findings:
     sites: dict[Place, Site] = field(default_factory=dict)
     rounding: Observation | None = None
     proofs: int = 0
+    is_cut_short: bool = False
     lacks_a_witness: bool = False
     is_exhaustive: bool = False
     """Whether every possible input was tried."""

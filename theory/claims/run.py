@@ -7,7 +7,7 @@ from theory.claims.catalog import Catalog
 from theory.orders.relations import Comparison
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
-from theory.simulate.store import Store
+from theory.store.work import Store
 
 # Checking one claim again must not replace the full report that sent the user there.
 _RERUN_FOLDER = "reports/rerun"
@@ -25,6 +25,8 @@ class Run:
     paths: tuple[str, ...] = ()
     only_own_family: bool = False
     """Try asymptotic claims on the scenario's family alone, as an ablation does."""
+    explains: bool = False
+    """Find what would exclude any family that refutes, and not only one that was searched for."""
     broken: Comparison | None = None
     """What an ablation has dropped, and every finite setting is to break."""
 

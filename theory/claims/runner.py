@@ -37,14 +37,18 @@ class _OutOfTime(BaseException):
 
 def run_attempt(attempt: Attempt) -> ClaimResult:
     """Check the claim and, if the run asks for it and the claim holds, its control."""
-    claim, run, started = attempt.claim, attempt.run, time.perf_counter()
+    run, started = attempt.run, time.perf_counter()
     result = _judge(attempt, explore)
     changes: dict[str, Any] = {}
     if run.controls and result.verdict == "holds":
         changes = _controlled(attempt)
-    changes["reproduce"] = run.command(claim.id, controls=changes.get("control") == "missed")
     changes["seconds"] = round(time.perf_counter() - started, 2)
-    return storable(result.model_copy(update=changes))
+    result = result.model_copy(update=changes)
+    return storable(result.model_copy(update={"reproduce": reproduction(attempt, result)}))
+
+
+def reproduction(attempt: Attempt, result: ClaimResult) -> str:
+    return attempt.run.command(result.id, controls=result.control == "missed")
 
 
 def _controlled(attempt: Attempt) -> dict[str, Any]:
@@ -56,6 +60,7 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
         unguarded = [str(each) for each in inert if each.is_numeric]
         return _missed(unguarded) if unguarded else {}
     control = Attempt(claim, attempt.run, is_control=True, fixtures=attempt.fixtures)
+    control.tables_read = attempt.tables_read
     control.unbroken = {each.place for each in inert}
     result = _judge(control, explore)
     if result.verdict == "refuted" or control.findings.lacks_a_witness:

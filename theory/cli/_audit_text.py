@@ -47,6 +47,9 @@ def _headlines(audit: Audit) -> Iterator[str]:
         yield f"THE FAMILY BREAKS THE ASSUMPTIONS: {', '.join(missed)}."
     elif audit.family:
         yield "The family meets every assumption."
+    sizes = (audit.least_log10, audit.family_onset_log10 if audit.family else {"d": 1})
+    if all(each and each["d"] < 1.01 for each in sizes):  # No assumption asks for a size.
+        return
     if audit.assumptions:
         least = _sizes(audit.least_log10)
         yield f"Least size with every little-o's ratio under {audit.level:g}: {least}."
@@ -57,10 +60,10 @@ def _headlines(audit: Audit) -> Iterator[str]:
 def _sizes(log10s: Mapping[str, float] | None) -> str:
     if log10s is None:
         return f"none up to d = 1e{MAX_LOG10_D}"
-    return ", ".join(f"{name} = {_power_of_ten(log10s[name])}" for name in "dn" if name in log10s)
+    return ", ".join(f"{name} = {power_of_ten(log10s[name])}" for name in "dn" if name in log10s)
 
 
-def _power_of_ten(log10: float) -> str:
+def power_of_ten(log10: float) -> str:
     """Two digits of a number that may be past the largest float."""
     whole, rest = divmod(log10, 1)
     digits, carry = f"{10**rest:.1e}".split("e")

@@ -60,7 +60,7 @@ def command(
 
     from theory.plugin.sessions import check_one
     from theory.scenarios.idle import idle_edits
-    from theory.simulate.store import Store
+    from theory.store.work import Store
     from theory.studies.ablation import Simulator, study
     from theory.studies.simulation import Simulation
 
@@ -185,8 +185,17 @@ def _trial_row(trial: "Trial", shown: "list[Breach]") -> tuple[str, str]:
             f"{name}: {value_text(value, digits=3)}" for name, value in trial.measurements.items()
         ]
     if trial.family and [trial.family] != shown:
-        which = "the" if trial.family in shown else "a narrower"
+        which = "the" if trial.family in shown else "another"
         lines += [f"on {which} family that {_family(trial.family)}"]
+    if at := trial.threshold:
+        moves = (
+            f"{s} = d^{at.failing[s]:.3g}, where d^{at.assumed[s]:.3g} is assumed"
+            for s in at.failing
+        )
+        lines += [
+            f"starts to fail between a miss of d^{at.held_at:.3g} and d^{at.fails_at:.3g}: "
+            + "; ".join(moves)
+        ]
     return _short(trial.claim), "\n".join(lines)
 
 

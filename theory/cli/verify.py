@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from _lemmacheck import watch
 from theory._options import ScenarioName, Seed
 from theory.cli import _options as options
 
@@ -23,6 +24,9 @@ def command(
     ] = None,
     controls: Annotated[bool, typer.Option("--controls", help="Also run each control.")] = False,
     experiments: options.Experiments = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Reuse nothing from earlier runs.")
+    ] = False,
     workers: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Default: one per core. 0 starts none.")
     ] = None,
@@ -34,6 +38,7 @@ def command(
 
     from theory.plugin.sessions import run_pytest
 
+    watch.start()
     checks = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(checks, only))
     given = {"scenario": checks.scenario.source, "out": out, "profile": profile, "seed": seed}
@@ -45,6 +50,7 @@ def command(
         *(f"--lemma-{name}={value}" for name, value in given.items() if value is not None),
         *(f"--lemma-only={glob}" for glob in only or []),
         *["--lemma-controls"] * controls,
+        *["--lemma-fresh"] * fresh,
         *["--lemma-experiments"] * experiments,
     )
     raise typer.Exit(status)

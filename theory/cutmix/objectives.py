@@ -80,16 +80,16 @@ class Mixed:
         # Twice, since a sample is as often the one pasted into as the one cut from.
         spread = 2 * masks.T * chances
         self._xp, self._masks, self._chances, self._spread = xp, *map(put, (masks, chances, spread))
-        self._label_pull = put(spread @ (share * t + (1 - share) * t.mean()))
-        self._logistic = PairMeans(logistic, xp, device, direct=direct)
+        self.label_pull = put(spread @ (share * t + (1 - share) * t.mean()))
+        self.logistic = PairMeans(logistic, xp, device, direct=direct)
         self._softplus = PairMeans(softplus, xp, device, direct=direct)
 
     def loss(self, z: Array) -> float:
         costs = self._chances @ self._softplus(self._masks @ z)
-        return float(self._xp.mean(costs - self._xp.sum(self._label_pull * z, axis=0)))
+        return float(self._xp.mean(costs - self._xp.sum(self.label_pull * z, axis=0)))
 
     def pull(self, z: Array) -> Array:
-        return self._label_pull - self._spread @ self._logistic(self._masks @ z)
+        return self.label_pull - self._spread @ self.logistic(self._masks @ z)
 
 
 def objective(

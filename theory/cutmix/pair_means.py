@@ -40,11 +40,10 @@ class PairMeans:
 
     def __call__(self, a: Array) -> Array:
         xp, n = self._xp, a.shape[1]
-        reach = float(xp.max(xp.abs(a)))
-        if self._always_direct or not reach < _reach_of(min(_LARGEST_SIDE, n // 8)):
+        side = 0 if self._always_direct else side_for(float(xp.max(xp.abs(a))), n)
+        if not side:
             return self._direct(a)
-        side = max(2, math.ceil(math.sqrt(_DIGITS / math.asinh(math.pi / (reach or 1)))))
-        low, high = _basis(a * (1 / _reach_of(side)), side, xp)
+        low, high = _basis(a * (1 / reach_of(side)), side, xp)
         moments = xp.reshape(high @ low.mT, (-1, side * side))
         weights = xp.flip(moments @ self._kernel(side), axis=0) * (1 / n)
         return xp.sum(high * (xp.reshape(weights, (-1, side, side)) @ low), axis=1)
@@ -62,13 +61,25 @@ class PairMeans:
             points = np.polynomial.chebyshev.chebpts1(side * side)
             low, high = _basis(points[None, :], side, np)
             basis = (high[0, :, None] * low[0]).reshape(side * side, -1).T
-            values = self._f(_reach_of(side) * np.add.outer(points, points), np)
-            kernel = np.linalg.solve(basis, np.linalg.solve(basis, values).T)
+            kernel = interpolant(self._f, points, basis, side)
             self._kernels[side] = self._xp.asarray(kernel, device=self._device)
         return self._kernels[side]
 
 
-def _reach_of(side: int) -> float:
+def side_for(reach: float, n: int) -> int:
+    """The root of the degree that serves up to this reach; 0 where the direct sum is cheaper."""
+    if not reach < reach_of(min(_LARGEST_SIDE, n // 8)):
+        return 0
+    return max(2, math.ceil(math.sqrt(_DIGITS / math.asinh(math.pi / (reach or 1)))))
+
+
+def interpolant(f: Function, points: Array, basis: Array, side: int) -> Array:
+    """The coefficients of f(a + b) in a basis, from its values at pairs of points."""
+    values = f(reach_of(side) * np.add.outer(points, points), np)
+    return np.linalg.solve(basis, np.linalg.solve(basis, values).T)
+
+
+def reach_of(side: int) -> float:
     """The half-width of the interval that side² terms cover."""
     return math.pi / math.sinh(_DIGITS / side**2) if side >= 2 else 0.0
 

@@ -13,7 +13,7 @@ from theory.cutmix.accuracy import Model
 from theory.cutmix.data import Dataset, draw
 from theory.cutmix.engines import limit
 from theory.cutmix.engines.dense import Dense
-from theory.cutmix.engines.gram import Gram
+from theory.cutmix.engines.fused import descent_for
 from theory.cutmix.engines.memory import require_room
 from theory.cutmix.network import Array, Network
 from theory.cutmix.paper import Method, Setting
@@ -72,7 +72,7 @@ def train(
     recorded = set(spaced_steps(int(steps))) if history else {steps}
     records, seconds, done = [], 0.0, 0
     with np.errstate(all="ignore"):
-        descent = (Dense if engine == "dense" else Gram)(data, method, backend)
+        descent = (Dense if engine == "dense" else descent_for)(data, method, backend)
         first_loss = descent.loss()
         for stop in sorted({*recorded, *range(0, int(steps), _STEPS_PER_REPORT)}):
             started = time.perf_counter()

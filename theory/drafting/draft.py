@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from theory._latex import expanded
-from theory.drafting.conditions import conditions_in
+from theory.drafting.conditions import Condition, conditions_in
 from theory.drafting.manuscript import Manuscript, Statement, without_labels
 from theory.drafting.source import Source
 from theory.errors import InputError
@@ -152,11 +152,21 @@ def _literal(text: str) -> str:
     return "r" * ("\\" in text) + quotes + text + quotes if is_plain else repr(text)
 
 
+def _numbered(statement: Statement, manuscript: Manuscript) -> Iterator[tuple[str, Condition]]:
+    """By the paper's own items, if it has any."""
+    items = re.split(r"\\item\b", statement.body)
+    for number, item in enumerate(items):
+        found = list(conditions_in(item, manuscript.macros))
+        for index, each in enumerate(found, start=1):
+            parts = [number] * (len(items) > 1) + [index] * (len(items) == 1 or len(found) > 1)
+            yield "-".join(map(str, parts)), each
+
+
 def _scenario(name: str, manuscript: Manuscript) -> tuple[str, int, int]:
     premises = [each for each in manuscript.statements if each.is_premise]
     lines, constants, counts = [], dict[str, object](), [0, 0]
     for statement, stem in zip(premises, _distinct([*map(_slug, premises)], "-"), strict=True):
-        for index, each in enumerate(conditions_in(statement.body, manuscript.macros), start=1):
+        for index, each in _numbered(statement, manuscript):
             text = "".join(filter(str.isprintable, each.text))
             line = f"{stem.replace('.', '-')}-{index} = " + (
                 json.dumps(text, ensure_ascii=False) if "'" in text else f"'{text}'"
@@ -174,6 +184,10 @@ def _scenario(name: str, manuscript: Manuscript) -> tuple[str, int, int]:
         *(f'{key} = "{value}"' for key, value in constants.items()),
         f"\n[{name}.assumptions]",
         *lines,
+        "# Papers take for granted that a count is 1 or more, and a probability at most 1. Say so:",
+        "# counts = { relation = 'n, m >~ 1', reading = true }",
+        f"\n# One finite setting, as in d = 1000: `evidence.parameters.d`.\n[{name}.parameters]",
+        f'\n# How each symbol grows with d, as in n = "d^0.2".\n[{name}.family]',
         "\n# What the proofs take from the assumptions, as in: near-orthogonal = 'n^2 \\ll d'",
         f"[{name}.steps]",
     ]

@@ -127,8 +127,9 @@ class _Judge:
     def constant(self, room: float = _FITTING_ROOM) -> float:
         if not self.fit_constant:
             return 1.0
-        ratios = self.rungs.ratios
-        return room * min(max(*ratios[: len(ratios) // 2], SMALLEST_RATIO), 1 / SMALLEST_RATIO)
+        lower = self.rungs.ratios[: len(self.rungs.ratios) // 2]
+        largest = max((each for each in lower if each < math.inf), default=1)
+        return room * min(max(largest, SMALLEST_RATIO), 1 / SMALLEST_RATIO)
 
     def logs(self) -> tuple[Array, Array]:
         ratios = np.clip(self.rungs.ratios, SMALLEST_RATIO, 1 / SMALLEST_RATIO)
@@ -142,6 +143,12 @@ class _Judge:
             )
         if not self.is_complete:
             return _Ruling("undecided", f"the top rung was not reached: {self.rungs.excuse}")
+        if self.fit_constant and all(
+            allowed <= 0 < observed for observed, allowed in self.rungs.sides
+        ):
+            return _Ruling(
+                "refuted", "the bound is never positive, so no constant serves", None, True
+            )
         # A ratio of 0 or ∞ says nothing about a trend.
         finite = [SMALLEST_RATIO < each < 1 / SMALLEST_RATIO for each in self.rungs.ratios]
         can_fit = sum(finite) >= TOP_RUNGS and self.rungs.ratios[-1] > SMALLEST_RATIO
@@ -179,6 +186,9 @@ class _Judge:
                 trend = trend or short_trend(x, y, errors)
             if trend:
                 ruling = self._by_trend(trend, is_broken=low > 1, is_met=high <= 1)
+            elif low > 1:
+                reason = "the bound is broken at the top, but noise could hide a slow fall to it"
+                ruling = _Ruling("undecided", reason)
             elif high > 1 or is_rising(x, y, errors) or self.predicted > 0:
                 ruling = _Ruling("undecided", f"{count} replicates leave it open, for the noise")
             else:

@@ -8,6 +8,7 @@ from itertools import product
 from theory.errors import did_you_mean
 from theory.orders.family import Family
 from theory.orders.relations import Relation
+from theory.orders.syntax.notation import GREEK_NAMES
 
 
 def doubts(relations: Collection[Relation], family: Family) -> Iterator[str]:
@@ -20,7 +21,14 @@ def doubts(relations: Collection[Relation], family: Family) -> Iterator[str]:
         if advice := misread(name):
             yield advice
         elif count == 1:
-            hint = f" Did you mean {run_together!r}?" if run_together else did_you_mean(name, known)
+            is_greek = name.partition("_")[0] in GREEK_NAMES
+            hint = (
+                f" Did you mean {run_together!r}?"
+                if run_together
+                else ""
+                if is_greek
+                else did_you_mean(name, known)
+            )
             yield f"{name} appears only once.{hint}"
         elif run_together:
             yield f"{name} is one symbol. Did you mean {run_together!r}?"

@@ -220,8 +220,8 @@ class Assumptions:
         for logarithm in self._logarithms_with(also).values():
             choices = ([*plainest, each] for each in logarithms.regimes(logarithm))
             plainest = next((each for each in choices if self._satisfiable(also, each)), plainest)
-        yield plainest
-        yield anyhow
+        # With nothing to break, it matters more to stay near the target.
+        yield from (plainest, anyhow) if also else (anyhow, plainest)
 
     def _rooms(self, extra: Sequence[Clause]) -> Iterator[list[str]]:
         return (

@@ -120,6 +120,10 @@ def find_witness(
 
 def follows_from(assumptions: Assumptions, name: str) -> list[str] | None:
     """Other assumptions that imply the named one; None if it is not redundant."""
+    strictest = choices.strictest(assumptions)
+    # One that leaves its author a choice has to follow whatever is chosen.
+    has_choice = strictest.relations[name] != assumptions.relations[name]
+    assumptions = strictest if has_choice else assumptions
     others, relation = assumptions.without(name), assumptions.relations[name]
     if any(others.allow(each.negated()) for each in relation.comparisons):
         return None

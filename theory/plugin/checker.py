@@ -2,6 +2,7 @@
 
 import faulthandler
 from collections.abc import Generator
+from dataclasses import replace
 from types import TracebackType
 from typing import Any
 
@@ -10,6 +11,7 @@ import pytest
 from theory._files import write_text
 from theory.claims.attempt import Attempt
 from theory.claims.declaration import Claim
+from theory.claims.reuse import Kept
 from theory.claims.runner import run_attempt
 from theory.errors import InputError
 from theory.plugin.collector import Collector
@@ -17,6 +19,7 @@ from theory.plugin.manifest import MANIFEST, Manifest
 from theory.plugin.options import Options
 from theory.results.records import ClaimResult, PaperInfo, Verdict, storable
 from theory.scenarios.checking import values_of
+from theory.store.provenance import Provenance
 
 # A check stuck in compiled code never sees its timeout. Its worker is ended a little later.
 _GRACE_SECONDS = 10
@@ -32,6 +35,7 @@ class Checker(Collector):
         super().__init__(options.run, options.only)
         self._manifest_file = options.scratch / MANIFEST
         self._results: dict[pytest.Item, ClaimResult] = {}
+        self._reused: set[pytest.Item] = set()
 
     def judge(self, item: pytest.Item, attempt: Attempt) -> None:
         __tracebackhide__ = True
@@ -39,7 +43,12 @@ class Checker(Collector):
             limit = self.run.profile.timeout * (1 + self.run.controls)
             faulthandler.dump_traceback_later(limit + min(limit, _GRACE_SECONDS), exit=True, file=2)
             item.addfinalizer(faulthandler.cancel_dump_traceback_later)
-        self._results[item] = result = run_attempt(attempt)
+        kept = Kept(attempt)
+        if result := kept.recall():
+            self._reused.add(item)
+        else:
+            kept.keep(result := run_attempt(attempt))
+        self._results[item] = result
         found = str(result.counterexample) if result.counterexample else ""
         if result.fails:
             headline = "control missed" if result.control == "missed" else result.verdict
@@ -71,11 +80,15 @@ class Checker(Collector):
         if result.fails and report.skipped:
             result = storable(result.model_copy(update={"xfail": report.wasxfail}))
         report.lemmacheck = result.model_dump_json()  # xdist can carry only plain data.
+        report.lemmacheck_reused = item in self._reused
         return report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Tell the controller what is coming."""
+        if (store := self.run.store).lasting and store.scratch and self.claims:
+            provenance = Provenance(ignored=(store.lasting, store.scratch))
+            self.run = replace(self.run, store=replace(store, provenance=provenance))
         try:
             write_text(self._manifest_file, self._manifest(session).model_dump_json())
         except InputError as error:

@@ -1,6 +1,7 @@
 """A run's options, read from pytest's."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from _lemmacheck import watch
 from theory._files import check_writable
 from theory.claims.declaration import is_claim_id
 from theory.claims.discovery import scenario_for
@@ -17,7 +19,7 @@ from theory.results.records import Results, read_results
 from theory.results.scenario import Scenario
 from theory.scenarios.files import load_scenario
 from theory.search.profiles import PROFILES
-from theory.simulate.store import Store
+from theory.store.work import Store
 
 VERIFY_INI = Path(__file__).with_name("verify.ini")
 
@@ -52,7 +54,7 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
         scenario,
         profile,
         given.lemma_seed or 0,
-        Store(scratch),
+        Store(scratch, _lasting_folder(config), is_fresh=bool(given.lemma_fresh or given.usepdb)),
         controls=bool(given.lemma_controls),
         experiments=bool(given.lemma_experiments),
     )
@@ -65,6 +67,13 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
         replaces_baseline=baseline is not None
         and baseline.resolve() == out.resolve() / "results.json",
     )
+
+
+def _lasting_folder(config: pytest.Config) -> Path | None:
+    """There is none unless the user's code has been watched from its start."""
+    folder = config.invocation_params.dir / (os.environ.get("LEMMACHECK_STORE") or ".lemmacheck")
+    is_writable = os.access(folder if folder.is_dir() else folder.parent, os.W_OK)
+    return folder if watch.is_on and is_writable and not folder.is_file() else None
 
 
 def _ids_among_arguments(config: pytest.Config) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Reporter:
     def __init__(self, options: Options) -> None:
         self.options, self.run = options, options.run
         self.arrived: dict[str, ClaimResult] = {}
+        self.reused = 0
         self.lines: list[str] = []
         self.problem: str | None = None
         self.cut_short_by: int | None = None
@@ -41,6 +42,7 @@ class Reporter:
         if text := getattr(report, "lemmacheck", None):
             result = ClaimResult.model_validate_json(text)
             self.arrived[result.id] = result
+            self.reused += getattr(report, "lemmacheck_reused", False)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         # Pytest stops itself by subclasses, and `pytest.exit` may ask for the status 0.
@@ -83,6 +85,8 @@ class Reporter:
                 terminalreporter.line(line)
 
     def pytest_unconfigure(self) -> None:
+        if self.run.store.lasting and self.run.store.shelf:
+            self.run.store.shelf.prune()
         if self.problem:
             print(f"error: {self.problem}", file=sys.stderr)
 
@@ -95,7 +99,11 @@ class Reporter:
         checked = {id.partition(".")[0] for id in manifest.graph}
         read = {f"{claim.paper}.{table}" for claim in claims for table in claim.reads}
         # A claim that was left out, or ended early, might have read more.
-        unsure = checked if partial else {c.paper for c in claims if c.verdict == "error"}
+        unsure = (
+            checked
+            if partial
+            else {c.paper for c in claims if c.verdict in ("error", "inconclusive")}
+        )
         return Results(
             scenario=run.scenario,
             seed=run.seed,
@@ -119,6 +127,9 @@ class Reporter:
     def _report(self, results: Results) -> bool:
         """Write the report, and say whether all is well."""
         self.lines = list(summary(results))
+        if self.reused:
+            count = f"{self.reused} of {len(results.claims)} claims"
+            self.lines += ["", f"{count} reused from earlier runs. --fresh checks them again."]
         well = not results.broken_assumptions() and not any(c.fails for c in results.claims)
         if self.options.baseline is not None:
             changes = compare(self.options.baseline, results)

@@ -129,6 +129,8 @@ class Ladder(Record):
     ratios: list[float]
     outcome: Literal["holds", "refuted", "undecided", "untried"]
     reason: str = ""
+    excluded_by: str | None = None
+    """An assumption that would exclude the family, if it refutes."""
     slope: float | None = None
     """The fitted power of `axis` at the top of the ladder."""
     predicted: float | None = None

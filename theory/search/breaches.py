@@ -14,6 +14,7 @@ from theory.results.scenario import Section
 
 # Powers of d to fall back on, where a family that misses by more cannot be simulated.
 _NARROWER = tuple(Order(Fraction(1, each)) for each in (25, 50, 100))
+_WIDER = tuple(Order(Fraction(1, each)) for each in (1, 2, 4))
 
 
 class Breach(Record):
@@ -30,11 +31,7 @@ class Breach(Record):
 def breaches(section: Section, name: str) -> Iterator[list[Breach]]:
     """For each way to break the assumption alone, families that do, the widest margin first."""
     assumptions, own = section.parsed_assumptions(), section.parsed_family()
-    gaps = {
-        key: step
-        for key, step in section.parsed_steps().items()
-        if step.holds(own.orders) and not follows(assumptions, step)
-    }
+    gaps = _gaps(section)
     for comparison in assumptions.relations[name].comparisons:
         others = _avoiding(gaps, assumptions.without(name), comparison.negated())
         if (strictest := choices.strictest(others)).allow(comparison.negated()):
@@ -48,14 +45,38 @@ def breaches(section: Section, name: str) -> Iterator[list[Breach]]:
             if by.d < -comparison.slack(widest).d
         )
         families = (own.moved_to(name, each) for each in (widest, *narrower) if each is not None)
-        yield [
-            Breach(
-                margin=str(Order() - comparison.slack(family.orders)),
-                moved={k: text for k, text in family.formulas.items() if text != own.formulas[k]},
-                gaps=[k for k, step in gaps.items() if _could_fail_so(assumptions, step, family)],
-            )
-            for family in dict.fromkeys(families)
-        ]
+        yield [_breach(section, comparison, family, gaps) for family in dict.fromkeys(families)]
+
+
+def far_breaches(section: Section, name: str, near: Breach) -> list[Breach]:
+    """On the same side as `near`, and far out where the others allow it, the widest first."""
+    assumptions, own, gaps = section.parsed_assumptions(), section.parsed_family(), _gaps(section)
+    orders = own.changing("", near.moved).orders
+    comparison = next(c for c in assumptions.relations[name].comparisons if not c.holds(orders))
+    others = choices.strictest(_avoiding(gaps, assumptions.without(name), comparison.negated()))
+    missing = (Relation("", (_missed_by(comparison, by),)) for by in _WIDER)
+    found = filter(None, (others.adding({name: each}).nearest(own.orders) for each in missing))
+    return [_breach(section, comparison, own.moved_to(name, each), gaps) for each in found]
+
+
+def _gaps(section: Section) -> dict[str, Relation]:
+    """The steps that the scenario's family meets, though the assumptions do not imply them."""
+    assumptions, own = section.parsed_assumptions(), section.parsed_family()
+    steps = section.parsed_steps().items()
+    return {
+        k: step for k, step in steps if step.holds(own.orders) and not follows(assumptions, step)
+    }
+
+
+def _breach(
+    section: Section, broken: Comparison, family: Family, gaps: Mapping[str, Relation]
+) -> Breach:
+    assumptions, own = section.parsed_assumptions(), section.parsed_family()
+    return Breach(
+        margin=str(Order() - broken.slack(family.orders)),
+        moved={k: text for k, text in family.formulas.items() if text != own.formulas[k]},
+        gaps=[k for k, step in gaps.items() if _could_fail_so(assumptions, step, family)],
+    )
 
 
 def _avoiding(gaps: Mapping[str, Relation], others: Assumptions, goal: Comparison) -> Assumptions:

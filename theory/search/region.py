@@ -80,7 +80,7 @@ class Hunt:
         for line in self._lines():
             for family, climbed in self._follow(line):
                 if climbed.ladder.outcome == "refuted":
-                    return [*climbs, self._explained(family, climbed) if shrink else climbed]
+                    return [*climbs, self.explained(family, climbed) if shrink else climbed]
                 climbs.append(climbed)
         # One of those that no engine reaches stands for them, as an open family.
         climbs += map(self.ladder_on, self.out_of_reach[:1])
@@ -228,7 +228,7 @@ class Hunt:
 
     # Explaining
 
-    def _explained(self, family: Family, climbed: Climb) -> Climb:
+    def explained(self, family: Family, climbed: Climb) -> Climb:
         """Shrink it toward the scenario's family and round figures, and name what excludes it."""
         for symbol in self.assumptions.symbols:
             point = {name: family.orders[name] for name in self.assumptions.symbols}
@@ -241,7 +241,12 @@ class Hunt:
                     break
         if relation := self._excluding(family, climbed):
             reason = f"{climbed.ladder.reason}; assuming {relation} would exclude it"
-            return replace(climbed, ladder=climbed.ladder.model_copy(update={"reason": reason}))
+            return replace(
+                climbed,
+                ladder=climbed.ladder.model_copy(
+                    update={"reason": reason, "excluded_by": relation}
+                ),
+            )
         return climbed
 
     def _excluding(self, family: Family, climbed: Climb) -> str | None:

@@ -10,14 +10,15 @@ from pydantic import Field, JsonValue
 
 from theory.claims.run import Run
 from theory.errors import Inconclusive, InputError
+from theory.orders import polytope
 from theory.orders.family import Family
 from theory.orders.steps import follows, follows_from
 from theory.results.records import ClaimResult, Ladder, Record
 from theory.results.scenario import Scenario, Section
-from theory.search.breaches import Breach, breaches
+from theory.search.breaches import Breach, breaches, far_breaches
 from theory.search.profiles import PROFILES
 from theory.simulate import workers
-from theory.simulate.store import Store
+from theory.store.work import Store
 from theory.studies.simulation import Simulation
 
 Conclusion = Literal["needed", "proof-only", "redundant", "undecided"]
@@ -29,6 +30,19 @@ A `vacuous` claim says nothing about the settings that break the assumption."""
 # A ladder is judged by its top rungs, which every profile has.
 _PROFILE = replace(PROFILES["quick"], effort=1)
 _FURTHER = Fraction(4)
+# A threshold is found to one part in so many of the breach.
+_RESOLUTION = 32
+
+
+class Threshold(Record):
+    """Powers of d by which the assumption is missed. What is assumed is 0."""
+
+    held_at: float
+    """The largest at which the claim held, on the way to where it fails."""
+    fails_at: float
+    assumed: dict[str, float]
+    failing: dict[str, float]
+    """The exponent of each symbol that moves, where the miss is 0 and where it is `fails_at`."""
 
 
 class Trial(Record):
@@ -41,6 +55,7 @@ class Trial(Record):
     """None stands for the scenario's own, or for a search of finite settings."""
     measurements: dict[str, JsonValue]
     """Those that are not as on the scenario's family."""
+    threshold: Threshold | None = None
 
 
 class Measured(Record):
@@ -140,7 +155,7 @@ def study(
 
     tasks = [(name, side, each) for name in names for side in sides[name] for each in standing]
     trials: dict[str, list[Trial]] = {name: [] for name in names}
-    finished = parallel(delayed(_try)(simulator, *task) for task in tasks)
+    finished = parallel(delayed(_pursue)(simulator, *task) for task in tasks)
     for index, (trial, (name, *_)) in enumerate(zip(finished, tasks, strict=True)):
         trials[name].append(trial)
         advance(100 * (index + 1) // len(tasks) - 100 * index // len(tasks))
@@ -157,7 +172,8 @@ def _ablation(
     assumptions, outcomes = section.parsed_assumptions(), {trial.outcome for trial in trials}
     others = assumptions.without(name)
     conclusion: Conclusion = "undecided"
-    if not sides:
+    implying = follows_from(assumptions, name)
+    if not sides and implying is not None:
         conclusion = "redundant"
     elif "fails" in outcomes:
         conclusion = "needed"
@@ -167,7 +183,7 @@ def _ablation(
         relation=section.assumptions[name],
         reading=name in assumptions.readings,
         conclusion=conclusion,
-        follows_from=follows_from(assumptions, name),
+        follows_from=implying,
         steps_lost=[
             key
             for key, step in section.parsed_steps().items()
@@ -176,6 +192,55 @@ def _ablation(
         families=[side[0] for side in sides],
         trials=trials,
     )
+
+
+def _pursue(
+    simulator: Simulator, name: str, widest_first: list[Breach], before: ClaimResult
+) -> Trial:
+    """A claim that survives a narrow miss is tried far out. Of one that fails, find from where."""
+    trial = _try(simulator, name, widest_first, before)
+    if (
+        trial.outcome == "held"
+        and trial.family
+        and (far := far_breaches(simulator.section, name, trial.family))
+    ):
+        tried = (_try(simulator, name, [each], before) for each in far)
+        further = next((each for each in tried if each.outcome in ("held", "fails")), trial)
+        trial = further if further.outcome == "fails" else trial
+    if trial.outcome == "fails" and trial.family:
+        return trial.model_copy(
+            update={"threshold": _threshold(simulator, name, trial.family, before.id)}
+        )
+    return trial
+
+
+def _threshold(simulator: Simulator, name: str, breach: Breach, claim: str) -> Threshold | None:
+    """Bisect the line from the scenario's family to the breach."""
+    assumptions, own = simulator.section.parsed_assumptions(), simulator.section.parsed_family()
+    far = own.changing("", breach.moved)
+    comparison = next(c for c in assumptions.relations[name].comparisons if not c.holds(far.orders))
+    inside, outside = comparison.slack(own.orders).d, -comparison.slack(far.orders).d
+    if outside <= 0:
+        return None
+
+    def at(miss: Fraction) -> Family:
+        share = (inside + miss) / (inside + outside)
+        return own.moved_to("", polytope.toward(own.orders, far.orders, share))
+
+    held = low = Fraction(0)
+    high = outside
+    while high - low > outside / _RESOLUTION:
+        family = at(middle := (low + high) / 2)
+        if assumptions.broken_by(family.orders) != [name]:
+            break
+        moved = dict(family.formulas.items() - own.formulas.items())
+        outcome, _ = _judge(simulator.run(claim, name, moved))
+        low, high = (low, middle) if outcome == "fails" else (middle, high)
+        held = middle if outcome == "held" else held
+    assumed, failing = (
+        {s: float(at(miss).orders[s].d) for s in breach.moved} for miss in (Fraction(0), high)
+    )
+    return Threshold(held_at=held, fails_at=high, assumed=assumed, failing=failing)
 
 
 def _try(simulator: Simulator, name: str, widest_first: list[Breach], before: ClaimResult) -> Trial:

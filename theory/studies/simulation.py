@@ -80,17 +80,15 @@ class Simulation:
         )
 
     def on(self, family: Family, d: float) -> "Simulation":
-        """With the family's values at this d. What is a whole number in the scenario stays one."""
+        """With the family's values at this d. A parameter that is declared whole is rounded."""
         if not family.formulas:
             raise InputError(
                 f"{self.scenario.source}: has no [{self.paper.name}.family] to follow."
             )
-        own, values = vars(self.parameters()), family.at(d)
-        if beyond := [name for name in own if values.get(name) == math.inf]:
+        values = {name: each for name, each in family.at(d).items() if name in self.numbers}
+        if beyond := [name for name, each in values.items() if each == math.inf]:
             raise InputError(f"{beyond[0]} is past the largest float.")
-        return self.changing(
-            {k: round(v) if type(own[k]) is int else v for k, v in values.items() if k in own}
-        )
+        return self.at(tuple(values), tuple(values.values()))
 
     def parameters(self) -> Any:
         return parameters_of(self.scenario, self.paper)
@@ -133,7 +131,7 @@ class Simulation:
         return self.changing(
             {
                 name: round(value)
-                if type(own[name]) is int and (declared or value % 1 == 0)
+                if type(own[name]) is int and (declared or (value % 1 == 0 and value < 2**53))
                 else value
                 for name, value in zip(names, point, strict=True)
             }

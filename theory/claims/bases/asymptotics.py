@@ -3,19 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
-from theory.errors import ClaimError
+from theory.errors import ClaimError, Inconclusive, InputError
 from theory.judging.ladders import Climb, climb
 from theory.judging.rungs import Measure
 from theory.judging.sizes import PAST_FLOATS
 from theory.judging.soft import climb_up_to_logs
 from theory.orders import choices, polytope
 from theory.orders.assumptions import Assumptions
-from theory.orders.expression import spelled
+from theory.orders.expression import Order, spelled
 from theory.orders.family import Family
 from theory.orders.syntax.grammar import parse_relation
 from theory.search import families
@@ -62,6 +62,30 @@ def on_every_family(
     if not attempt.family.formulas:
         raise ClaimError(f"The scenario has no [{attempt.paper.name}.family] to follow.")
     assumptions, own = _narrowed(attempt, given)
+    if (
+        not attempt.run.only_own_family
+        and not attempt.assumptions.broken_by(own.orders)
+        and (orders := _nearest(attempt, assumptions, own))
+    ):
+        # It fixes a constant or a power that the author is free to raise, so it cannot refute.
+        tight, stored = ", ".join(assumptions.broken_by(own.orders)), attempt.only_family
+        first = None if stored else _climbed(attempt, question, own, is_free=True)
+        if first and first.ladder.outcome == "holds":
+            weigh(attempt, [first])
+            if not question.search:
+                return
+        elif first:
+            attempt.findings.notes.append(
+                f"It does not hold on the scenario's family, which meets {tight} only for a fixed "
+                "constant or power of log d. "
+                "The author may raise that, so it is judged with more room."
+            )
+        moved = {
+            s: f"({own.formulas[s]}) {o - own.orders[s]}"
+            for s, o in orders.items()
+            if o != own.orders[s]
+        }
+        own = own.changing(f"the scenario's family, with room in {tight}", moved)
     standing = attempt.section().parsed_assumptions().in_free_symbols()
     _ask(attempt, question, standing, assumptions, own, _named(attempt, assumptions, own, variants))
 
@@ -86,19 +110,10 @@ def _ask(
     run, measure, growth, sizes = attempt.run, question.measure, question.growth, question.sizes
     climbs: list[Climb] = []
 
-    def follow(along: Measure, rungs: Sequence[float], family: Family, hint: str | None) -> Climb:
-        return (climb_up_to_logs if question.hide_logs else climb)(
-            along,
-            rungs,
-            # Once one family refutes the claim, the others are not worth fresh rungs.
-            is_free=not sizes and not is_refuted(),
-            predicted=float(family.order(hint).d) if hint else None,
-            fit_constant=question.fit_constant,
-            beyond=PAST_FLOATS if question.past_floats else (),
-            what=question.what,
-            family="; ".join(filter(None, [attempt.constants, family.name])),
-            formulas=family.formulas,
-        )
+    def follow(along: Measure, rungs: Sequence[float], family: Family) -> Climb:
+        # Once one family refutes the claim, the others are not worth fresh rungs.
+        asked = replace(question, growth=None)
+        return _climbed(attempt, asked, family, along, rungs, is_free=not is_refuted())
 
     def is_refuted() -> bool:
         return any(each.ladder.outcome == "refuted" for each in climbs)
@@ -106,17 +121,19 @@ def _ask(
     rungs, plan = sizes or run.profile.rungs, BRIEF if question.search == "brief" else FULL
     top = plan.rungs and plan.rungs + (question.fit_constant or question.hide_logs)
     probes = Probes(measure, sizes or rungs[-top:], question.past_floats, is_free=not sizes)
-    fixed = attempt.section().constants.keys()
+    fixed = attempt.section().constants.keys() if is_the_papers else ()
     free = Constants(assumptions, own, attempt.limits if is_the_papers else None, fixed)
-    hunt = partial(Hunt, probes, partial(follow, hint=None), assumptions, own, plan=plan, free=free)
+    hunt = partial(Hunt, probes, follow, assumptions, own, plan=plan, free=free)
     if (stored := attempt.only_family) and question.search and stored != own and not growth:
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
     is_alone = (
         stored or (run.only_own_family and is_the_papers) or assumptions.broken_by(own.orders)
     )
     for family in [stored or own] if is_alone else named:
-        climbs.append(follow(partial(_within_floats, measure, family), rungs, family, growth))
+        climbs.append(_climbed(attempt, question, family, is_free=True))
         if is_refuted():
+            if run.explains and question.search:
+                climbs[-1] = hunt(corners=()).explained(family, climbs[-1])
             break
     if question.search and not is_alone and not is_refuted():
         region = run.store.call(polytope.tightened, standing, assumptions)
@@ -126,6 +143,28 @@ def _ask(
         attempt.findings.effort["families probed"] += sum(map(bool, probes.readings.values()))
         attempt.findings.effort += Counter({"families out of reach": len(hunter.out_of_reach)})
     return weigh(attempt, climbs)
+
+
+def _climbed(
+    attempt: Attempt,
+    question: Question,
+    family: Family,
+    along: Measure | None = None,
+    rungs: Sequence[float] = (),
+    *,
+    is_free: bool,
+) -> Climb:
+    return (climb_up_to_logs if question.hide_logs else climb)(
+        along or partial(_within_floats, attempt, question.measure, family),
+        rungs or question.sizes or attempt.run.profile.rungs,
+        is_free=is_free and not question.sizes,
+        predicted=float(family.order(question.growth).d) if question.growth else None,
+        fit_constant=question.fit_constant,
+        beyond=PAST_FLOATS if question.past_floats else (),
+        what=question.what,
+        family="; ".join(filter(None, [attempt.constants, family.name])),
+        formulas=family.formulas,
+    )
 
 
 def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Family]:
@@ -141,17 +180,33 @@ def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Fami
         attempt.family.changing(attempt.family.name, defined),
     )
     if not attempt.run.only_own_family and not attempt.assumptions.broken_by(attempt.family.orders):
+        family = (
+            family.moved_to("the nearest family that meets the premises", orders)
+            if (orders := _nearest(attempt, narrower, family))
+            else family
+        )
         narrower = choices.strictest(narrower)
-        if {*narrower.symbols} <= {*family.orders} and narrower.broken_by(family.orders):
-            orders = attempt.run.store.call(narrower.nearest, family.orders) or {}
-            family = family.moved_to("the nearest family that meets the premises", orders)
     attempt.state(stated, family)
     return narrower, family
 
 
-def _within_floats(measure: FamilyMeasure, family: Family, d: float) -> tuple[float, float]:
+def _nearest(attempt: Attempt, assumptions: Assumptions, family: Family) -> dict[str, Order] | None:
+    """None if the family need not move, or cannot."""
+    if {*assumptions.symbols} <= {*family.orders} and assumptions.broken_by(family.orders):
+        return attempt.run.store.call(assumptions.nearest, family.orders)
+    return None
+
+
+def _within_floats(
+    attempt: Attempt, measure: FamilyMeasure, family: Family, d: float
+) -> tuple[float, float]:
     """A NaN that comes of a symbol's overflow marks the end of the ladder, and is no error."""
-    sides = measure(family, d)
+    try:
+        sides = measure(family, d)
+    except InputError as error:
+        if isinstance(error, ClaimError) or attempt.run.broken is None:
+            raise
+        raise Inconclusive(f"the ablation's family has no valid setting: {error}") from None
     if any(each != each for each in sides) and {0, math.inf} & {*family.at(d).values()}:
         raise OverflowError
     return sides

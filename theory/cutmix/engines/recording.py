@@ -3,7 +3,7 @@
 import numpy as np
 
 from theory.cutmix.data import Dataset
-from theory.cutmix.engines.gram import Gram
+from theory.cutmix.engines.fused import Fused
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Method
 from theory.cutmix.trace import Groups, Trace
@@ -12,7 +12,7 @@ from theory.simulate.gram import spaced_steps
 
 def record(data: Dataset, method: Method, steps: int) -> Trace:
     """Descend on a network of one neuron per class."""
-    setting, layout, engine = data.setting, data.layout, Gram(data, method)
+    setting, layout, engine = data.setting, data.layout, Fused(data, method)
     features, slots = 2 * setting.K, (setting.P - 1, setting.n)
     times, history = spaced_steps(steps), []
     for gap in np.diff(times, prepend=0):

@@ -175,7 +175,9 @@ def _command(found: re.Match[str]) -> str:
     if name.lower() in GREEK_NAMES or name in (*_FUNCTIONS, *_ANALYTIC, *_ACCENTS):
         return name
     hint = did_you_mean(name, [*_LATEX, *GREEK_NAMES, *_FUNCTIONS])
-    raise Slip(found.start(), f"This LaTeX command is not known here.{hint}")
+    raise Slip(
+        found.start(), f"This LaTeX command is not known here. Write your own macros out.{hint}"
+    )
 
 
 def _screen(text: str) -> None:

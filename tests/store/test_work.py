@@ -7,7 +7,7 @@ import pytest
 
 from theory import Family, Inconclusive, seeded
 from theory.errors import ClaimError
-from theory.simulate.store import Store
+from theory.store.work import Store
 
 
 def simulate(log, size):

@@ -1,0 +1,73 @@
+"""Entries in a folder. Each is whole or absent, whoever else writes there and however they end."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+MOST_BYTES = 1_000_000_000
+
+_CHECKSUM = hashlib.sha256().digest_size
+_BLOCK = 4096
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path
+    locks: Path
+    """A folder of this run's own. Two runs may do the same work twice, and never wait."""
+
+    def get(self, key: str) -> bytes | None:
+        """None if there is no such entry, or it is damaged."""
+        try:
+            stored = (path := self._path(key)).read_bytes()
+        except OSError:
+            return None
+        checksum, content = stored[:_CHECKSUM], stored[_CHECKSUM:]
+        with suppress(OSError):
+            os.utime(path)
+        return content if checksum == _checksum(key, content) else None
+
+    def put(self, key: str, content: bytes) -> None:
+        """On a full disk the work is only not kept."""
+        scratch = self._path(uuid.uuid4().hex)
+        with suppress(OSError):
+            try:
+                if not self.folder.exists():
+                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    (self.folder / ".gitignore").write_text("*\n")
+                scratch.write_bytes(_checksum(key, content) + content)
+                scratch.replace(self._path(key))
+            finally:
+                scratch.unlink(missing_ok=True)
+
+    @contextmanager
+    def reserved(self, key: str) -> Iterator[None]:
+        """Keep this run's other workers from doing the same work meanwhile."""
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(FileLock(self.locks / f"{key}.lock"))
+            yield
+
+    def prune(self, most: int = MOST_BYTES) -> None:
+        """Remove the entries that were used longest ago, until the rest fit."""
+        entries = []
+        for path in self.folder.glob("*.kept"):
+            with suppress(OSError):
+                entries.append((path.stat(), path))
+        for status, path in sorted(entries, key=lambda each: -each[0].st_mtime_ns):
+            if (most := most - max(status.st_size, _BLOCK)) < 0:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.kept"
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).digest()
