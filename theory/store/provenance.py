@@ -190,7 +190,7 @@ class Provenance:
                     self._loaded[file] = _inspected(module, Path(file))
 
     def _is_ours(self, path: str) -> bool:
-        return path.startswith((*(f"{each}{os.sep}" for each in self.ignored),)) or bool(
+        return f"{path}{os.sep}".startswith((*(f"{e}{os.sep}" for e in self.ignored),)) or bool(
             {"__pycache__", ".hypothesis"} & {*Path(path).parts}
         )
 
