@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -12,6 +13,10 @@ from theory.cli import main
 
 settings.register_profile("tests", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("tests")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every session that a test starts in this process would search it all.
 
 
 @dataclass

@@ -160,7 +160,7 @@ def test_the_text_and_two_processes(ablate):
     for expected in (
         "theorem-2 FAILS",
         "theorem-3 undecided: its check does not follow the family",
-        "on a narrower family that misses it by d^(1/50): c = d^(1/50)",
+        "on another family that misses it by d^(1/50): c = d^(1/50)",
         "needed needed fails: theorem-1; 1 step lost",
         "idle serves only the proof all held, with it missed by d^(1/10); 2 steps lost",
         "unsettled undecided broken: theorem-1; no step lost",

@@ -1,6 +1,8 @@
 """The page in headless Chromium, which opens only the files that these tests write."""
 
+import io
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,10 @@ OFFLINE = (
 )
 PHONE = {"width": 360, "height": 740}
 UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
+STOP = """() => {
+  const item = document.activeElement.closest(".box, .claim, .group, #filter, #assumptions");
+  return item.dataset.node ? `box ${item.dataset.node}` : item.id;
+}"""
 MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=1</script>{{7*7}}"
 
 
@@ -65,7 +71,7 @@ def test_maths_is_typeset(visit):
     fraction = claim_at(page, "theorem-2.rate").locator("summary mfrac").first
     top, bottom = (fraction.locator("> *").nth(k).bounding_box() for k in (0, 1))
     assert top["y"] + top["height"] <= bottom["y"]
-    assert page.locator(".unset").all_text_contents() == [r"$\frac{1$."]
+    assert page.locator(".unset").all_text_contents() == [r"A bad formula: $\frac{1$."]
 
 
 def test_filters_narrow_the_claims_and_clear(visit, everything):
@@ -91,6 +97,81 @@ def test_search_finds_names_latex_and_symbols(visit):
         assert len(listed(page)) == found, query
 
 
+def test_search_finds_a_statement_by_its_printed_number(visit, claim, results):
+    names = ("h2.descent", "lemma-4.1", "lemma-4.10", "lemma-14.1", "lemma-b.2")
+    page = visit(results(*map(claim, names)))
+    for query, found in {
+        "Lemma 4.1": "lemma-4.1",
+        "H.2": "h2.descent",
+        "lemma B.2": "lemma-b.2",
+    }.items():
+        page.fill("#search", query)
+        assert listed(page) == [found]
+
+
+def test_reload_keeps_the_search_and_the_place(visit):
+    page = visit()
+    page.fill("#search", "lemma")
+    claim_at(page, "lemma-13").locator(".badge").click()
+    claim_at(page, "lemma-13").locator(".permalink").click()
+    before = listed(page), claim_at(page, "lemma-13").bounding_box()
+    page.reload()
+    expect(claim_at(page, "lemma-13").locator(".rates")).to_be_in_viewport()
+    assert (listed(page), claim_at(page, "lemma-13").bounding_box()) == before
+
+
+def test_back_returns_to_the_filter_and_the_place(visit):
+    page = visit()
+    page.check("[value=holds]")
+    page.fill("#search", "lemma 3")
+    claim_at(page, "lemma-3").locator(".badge").click()
+    (way_out := claim_at(page, "lemma-3").locator('a[href="#toy.theorem-1"]')).hover()
+    place = way_out.bounding_box()
+    way_out.click()
+    expect(page.locator("[value=holds]")).not_to_be_checked()
+    page.go_back()
+    expect(page.locator("#search")).to_have_value("lemma 3")
+    assert (listed(page), way_out.bounding_box()) == (["lemma-3"], place)
+    page.goto(Path(page.url.removeprefix("file://")).as_uri() + "?elsewhere")
+    page.go_back()
+    expect(page.locator("[value=holds]")).to_be_checked()
+    assert listed(page) == ["lemma-3"]
+
+
+def test_the_keyboard_stops_once_on_each_box_and_claim(visit, everything):
+    page = visit()
+    page.focus("#graphs a")
+    stops = []
+    while (stop := page.evaluate(STOP)) != "assumptions":
+        stops.append(stop)
+        page.keyboard.press("Tab")
+    items = [each for each in stops if each != "filter"]
+    assert len(items) == len({*items}) == len(everything.claims) + page.locator(".box").count()
+
+
+def test_a_phone_gets_the_proofs_and_the_assumptions_without_scrolling_sideways(visit):
+    page = visit(viewport=PHONE)
+    expect(page.locator("div.graph")).to_be_hidden()
+    expect(page.locator(".uses li").first).to_contain_text("Theorem 1 (refuted)usesLemma 3")
+    cells = page.locator(".assumptions:visible td:visible").all()
+    assert (
+        0 < max(e.bounding_box()["x"] + e.bounding_box()["width"] for e in cells) < PHONE["width"]
+    )
+
+
+def test_print_strands_no_heading_and_keeps_plot_labels_legible(visit):
+    pdfplumber = pytest.importorskip("pdfplumber")
+    page = visit()
+    headings = {*page.locator("h2, h3, h4, .title p").all_inner_texts()}
+    for height in range(200, 300, 20):
+        printed = page.pdf(width="210mm", height=f"{height}mm")
+        with pdfplumber.open(io.BytesIO(printed)) as pdf:
+            assert not headings & {each.extract_text().splitlines()[-1] for each in pdf.pages}
+    with pdfplumber.open(io.BytesIO(printed)) as pdf:
+        words = (w for each in pdf.pages for w in each.extract_words(extra_attrs=["size"]))
+        assert min(w["size"] for w in words if w["text"] in ("loss", "2000", "4000")) >= 7
+
+
 def test_a_link_opens_its_claim(visit):
     page = visit(anchor="#toy.lemma-13")
     expect(claim_at(page, "lemma-13").locator(".rates")).to_be_in_viewport()
@@ -101,7 +182,7 @@ def test_a_link_opens_its_claim(visit):
 
 def test_pointing_at_a_box_picks_out_what_it_rests_on(visit):
     page = visit()
-    page.hover('.box[data-statement="toy.theorem-1"]')
+    page.hover('.box[data-node="toy.theorem-1"]')
     bright = page.locator(".graph .scroll .box:not(.dim) text").all_text_contents()
     assert sorted(bright) == ["Assumption 1", "Lemma 3", "Theorem 1"]
 
@@ -126,6 +207,8 @@ def test_dark_follows_the_system_and_the_switch_and_is_not_printed(visit):
     assert not is_dark()
     page.emulate_media(media="screen")
     page.click("#theme")
+    assert not is_dark()
+    page.reload()
     assert not is_dark()
 
 

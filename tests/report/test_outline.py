@@ -1,6 +1,9 @@
 import pytest
 
-from theory.report.outline import Coverage, Outline, coverage, name_of
+from theory.report.effort import Coverage, coverage
+from theory.report.names import Names
+from theory.report.observations import simplified
+from theory.report.outline import Outline
 from theory.results.records import Ladder
 
 
@@ -10,10 +13,39 @@ from theory.results.records import Ladder
         ("cutmix.lemma-9.balance", "Lemma 9 · balance"),
         ("cutmix.experiment-c2", "Experiment C.2"),
         ("cutmix.h2.descent", "H.2 · descent"),
+        ("p.theorem-3.1", "Theorem 3.1"),
+        ("p.theorem-3.2.rate.2", "Theorem 3.2 · rate.2"),
+        ("p.lemma-b.2", "Lemma B.2"),
+        ("p.lemma-b.2.10a.upper", "Lemma B.2.10a · upper"),
+        ("p.lemma-4.1-sided", "Lemma 4 · 1-sided"),
+        ("p.experiment-a", "Experiment A"),
+        ("p.curves.2", "Curves · 2"),
     ],
 )
 def test_names(claim_id, name):
-    assert name_of(claim_id) == name
+    assert Names().name_of(claim_id) == name
+
+
+def test_sections_are_statements_of_their_own_and_cases_are_not(claim, results):
+    cases = [claim(f"lemma-1.{n}", part_of="toy.lemma-1") for n in (2, 3)]
+    run = results(claim("theorem-3.1"), claim("theorem-3.2"), *cases)
+    titles = [each.title for each in Outline(run).chapters[0].statements]
+    assert titles == ["Lemma 1", "Theorem 3.1", "Theorem 3.2"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "simple"),
+    [
+        ("4 ((1/2) d^0.3 d^0.2)", "2 d^(1/2)"),
+        ("(1/4) (2 d^-1)", "(1/2) d^-1"),
+        ("d^0.42", "d^0.42"),
+        ("d + sqrt(d)", "d + sqrt(d)"),
+        ("2 (n m)", "2 (n m)"),
+        ("<b>", "<b>"),
+    ],
+)
+def test_formulas_are_simplified_where_that_is_exact(formula, simple):
+    assert simplified(formula) == simple
 
 
 def test_errata_come_gravest_first(everything):

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 
 from theory.report.page import publish, render
-from theory.results.records import PaperInfo, Plot, Results, Series
+from theory.results.records import Observation, PaperInfo, Plot, Rate, Results, Series
 
 
 def words(page, start="<body>", end="<script>"):
@@ -30,11 +30,13 @@ def page(everything):
 @pytest.mark.parametrize(
     "text",
     [
-        "Of 23 claims, 15 hold and 5 are refuted.",
+        "Of 23 claims, 15 hold, 5 are refuted, 1 is inconclusive,",
+        "1 is outside its premises and 1 ended in an error.",
         "evidence, not proof",
         "Version: the second draft",
         "Theorem 1 refuted as printed; holds once repaired",
-        "Theorem 2 holds; 2 of 4 ladders open; rests on 1 refuted step",
+        "Theorem 2 holds: survived 2 ladders; 2 of 4 ladders open; rests on 1 refuted step",
+        "the other holds, with 2 of 4 ladders still open.",
         "2 false statements, 1 gap, 1 typo, 1 not recorded",
         "1 unrecorded refutation, 1 error and 1 missed control",
         "2 claims that held no longer do",
@@ -100,6 +102,9 @@ def test_an_erratum_that_the_check_cannot_decide_is_set_apart(claim, results):
         ("theorem-2.rate", "4,000 against a bound of 10−5"),
         ("theorem-2.rate", "the bound without d — caught"),
         ("theorem-2.rate", "lemmacheck verify --only toy.theorem-2.rate"),
+        ("theorem-2.rate", "the worst ends at a ratio of 4: witness"),
+        ("theorem-2.rate", "Witness. A family that meets the assumptions and breaks one step"),
+        ("lemma-5", "erratum: false statement"),
         ("lemma-3", "rests on 1 refuted"),
         ("lemma-7", "ZeroDivisionError"),
         ("lemma-9", "the solver gave up"),
@@ -110,6 +115,33 @@ def test_an_erratum_that_the_check_cannot_decide_is_set_apart(claim, results):
 )
 def test_a_claim_shows_its_evidence(page, claim_id, text):
     assert text in entry(page, f"toy.{claim_id}")
+
+
+def test_a_theorem_links_to_the_repair_of_the_part_that_it_names(claim, results):
+    run = results(
+        claim("theorem-3.a", "inconclusive", main=True),
+        claim("theorem-3.a.mended", corrects="toy.theorem-3.a", proved=True),
+        claim("theorem-3.b", "refuted", main=True),
+        claim("theorem-3.b.mended", corrects="toy.theorem-3.b", effort={"examples": 300}),
+    )
+    assert '"#toy.theorem-3.b.mended">holds once repaired' in render(run)
+    assert (
+        "inconclusive in 1; holds once repaired: 1 of 2 parts proved; survived 300 examples"
+        in overview(run)
+    )
+
+
+def test_a_ratio_from_an_interval_and_an_older_lower_bound_are_explained(claim, results):
+    rate = Rate(what="x", setting="", events=19, trials=40, low=0.29, high=0.66, bound=0.025)
+    chance = Observation(what="x", observed=0.475, allowed=0.025, ratio=11.6)
+    page = render(
+        results(
+            claim("lemma-1", basis="statistical", tightest=chance, rates=[rate]),
+            claim("lemma-2", tightest=Observation(what="x", observed=4, allowed=1, ratio=0.25)),
+        )
+    )
+    assert "19 of 40 trials, so the probability lies between 0.29 and" in entry(page, "toy.lemma-1")
+    assert "4 against a lower bound of 1" in entry(page, "toy.lemma-2")
 
 
 def test_every_link_has_one_target(page):

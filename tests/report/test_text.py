@@ -1,4 +1,5 @@
 import math
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,9 @@ from theory.report.values import measurement
 
 
 def parsed(html):
-    return ElementTree.fromstring(f"<p>{html}</p>".replace("<wbr>", ""))
+    return ElementTree.fromstring(
+        f"<p>{html}</p>".replace("<wbr>", "").replace("&ApplyFunction;", "")
+    )
 
 
 def shown(html):
@@ -32,7 +35,7 @@ def test_other_dollars_and_signs_stay_as_typed(text):
 
 @pytest.mark.parametrize(
     "latex",
-    [r"\frac{1", r"\frac{1}", r"\nosuchmacro x", "x^", r"\left(", r"\def\a{\a\a}\a", "x" * 3000],
+    [r"\frac{1", r"\frac{1}", r"\nosuchmacro x", "x^", r"\left(", r"\def\a{\a\a}\a", "x" * 6000],
 )
 def test_bad_latex_is_shown_as_typed(latex):
     assert shown(prose(f"So ${latex}$ holds")) == f"So ${latex}$ holds"
@@ -56,21 +59,9 @@ def test_any_formula_gives_harmless_markup(words):
     tree = parsed(prose(f"${' '.join(words)}$"))
     for node in tree.findall(".//math//*"):
         assert node.tag.startswith("m")
-        assert not {"href", "style", "class", "mathcolor", "mathbackground"} & node.attrib.keys()
+        assert not {"href", "id", "class", "mathcolor", "mathbackground"} & node.attrib.keys()
+        assert "color" not in node.get("style", "")
         assert node.get("width") != "900em"
-
-
-def test_operators_are_spaced_as_tex_spaces_them():
-    operators = parsed("".join(mathml(r"|x| - a \le -2 \log d_{i+1}"))).iter("mo")
-    assert [(each.text, each.get("lspace"), each.get("rspace")) for each in operators] == [
-        ("|", "0", "0"),
-        ("|", "0", "0"),
-        ("−", ".22em", ".22em"),
-        ("≤", ".28em", ".28em"),
-        ("−", "0", "0"),
-        ("log", ".17em", ".17em"),
-        ("+", "0", "0"),
-    ]
 
 
 def test_a_long_formula_may_break_after_its_relations():
@@ -81,23 +72,59 @@ def test_a_long_formula_may_break_after_its_relations():
 @pytest.mark.parametrize(
     ("latex", "text"),
     [
-        (r"\widetilde{O} \sim x^*", "O˜∼x∗"),
-        (r"\big\|x\bigr\}", "‖x}"),
-        (r"\arg\min_w", "argminw"),
-        (r"\binom{P}{C}^2", "(PC)2"),
+        (r"\operatorname*{arg\,min}_x", "argminx"),
+        (r"\mathbb R + \mathcal L + {\cal L} + \mathscr{F}", "ℝ+ℒ+ℒ+ℱ"),
+        (r"\mathbbm{1} \mathds 1 \boldsymbol\mu", "𝟙𝟙𝝁"),
+        (r"a \not= B \setminus C", "a≠B∖C"),
+        (r"\nicefrac{1}{2} \boxed{y} \label{a}", "1/2y"),
+        (r"\text{if $0<z$, else \(y\)}", "if0<z,elsey"),
+        (r"\sum_{\substack{i \\ j}}", "∑ij"),
+        (r"x \textcolor{red}{y} \tag{3}", "xy(3)"),
     ],
 )
-def test_what_the_converter_leaves_unfinished_is_set(latex, text):
-    assert shown("".join(mathml(latex))) == text
+def test_what_authors_write_in_a_formula(latex, text):
+    assert re.sub("[\\s\u2061\ufe00\ufe01]", "", shown(prose(f"${latex}$"))) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (r"\(x\) and $y $", "x and y"),
+        (r"Lemma~\ref{a} and \eqref{eq:b}\label{c}", "Lemma\xa0a and (eq:b)"),
+        (r"5\% or 5% of $x$, a_b & {c}", "5% or 5% of x, a_b & {c}"),
+        (r"Erd\H{o}s, \S 2, pages 3--4, --flag, ``so''", "Erdős, § 2, pages 3–4, --flag, “so”"),
+    ],
+)
+def test_what_authors_write_in_text(source, text):
+    assert shown(prose(source)) == text
+    assert "unset" not in prose(source)
+
+
+def test_emphasis_reaches_over_maths():
+    assert [
+        shown(each) for each in re.findall("<em>.*?</em>", prose(r"a \emph{b $c$} {\em d}"))
+    ] == ["b ", "c", "d"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"$$x$$",
+        r"\[x\]",
+        r"\begin{equation}x\label{a}\end{equation}",
+        r"\begin{align*}x\nonumber\end{align*}",
+        r"\begin{equation*}\begin{split}x\end{split}\end{equation*}",
+        r"\begin{eqnarray}x\end{eqnarray}",
+    ],
+)
+def test_a_display_is_a_block_with_no_number_of_our_own(source):
+    (formula,) = parsed(prose(source)).iter("math")
+    assert (formula.get("display"), "".join(formula.itertext())) == ("block", "x")
 
 
 def test_aligned_becomes_a_table():
     (html,) = mathml(r"\begin{aligned} a &= b \\ c &= d \end{aligned}")
     assert len(parsed(html).findall(".//mtr")) == 2
-
-
-def test_bold_letters_are_characters_of_their_own():
-    assert shown(prose(r"$\boldsymbol{\mu} \mathbb{1}$")) == "𝝁𝟙"
 
 
 def test_a_relation_is_typeset_or_left_as_typed():

@@ -196,7 +196,13 @@ class Attempt:
 
 
 def observation(
-    what: str, observed: Number, allowed: Number, closeness: float, setting: str = ""
+    what: str,
+    observed: Number,
+    allowed: Number,
+    closeness: float,
+    setting: str = "",
+    *,
+    is_lower: bool = False,
 ) -> Observation:
     are_floats = operands.fits_a_float(observed) and operands.fits_a_float(allowed)
     return Observation(
@@ -205,5 +211,6 @@ def observation(
         allowed=operands.as_float(allowed),
         ratio=closeness,
         setting=setting,
+        is_lower=is_lower,
         spelled=None if are_floats else (operands.spelled(observed), operands.spelled(allowed)),
     )

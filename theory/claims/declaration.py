@@ -84,6 +84,7 @@ class Claim:
             basis=self.basis,
             statement=self.statement,
             where=self.where,
+            part_of=self.part_of,
             main=self.main,
             experiment=is_experiment(self.file),
             uses=list(self.uses),

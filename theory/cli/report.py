@@ -1,13 +1,29 @@
 """`lemmacheck report`."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from theory._files import write_text
+from theory._terminal import warn
 from theory.cli._options import LAST_RESULTS
 from theory.errors import InputError
+
+
+class Format(StrEnum):
+    html = "html"
+    markdown = "markdown"
+    latex = "latex"
+
+
+# The name of the file in a folder, and the endings that tell a file from a folder.
+_FILES = {
+    Format.html: ("index.html", ".html", ".htm"),
+    Format.markdown: ("errata.md", ".md", ".markdown", ".txt"),
+    Format.latex: ("errata.tex", ".tex", ".txt"),
+}
 
 
 def command(
@@ -17,18 +33,34 @@ def command(
     out: Annotated[
         Path | None,
         typer.Option(
-            metavar="PATH", help="A folder or an .html file. Default: beside the results."
+            metavar="PATH",
+            help="A folder or a file. Default: beside the results; errata are printed.",
         ),
     ] = None,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="The page, or the errata for a review.")
+    ] = Format.html,
 ) -> None:
-    """Rebuild the report from a run's results."""
+    """Rebuild the report from a run's results, or write its errata for a review."""
+    from theory.report.errata import errata
+    from theory.report.macros import typesetting_warnings
     from theory.report.page import render
     from theory.results.records import read_results
 
-    page = out or results.parent
-    if page.suffix.lower() not in (".html", ".htm"):
-        page /= "index.html"
-    if page.resolve() == results.resolve():
-        raise InputError(f"{page}: is the results file itself. Name another place with --out.")
-    write_text(page, render(read_results(results)))
-    print(f"Report: {page}")
+    (name, *endings), file = _FILES[format], out or results.parent
+    if file.suffix.lower() not in endings:
+        file /= name
+    if file.resolve() == results.resolve():
+        raise InputError(f"{file}: is the results file itself. Name another place with --out.")
+    read = read_results(results)
+    warn(typesetting_warnings(read))
+    text = (
+        render(read)
+        if format == Format.html
+        else errata(read, "latex" if format == Format.latex else "markdown")
+    )
+    if out or format == Format.html:
+        write_text(file, text)
+        print(f"Report: {file}")
+    else:
+        print(text, end="")

@@ -111,7 +111,13 @@ class Checker(Collector):
             graph={name: list(claim.uses) for name, claim in run.catalog.claims.items()},
             papers={
                 paper.name: storable(
-                    PaperInfo(title=paper.title, authors=paper.authors, version=paper.version)
+                    PaperInfo(
+                        title=paper.title,
+                        authors=paper.authors,
+                        version=paper.version,
+                        macros=paper.macros,
+                        rules=dict(paper.rules),
+                    )
                 )
                 for paper in papers
             },

@@ -17,7 +17,7 @@ from theory.claims.run import Run
 from theory.errors import InputError
 from theory.results.records import Results, read_results
 from theory.results.scenario import Scenario
-from theory.scenarios.files import load_scenario
+from theory.scenarios.files import load_scenario, read_scenario
 from theory.search.profiles import PROFILES
 from theory.store.work import Store
 
@@ -32,6 +32,8 @@ class Options:
     out: Path
     baseline: Results | None
     replaces_baseline: bool
+    own_scenario: Scenario | None
+    """The one that comes with the checks, whichever was chosen."""
 
 
 def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any] | None) -> Options:
@@ -45,11 +47,12 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
     out = Path(given.lemma_out) if given.lemma_out else config.rootpath / "reports"
     baseline = Path(given.lemma_baseline) if given.lemma_baseline and not handed else None
     if handed and "lemmacheck_scenario" in handed:
-        scenario = Scenario.model_validate_json(handed["lemmacheck_scenario"])
+        scenario, own = Scenario.model_validate_json(handed["lemmacheck_scenario"]), None
     else:
         check_writable(out)
         paths = [Path(argument.partition("::")[0]) for argument in config.args]
         scenario = load_scenario(given.lemma_scenario or scenario_for(paths))
+        own = _own_scenario(paths) if given.lemma_scenario else scenario
     run = Run(
         scenario,
         profile,
@@ -66,7 +69,15 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
         baseline=read_results(baseline) if baseline else None,
         replaces_baseline=baseline is not None
         and baseline.resolve() == out.resolve() / "results.json",
+        own_scenario=own,
     )
+
+
+def _own_scenario(paths: list[Path]) -> Scenario | None:
+    try:
+        return read_scenario(scenario_for(paths))
+    except InputError:  # Which may be why another was chosen.
+        return None
 
 
 def _lasting_folder(config: pytest.Config) -> Path | None:

@@ -18,6 +18,7 @@ from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
 from theory.scenarios.idle import idle_edits
 from theory.studies.diff import compare, have_a_claim_in_common
+from theory.studies.repair.preview import first_proposal
 
 # 130 is the shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
@@ -93,7 +94,19 @@ class Reporter:
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
         run, partial = self.run, len(claims) < len(manifest.graph)
         papers = {
-            name: paper.model_copy(update={"audit": self._audit(name, manifest.values[name])})
+            name: paper.model_copy(
+                update={
+                    "audit": self._audit(name, manifest.values[name]),
+                    "edited": self._edited(name),
+                    "proposal": None
+                    if partial
+                    else first_proposal(
+                        run.scenario.section(name),
+                        [c for c in claims if c.paper == name],
+                        run.store,
+                    ),
+                }
+            )
             for name, paper in manifest.papers.items()
         }
         checked = {id.partition(".")[0] for id in manifest.graph}
@@ -124,9 +137,16 @@ class Reporter:
         except Inconclusive:  # The verdicts are still worth a report.
             return None
 
+    def _edited(self, paper: str) -> list[str] | None:
+        own = self.options.own_scenario
+        return self.run.scenario.section(paper).edits_of(own.section(paper)) if own else None
+
     def _report(self, results: Results) -> bool:
         """Write the report, and say whether all is well."""
-        self.lines = list(summary(results))
+        from theory.report.macros import typesetting_warnings  # Workers have no use for these.
+        from theory.report.page import publish
+
+        self.lines = [*summary(results), *(f"warning: {e}" for e in typesetting_warnings(results))]
         if self.reused:
             count = f"{self.reused} of {len(results.claims)} claims"
             self.lines += ["", f"{count} reused from earlier runs. --fresh checks them again."]
@@ -143,7 +163,5 @@ class Reporter:
                 write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
                 self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
-        from theory.report.page import publish  # Workers have no use for matplotlib.
-
         self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
         return well

@@ -40,6 +40,7 @@ def run_pytest(files: Sequence[Path], *options: str, plugins: Sequence[object] =
         *map(str, files),
         *("-c", str(VERIFY_INI), f"--rootdir={root}", f"--confcutdir={top}"),
         *("--import-mode=importlib", "-p", "no:cacheprovider"),
+        *("-p", "no:unraisableexception"),  # It ends a session with five garbage collections.
         *("-W", "ignore::pytest.PytestAssertRewriteWarning"),
         *("-W", "ignore::pytest.PytestUnknownMarkWarning"),
     ]

@@ -1,7 +1,6 @@
-"""Lay out a paper's proof graph: one box for each numbered statement, with its parts inside."""
+"""Lay out a paper's proof graph: a box for each node, with its parts inside."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -12,47 +11,48 @@ import numpy as np
 from fast_sugiyama import from_edges
 from scipy.optimize import isotonic_regression
 
-from theory.report.outline import Statement, statement_of
-from theory.results.links import reachable
+from theory.report.proofs import Links, Node
 from theory.results.records import ClaimResult
 
 _MARK, _PADDING, _TITLE = 15, 8, 20
-_PIXELS_PER_CHARACTER = 7.5
+_PIXELS_PER_CHARACTER, _CAPTION_PIXELS = 7.5, 5.8
 _FLAG = 20
 _MARKS_PER_ROW = 9
 _ACROSS, _DOWN, _MARGIN, _TIP = 11, 40, 6, 5
 _SWEEPS = 8
 
 Point = tuple[float, float]
-# From the statement that is used to the one that uses it: whether a refuted claim lies that way.
-Links = dict[tuple[str, str], bool]
 
 
 @dataclass
 class Box:
-    statement: Statement
+    node: Node
     x: float = 0
     y: float = 0
     """Its centre."""
 
     @property
     def columns(self) -> int:
-        parts = len(self.statement.claims)
+        parts = len(self.node.claims)
         return min(parts, max(_MARKS_PER_ROW, math.ceil(parts / 3)))
 
     @property
     def width(self) -> float:
-        title = _PIXELS_PER_CHARACTER * len(self.statement.title)
-        marks = _MARK * self.columns + _FLAG * bool(self.statement.rests_on_refuted)
-        return 2 * _PADDING + max(title, marks)
+        title = _PIXELS_PER_CHARACTER * len(self.node.statement.title)
+        marks = _MARK * self.columns + _FLAG * bool(self.node.rests_on_refuted)
+        return 2 * _PADDING + max(title, marks + _CAPTION_PIXELS * len(self.node.caption))
 
     @property
     def height(self) -> float:
-        return _TITLE + _MARK * math.ceil(len(self.statement.claims) / self.columns) + 4
+        return _TITLE + _MARK * math.ceil(len(self.node.claims) / self.columns) + 4
+
+    @property
+    def caption_x(self) -> int:
+        return _PADDING + _MARK * self.columns + 1
 
     def marks(self) -> Iterator[tuple[ClaimResult, int, int]]:
         """Each part, and its place from the box's upper left corner."""
-        for index, claim in enumerate(self.statement.claims):
+        for index, claim in enumerate(self.node.claims):
             row, column = divmod(index, self.columns)
             yield claim, _PADDING + _MARK * column, _TITLE + _MARK * row
 
@@ -67,7 +67,7 @@ class Arrow:
 
 @dataclass(frozen=True)
 class Drawing:
-    """Statements that are connected by their proofs."""
+    """Nodes that are connected by their proofs."""
 
     width: int
     height: int
@@ -83,57 +83,24 @@ class _Stop(NamedTuple):
     bottom: float
 
 
-def proof_graph(statements: Sequence[Statement]) -> list[Drawing]:
-    """The graph's components, largest first. A statement that stands alone is one of them."""
-    links = essential(_links(statements))
+def proof_graph(nodes: Sequence[Node], links: Links) -> list[Drawing]:
+    """The graph's components, largest first. A node that stands alone is one of them."""
     # Numbers, since the layout would take names in the order of a set, which differs between runs.
-    number = {statement.id: index for index, statement in enumerate(statements)}
-    # Parts of two statements may use each other. Their two arrows then share a route.
-    edges = {frozenset(link): (number[link[0]], number[link[1]]) for link in links}
-    layouts = from_edges(list(edges.values()), dummy_vertices=True) if edges else []
+    number = {node.id: index for index, node in enumerate(nodes)}
+    edges = [(number[source], number[target]) for source, target in links]
+    layouts = from_edges(edges, dummy_vertices=True) if edges else []
     parts = [(dict(places), list(hops or ())) for places, _, _, hops in layouts]
     linked = {name for link in links for name in link}
     parts += [({index: (0, 0)}, []) for name, index in number.items() if name not in linked]
-    drawings = (_draw(statements, links, places, hops) for places, hops in parts)
+    drawings = (_draw(nodes, links, places, hops) for places, hops in parts)
     return sorted(drawings, key=lambda drawing: -len(drawing.boxes))
 
 
-def essential(links: Mapping[tuple[str, str], bool]) -> Links:
-    """Drop each link that a longer path implies. Only a tainted path implies a tainted link."""
-    # By whether a path has to be tainted, the links that it may take.
-    onward: dict[bool, dict[str, dict[str, None]]] = {False: {}, True: {}}
-    for (source, target), tainted in links.items():
-        for must in {False, tainted}:
-            onward[must].setdefault(source, {})[target] = None
-    kept, arriving = dict(links), Counter(target for _, target in links)
-    for (source, target), tainted in links.items():
-        if arriving[target] > 1:
-            del onward[tainted][source][target]
-            if target in reachable(onward[tainted], source):
-                onward[not tainted].get(source, {}).pop(target, None)
-                del kept[source, target]
-            else:
-                onward[tainted][source][target] = None
-    return kept
-
-
-def _links(statements: Sequence[Statement]) -> Links:
-    claims = {claim.id: claim for statement in statements for claim in statement.claims}
-    links: Links = {}
-    for claim in claims.values():
-        for used in (claims[name] for name in claim.uses if name in claims):
-            source, target = statement_of(used.id), statement_of(claim.id)
-            if source != target:
-                tainted = used.verdict == "refuted" or bool(used.rests_on_refuted)
-                links[source, target] = links.get((source, target), False) or tainted
-    return links
-
-
 def _draw(
-    statements: Sequence[Statement], links: Links, places: Mapping[Any, Point], hops: list[Any]
+    nodes: Sequence[Node], links: Links, places: Mapping[Any, Point], hops: list[Any]
 ) -> Drawing:
-    """One component. A node past the statements' numbers is where an arrow crosses a layer."""
-    boxes = {node: Box(statements[node]) for node in sorted(places) if node < len(statements)}
+    """One component. A number past those of the nodes is where an arrow crosses a layer."""
+    boxes = {node: Box(nodes[node]) for node in sorted(places) if node < len(nodes)}
     stops = _spread(places, boxes, hops)
     for node, box in boxes.items():
         box.x, box.y = stops[node].x, (stops[node].top + stops[node].bottom) / 2
@@ -145,10 +112,8 @@ def _draw(
         route.sort(key=lambda node: stops[node].top)
         upper, lower = boxes[route[0]], boxes[route[-1]]
         points = _route(upper, lower, [stops[node] for node in route])
-        down = upper.statement.id, lower.statement.id
-        for link, way in ((down, points), (down[::-1], points[::-1])):
-            if link in links:
-                arrows.append(Arrow(*link, links[link], _curve(way)))
+        link = upper.node.id, lower.node.id
+        arrows.append(Arrow(*link, links[link], _curve(points)))
     right = max(stop.x + (boxes[n].width / 2 if n in boxes else 0) for n, stop in stops.items())
     bottom = max(stop.bottom for stop in stops.values())
     return Drawing(

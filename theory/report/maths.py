@@ -1,143 +1,101 @@
-"""LaTeX to MathML that is safe to put in the page.
-
-latex2mathml escapes nothing and copies attributes from its input, so its tree is written out again
-here through a list of what is allowed.
-"""
+"""Formulas: an author's LaTeX in the form that math-core knows, and that as MathML."""
 
 import re
-import unicodedata
 from functools import cache
-from xml.etree.ElementTree import Element
 
-from latex2mathml.converter import convert_to_element
-from latex2mathml.symbols_parser import convert_symbol
+from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
+from math_core import LatexError, LatexToMathML
 
-from theory.report.spacing import KINDS, set_spacing, split_lines
+from theory._latex import Cursor, expanded, macros_in
 
-_LONGEST = 2000
-_TOKENS = {"mi", "mn", "mo", "mtext"}
-_CONTAINERS = {"mrow", "mstyle", "mpadded", "msqrt", "mspace", "mtable", "mtr", "mtd"}
-_ARITY = {
-    **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
-    **dict.fromkeys(("msubsup", "munderover"), 3),
+_LONGEST = 5000
+# Common packages' commands. Colours, links, numbers and the spacing of a page are dropped.
+_PREAMBLE = r"""
+\let\mathbbm\mathbb \let\mathds\mathbb \let\mathbbold\mathbb \let\pmb\boldsymbol
+\let\mbox\text \let\textup\text \let\textnormal\text \let\widebar\overline
+\def\dotsc{\dots} \def\dotsb{\cdots} \def\nicefrac#1#2{{}^{#1}\!/_{#2}} \let\sfrac\nicefrac
+\def\substack#1{\begin{subarray}{c}#1\end{subarray}}
+\def\ensuremath#1{{#1}} \def\smash#1{{#1}} \def\mathclap#1{{#1}} \def\mathnormal#1{{#1}}
+\def\tag#1{\qquad\text{(#1)}} \def\eqref#1{(\ref{#1})} \def\ref#1{\mathrm{#1}}
+\def\argmin{\operatorname*{arg\,min}} \def\argmax{\operatorname*{arg\,max}}
+\def\label#1{} \def\nonumber{} \def\notag{} \def\qedhere{} \def\xspace{} \def\allowbreak{}
+\def\hfill{} \def\nobreak{} \def\hspace#1{\;} \def\vspace#1{}
+\def\color#1{} \def\textcolor#1#2{{#2}} \def\href#1#2{{#2}}
+"""
+_MACROS = {
+    each.name: each for each in macros_in(re.sub(r"\\let(\\\w+)(\\\w+)", r"\\def\1{\2}", _PREAMBLE))
 }
-_ATTRIBUTES = {
-    **dict.fromkeys(("accent", "displaystyle", "stretchy"), "true|false"),
-    **dict.fromkeys(("lspace", "rspace", "minsize", "maxsize", "height"), r"0|[0-3]?\.\d+em"),
-    "width": r"-0?\.[0-2]\d*em|[0-2](\.\d+)?em",
-    **dict.fromkeys(("linethickness", "depth"), "0"),
-    "mathvariant": "normal",
-    "columnalign": "left|right",
+# Each displayed environment, and the unnumbered one that can stand inside a formula in its place.
+DISPLAYED = {
+    **dict.fromkeys(("equation", "displaymath", "gather", "multline"), "gathered"),
+    **dict.fromkeys(("align", "flalign", "split"), "aligned"),
+    "eqnarray": "array",
 }
-# The converter picks a typewriter's characters for these.
-_PROPER_SIGNS = {"~": "∼", "*": "∗"}
-_DEEP_OR_TALL = {*"fgjpqyQβγζημξρφϕχψ|‖)]⟩"}
-_ACCENTS = {"∼": "\N{SMALL TILDE}", "^": "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"}
+_ENVIRONMENT = re.compile(rf"\\(begin|end)\s*\{{({'|'.join(DISPLAYED)})\*?\}}")
+_TEXT = re.compile(r"\\(text(?:rm|it|bf|sf|tt)?|emph)(?![A-Za-z])")
+# What could make TeX do more than set the formula, in an exported file.
+_PROGRAMMING = re.compile(r"\^\^|\\(let|[gex]?def|\w+command|\w+environment)(?![A-Za-z])")
+_RELATIONS = frozenset("=<>≤≥≪≫≲≳≈∼≍⪯⪰⇒⟹")
+_SHORTEST_PIECE = 6
+_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 
 
-class _Refused(ValueError):
-    pass
+class Unsettable(ValueError):
+    """With the reason."""
 
 
 @cache
-def mathml(latex: str) -> tuple[Markup, ...]:
-    """The formula in pieces between which a line may break. Empty if it cannot be set."""
-    # A macro that the formula defines can expand without limit.
-    if len(latex) > _LONGEST or re.search(r"\\(def|(re)?newcommand|newenvironment)", latex):
-        return ()
-    bare = re.sub(r"\\.", "", latex)
-    if bare.count("{") != bare.count("}"):
-        return ()
+def standard(latex: str) -> str:
+    """The formula in commands that both math-core and the usual packages know."""
+    if len(latex) > _LONGEST:
+        raise Unsettable("It is too long.")
+    latex = _ENVIRONMENT.sub(_inner_environment, _maths_out_of_text(expanded(latex, _MACROS)))
+    if found := _PROGRAMMING.search(latex):
+        raise Unsettable(f"{found[0]} has no place in a formula.")
     try:
-        (row,) = convert_to_element(
-            latex.replace("{aligned}", "{split}").replace(r"\binom", r"\tbinom")
-        )
-        _tidy(row)
-        set_spacing(row)
-        _tuck_scripts(row)
-        return tuple(
-            Markup("<math>{}</math>").format(Markup().join(map(_write, piece)))
-            for piece in split_lines(row)
-        )
-    # The converter's errors share no base class, and it lets IndexError and the like through.
-    except Exception:
-        return ()
+        _CONVERTER.convert_with_local_state(latex, displaystyle=False)
+    except LatexError as error:
+        raise Unsettable(str(error).partition(": ")[2]) from None
+    return latex
 
 
-def _tidy(node: Element) -> None:
-    """Check the tree, and mend what browsers would set badly."""
-    if node.tag in _TOKENS and len(node):
-        node.tag = "mrow"
-    if node.tag in ("msub", "msup") and len(node) > 2:  # A binomial's brackets arrive loose.
-        base = Element("mrow")
-        base.extend(node[:-1])
-        node[:-1] = [base]
-    if node.tag in _TOKENS:
-        _tidy_token(node)
-    elif node.tag not in _CONTAINERS and len(node) != _ARITY.get(node.tag):
-        raise _Refused(node.tag)
-    for child in node:
-        _tidy(child)
-    if node.tag == "mover" and (accent := _ACCENTS.get(node[1].text or "")):
-        node.set("accent", "true")
-        node[1].text, node[1].attrib = accent, {"stretchy": "false"}
+@cache
+def mathml(latex: str, *, display: bool = False) -> tuple[Markup, ...]:
+    """The formula in pieces between which a line may break, since Chromium breaks none itself."""
+    whole = _CONVERTER.convert_with_local_state(standard(latex), displaystyle=display)
+    if display:
+        return (Markup(whole),)
+    pieces: list[list[Tag]] = [[]]
+    for node in BeautifulSoup(whole, "html.parser").select("math > *"):
+        pieces[-1].append(node)
+        is_long = sum(len(each.text) for each in pieces[-1]) >= _SHORTEST_PIECE
+        if node.name == "mo" and node.text in _RELATIONS and is_long:
+            node["form"] = "infix"
+            pieces.append([])
+    return tuple(Markup(f"<math>{''.join(map(str, each))}</math>") for each in pieces if each)
 
 
-def _tuck_scripts(row: Element) -> None:
-    """Browsers push the scripts of γ₁ or ‖w‖² away from a deep or tall character. TeX does not."""
-    for node in list(row.iter()):
-        if node.tag == "msup" and node[1].text in ("′", "″", "‴"):  # The glyph is raised already.
-            node.tag = "mrow"
-        if node.tag in ("msub", "msup", "msubsup") and node[0].text in _DEEP_OR_TALL:
-            if "minsize" in node[0].attrib:
-                continue
-            base, node[0] = node[0], Element("mpadded", depth="0", height=".6em")
-            node[0].append(base)
+def _inner_environment(found: re.Match[str]) -> str:
+    columns = "{rcl}" * (found[1] == "begin" and found[2] == "eqnarray")
+    return rf"\{found[1]}{{{DISPLAYED[found[2]]}}}{columns}"
 
 
-def _tidy_token(node: Element) -> None:
-    text = re.sub("&#x([0-9A-Fa-f]+);", lambda code: chr(int(code[1], 16)), node.text or "")
-    if node.tag != "mtext" and re.match(r"\\.", text):
-        text = _macro(text)
-    if any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
-        raise _Refused(text)
-    text = text if node.tag == "mtext" else _PROPER_SIGNS.get(text, text)
-    # It calls many operators identifiers. And Chromium pads a \big bracket more than it grows it.
-    if (node.tag == "mi" and text in KINDS) or node.get("minsize") == "1.2em":
-        node.tag, node.attrib = "mo", {"stretchy": "false"}
-    if node.tag == "mi" and re.fullmatch("[Α-Ω∇∞]", text):
-        node.attrib.setdefault("mathvariant", "normal")
-    if (variant := node.get("mathvariant", "normal")) != "normal":
-        text = "".join(_styled(letter, variant) for letter in text)
-    node.text = text
-
-
-def _macro(name: str) -> str:
-    """What a macro stands for, where the converter passed it through."""
-    if code := convert_symbol(name):
-        return chr(int(code, 16))
-    if name == r"\arg":
-        return "arg"
-    raise _Refused(name)
-
-
-def _styled(letter: str, variant: str) -> str:
-    """Unicode's bold or double-struck form of the letter, as Chromium ignores `mathvariant`."""
-    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
-    try:
-        return unicodedata.lookup(
-            f"MATHEMATICAL {variant.upper().replace('-ITALIC', ' ITALIC')} {name}"
-        )
-    except KeyError:
-        return letter
-
-
-def _write(node: Element) -> Markup:
-    attributes = Markup().join(
-        Markup(' {}="{}"').format(name, value)
-        for name, value in node.attrib.items()
-        if name in _ATTRIBUTES and re.fullmatch(_ATTRIBUTES[name], value)
-    )
-    content = (node.text or "") if node.tag in _TOKENS else Markup().join(map(_write, node))
-    return Markup("<{0}{1}>{2}</{0}>").format(node.tag, attributes, content)
+def _maths_out_of_text(latex: str) -> str:
+    r"""`\text{if $z$}` as `\text{if }z`."""
+    at = 0
+    while found := _TEXT.search(latex, at):
+        cursor = Cursor(latex, found.end())
+        parts = re.split(r"(?<!\\)\$|\\[()]", cursor.argument())
+        at = found.end()
+        if len(parts) > 1 and len(parts) % 2:
+            apart = (
+                f"{{{each}}}" if index % 2 else f"{found[0]}{{{each}}}"
+                for index, each in enumerate(parts)
+                if each
+            )
+            latex, at = (
+                f"{latex[: found.start()]}{{{''.join(apart)}}}{latex[cursor.at :]}",
+                found.start(),
+            )
+    return latex

@@ -1,48 +1,29 @@
 """Arrange a run's claims as the page tells them: by paper, by numbered statement, by gravity."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import get_args
-from urllib.parse import quote
 
+from theory.report.effort import coverage
+from theory.report.names import Names
 from theory.report.text import counted, listed
-from theory.results.records import ClaimResult, PaperInfo, Results, Verdict
+from theory.results.records import ClaimResult, PaperInfo, Proposal, Results, Verdict
 
 WORST_FIRST: tuple[Verdict, ...] = ("refuted", "error", "outside", "inconclusive", "holds")
-ERRATUM_KINDS = ("false", "gap", "typo")
+ERRATUM_KINDS = {"false": "false statement", "gap": "gap in a proof", "typo": "typo"}
+AS_PRINTED = "as printed"
 
+_PREDICATES = {
+    "holds": ("holds", "hold"),
+    "refuted": ("is refuted", "are refuted"),
+    "inconclusive": ("is inconclusive", "are inconclusive"),
+    "outside": ("is outside its premises", "are outside their premises"),
+    "error": ("ended in an error", "ended in errors"),
+}
 # From this many on, claims that open with the same words are set one to a line.
 _LONG_LIST = 6
-
-
-def link(anchor: str) -> str:
-    return f"#{quote(anchor, safe=':')}"
-
-
-def statement_of(claim_id: str) -> str:
-    """`cutmix.lemma-9` for `cutmix.lemma-9.balance`."""
-    return ".".join(claim_id.split(".")[:2])
-
-
-def part_of(claim_id: str) -> str:
-    return ".".join(claim_id.split(".")[2:])
-
-
-def title_of(claim_id: str) -> str:
-    """`Lemma 9` for `cutmix.lemma-9.balance`, and `Experiment C.2` for `cutmix.experiment-c2`."""
-    words = re.split("[-_]", statement_of(claim_id).rpartition(".")[2])
-    title = " ".join(
-        f"{word[0].upper()}.{word[1:]}" if re.fullmatch(r"[a-z]\d+", word) else word
-        for word in words
-    )
-    return title[:1].upper() + title[1:]
-
-
-def name_of(claim_id: str) -> str:
-    return " · ".join(filter(None, [title_of(claim_id), part_of(claim_id)]))
 
 
 def worst(claims: Iterable[ClaimResult]) -> Verdict:
@@ -59,36 +40,22 @@ def is_erratum(claim: ClaimResult) -> bool:
     return claim.erratum is not None and claim.verdict == "refuted"
 
 
+def proposed(proposal: Proposal) -> str:
+    changes = [counted(len(proposal.add), "more assumption")] * bool(proposal.add)
+    changes += [f"a weaker {listed([*proposal.weaken])}"] * bool(proposal.weaken)
+    gains = [f"mend {counted(len(proposal.mended), 'step')}"] * bool(proposal.mended)
+    if proposal.excluded:
+        gains.append(f"exclude what refuted {counted(len(proposal.excluded), 'claim')}")
+    offer = f"{listed(changes)}, to {listed(gains)}." if changes else "nothing."
+    left = f" {counted(len(proposal.unmended), 'step')} would still not follow."
+    return offer + left * bool(proposal.unmended)
+
+
 def failure_of(claim: ClaimResult) -> str:
     """Why a claim that fails the run does so."""
     if claim.verdict == "holds":
         return "missed control"
     return "unrecorded refutation" if claim.verdict == "refuted" else "error"
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """On how many families a check was left open. A ladder along no family counts as one."""
-
-    total: int
-    undecided: int
-    untried: int
-    of_families: bool
-
-    def share(self, count: int) -> str:
-        nouns = ("family", "families") if self.of_families else ("ladder",)
-        return f"{count} of {counted(self.total, *nouns)}"
-
-
-def coverage(claims: Iterable[ClaimResult]) -> Coverage:
-    ladders = [ladder for claim in claims for ladder in claim.ladders]
-    outcomes: dict[str | int, set[str]] = {}
-    for index, ladder in enumerate(ladders):
-        outcomes.setdefault(ladder.family if ladder.formulas else index, set()).add(ladder.outcome)
-    untried = sum(each == {"untried"} for each in outcomes.values())
-    left_open = sum(bool(each & {"untried", "undecided"}) for each in outcomes.values())
-    of_families = all(ladder.formulas for ladder in ladders)
-    return Coverage(len(outcomes), left_open - untried, untried, of_families)
 
 
 @dataclass(frozen=True)
@@ -108,11 +75,8 @@ class Statement:
     """A numbered statement of a paper, and the claims that check its parts."""
 
     id: str
+    title: str
     claims: list[ClaimResult]
-
-    @property
-    def title(self) -> str:
-        return title_of(self.id)
 
     @property
     def verdict(self) -> Verdict:
@@ -132,7 +96,8 @@ class Statement:
     def rests_on_refuted(self) -> list[str]:
         """The refuted claims, of other statements, that its parts rest on."""
         names = (name for claim in self.claims for name in claim.rests_on_refuted)
-        return [name for name in dict.fromkeys(names) if statement_of(name) != self.id]
+        own = {claim.id for claim in self.claims}
+        return [name for name in dict.fromkeys(names) if name not in own]
 
     @cached_property
     def listings(self) -> list[Listing]:
@@ -165,6 +130,20 @@ class Theorem(Statement):
     def repaired(self) -> bool:
         return self.verdict != "holds" and not self.unmended
 
+    @property
+    def worst_part(self) -> ClaimResult:
+        return next(each for each in self.claims if each.verdict == self.verdict)
+
+    @property
+    def standing(self) -> list[ClaimResult]:
+        """The parts that hold, and the repairs that hold in place of the others."""
+        return [each for each in (*self.claims, *self.repairs) if each.verdict == "holds"]
+
+    def repair_of(self, part: ClaimResult) -> ClaimResult | None:
+        """One that holds, if any does."""
+        own = [each for each in self.repairs if each.corrects == part.id]
+        return max(own, key=lambda each: each.verdict == "holds", default=None)
+
 
 @dataclass(frozen=True)
 class Chapter:
@@ -173,6 +152,9 @@ class Chapter:
     name: str
     info: PaperInfo
     claims: list[ClaimResult]
+    names: Names
+    circumstance: str
+    """Under which its claims were judged: `as printed`, unless the assumptions were edited."""
 
     @property
     def tally(self) -> dict[Verdict, int]:
@@ -182,16 +164,21 @@ class Chapter:
     def statements(self) -> list[Statement]:
         """The main theorems first, then the rest in reading order, each repair after its claim."""
         found = [
-            Statement(name, _repairs_in_place(parts))
-            for name, parts in _by_statement(self.claims).items()
+            Statement(name, self.names.title_of(name), _repairs_in_place(parts))
+            for name, parts in self._by_statement(self.claims).items()
         ]
         return sorted(found, key=lambda statement: not statement.main)
 
     @cached_property
     def theorems(self) -> list[Theorem]:
-        printed = _by_statement(c for c in self.claims if c.main and not c.corrects)
+        printed = self._by_statement(c for c in self.claims if c.main and not c.corrects)
         return [
-            Theorem(name, parts, [c for c in self.claims if c.corrects in _in_doubt(parts)])
+            Theorem(
+                name,
+                self.names.title_of(name),
+                parts,
+                [c for c in self.claims if c.corrects in _in_doubt(parts)],
+            )
             for name, parts in printed.items()
         ]
 
@@ -202,6 +189,19 @@ class Chapter:
     @property
     def answer(self) -> str:
         """Whether the main theorems survive, from their verdicts alone. Empty if there are none."""
+        left = coverage(claim for theorem in self.theorems for claim in theorem.standing)
+        if self._survival and (count := left.undecided + left.untried):
+            return f"{self._survival[:-1]}, with {left.share(count)} still open."
+        return self._survival
+
+    def _by_statement(self, claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:
+        groups: dict[str, list[ClaimResult]] = {}
+        for claim in claims:
+            groups.setdefault(self.names.statement_of(claim.id), []).append(claim)
+        return groups
+
+    @property
+    def _survival(self) -> str:
         theorems = self.theorems
         fallen = [t.title for t in theorems if "refuted" in tally(t.unmended)]
         mended = [t.title for t in theorems if t.repaired]
@@ -221,8 +221,15 @@ class Chapter:
 class Outline:
     def __init__(self, results: Results) -> None:
         self.claims = {claim.id: claim for claim in results.claims}
+        self.names = Names(results.claims)
         self.chapters = [
-            Chapter(name, results.papers.get(name) or PaperInfo(title=name), claims)
+            Chapter(
+                name,
+                info := results.papers.get(name) or PaperInfo(title=name),
+                claims,
+                self.names,
+                _circumstance(info, results),
+            )
             for name in dict.fromkeys(claim.paper for claim in results.claims)
             if (claims := [claim for claim in results.claims if claim.paper == name])
         ]
@@ -244,12 +251,27 @@ class Outline:
         return list(groups.values())
 
     @property
+    def headline(self) -> str:
+        counts = {"holds": 0} | tally(self.claims.values())
+        parts = [counted(amount, *_PREDICATES[verdict]) for verdict, amount in counts.items()]
+        return f"Of {counted(len(self.claims), 'claim')}, {listed(parts)}."
+
+    @property
     def failure_counts(self) -> list[str]:
         return [counted(n, kind) for kind, n in Counter(map(failure_of, self.failures)).items()]
 
     @property
     def has_figures(self) -> bool:
         return any(each.is_figure for chapter in self.chapters for each in chapter.statements)
+
+    def label(self, claim: ClaimResult) -> str:
+        """The kind of a recorded mistake."""
+        assert claim.erratum is not None
+        is_grave = claim.main and claim.erratum.kind == "false"
+        return "false main theorem" if is_grave else ERRATUM_KINDS[claim.erratum.kind]
+
+    def chapter(self, claim: ClaimResult) -> Chapter:
+        return next(each for each in self.chapters if each.name == claim.paper)
 
     def repairs(self, claim: ClaimResult) -> list[ClaimResult]:
         return [each for each in self.claims.values() if each.corrects == claim.id]
@@ -264,8 +286,17 @@ class Outline:
 
     def _gravity(self, claim: ClaimResult) -> tuple[int, bool, bool, int]:
         assert claim.erratum is not None
-        kind, survive = ERRATUM_KINDS.index(claim.erratum.kind), claim.erratum.theorems_survive
+        kind, survive = [*ERRATUM_KINDS].index(claim.erratum.kind), claim.erratum.theorems_survive
         return kind, not claim.main, survive, -len(self.theorems_on(claim))
+
+
+def _circumstance(paper: PaperInfo, results: Results) -> str:
+    if paper.edited is None:  # Older results do not say.
+        is_own = results.scenario.source == "default" or results.scenario.source.endswith(
+            "scenario.toml"
+        )
+        return AS_PRINTED if is_own else "under this scenario"
+    return "under the edited assumptions" if paper.edited else AS_PRINTED
 
 
 def _subject(names: list[str]) -> str:
@@ -285,10 +316,3 @@ def _repairs_in_place(parts: list[ClaimResult]) -> list[ClaimResult]:
     return sorted(
         parts, key=lambda c: (places.get(c.corrects or "", places[c.id]), bool(c.corrects))
     )
-
-
-def _by_statement(claims: Iterable[ClaimResult]) -> dict[str, list[ClaimResult]]:
-    groups: dict[str, list[ClaimResult]] = {}
-    for claim in claims:
-        groups.setdefault(statement_of(claim.id), []).append(claim)
-    return groups

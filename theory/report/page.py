@@ -12,8 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from theory._files import locked, replacing, write_text
-from theory.report import charts, outline, text
+from theory.report import charts, effort, observations, outline, text
 from theory.report.graph import proof_graph
+from theory.report.macros import with_macros
+from theory.report.names import link
+from theory.report.proofs import dependencies, users
 from theory.report.values import measurement
 from theory.results.records import Results
 
@@ -31,11 +34,18 @@ def publish(results: Results, folder: Path) -> Path:
 def render(results: Results) -> str:
     style, script = _asset("page.css"), _asset("page.js")
     # The page may run its own style and script and nothing else, should an escape ever be missed.
+    # MathML aligns its tables by style attributes.
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
+        "style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
     )
-    shared = {"results": results, "outline": outline.Outline(results), "serial": count().__next__}
+    arranged = outline.Outline(results := with_macros(results))
+    shared = {
+        "results": results,
+        "outline": arranged,
+        "names": arranged.names,
+        "serial": count().__next__,
+    }
     page = _environment().get_template("page.html")
     with matplotlib.style.context("default"):  # The page is the same whatever matplotlibrc says.
         return page.render(shared, policy=policy, style=style, script=script)
@@ -52,11 +62,24 @@ def _environment() -> Environment:
     )
     filters = (
         *(text.prose, text.setting, text.relation, text.number, text.beside, text.power_of_d),
-        *(text.counted, text.listed, measurement, outline.failure_of, outline.coverage),
-        *(outline.link, outline.name_of, outline.title_of, outline.part_of, outline.tally),
+        *(
+            text.counted,
+            text.listed,
+            measurement,
+            outline.failure_of,
+            outline.proposed,
+            outline.tally,
+        ),
+        *(link, effort.coverage, effort.support, effort.worst_open, observations.simplified),
     )
     environment.filters |= {each.__name__: each for each in filters}
-    environment.globals |= {"charts": charts, "proof_graph": proof_graph}
+    environment.globals |= {
+        "charts": charts,
+        "observations": observations,
+        "dependencies": dependencies,
+        "users": users,
+        "proof_graph": proof_graph,
+    }
     return environment
 
 

@@ -9,15 +9,12 @@ from markupsafe import Markup, escape
 
 from theory.errors import InputError
 from theory.orders.syntax.latex import relation_as_latex
-from theory.report.maths import mathml
+from theory.report.maths import Unsettable, mathml
+from theory.report.prose import Span, spans
 from theory.results.scenario import Section
 
-# A formula takes the punctuation beside it along, so that no line starts with a full stop. The
-# second dollar of "$5 or $6" closes nothing.
-_FORMULA = re.compile(
-    r"\\\$|(?P<before>[(\[]?)(?P<fence>\$\$?)(?P<latex>(?:\\.|[^$\\])+)(?P=fence)(?!\d)"
-    r"(?P<after>[)\].,;:]*)|`(?P<code>[^`]+)`"
-)
+# A formula takes the punctuation beside it along, so that no line starts with a full stop.
+_FORMULA = re.compile(r"([(\[]?)(<math>.*?</math>)([)\].,;:]*)", re.DOTALL)
 _GREEK = "αβγδεζηθκλμνξπρστφχψω"
 _LETTERS = {
     unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
@@ -35,7 +32,7 @@ _MOST_DIGITS = 17
 
 
 def prose(text: str) -> Markup:
-    """Text with LaTeX between dollar signs. A formula that cannot be set is shown as typed."""
+    """Text with LaTeX in it. What cannot be set is shown as typed."""
     return _with_formulas(text, shorthand=False)
 
 
@@ -48,7 +45,7 @@ def relation(text: str, section: Section | None = None) -> Markup:
     """An assumption or a step, as a scenario writes it."""
     try:
         pieces = mathml(relation_as_latex((section or Section()).relation(text)))
-    except InputError:
+    except (InputError, Unsettable):
         pieces = ()
     return Markup("<wbr>").join(pieces) or escape(text)
 
@@ -86,26 +83,27 @@ def listed(names: Sequence[str]) -> str:
 
 
 def _with_formulas(text: str, *, shorthand: bool) -> Markup:
-    plain = _shorthand if shorthand else escape
-    parts, end = [], 0
-    for found in _FORMULA.finditer(text):
-        parts += [plain(text[end : found.start()]), _formula(found)]
-        end = found.end()
-    return Markup().join([*parts, plain(text[end:])])
+    html = "".join(_span(each, shorthand=shorthand) for each in spans(text))
+    return Markup(_FORMULA.sub(r'<span class="m">\g<0></span>', html))
 
 
-def _formula(found: re.Match[str]) -> Markup:
-    if found["code"]:
-        return Markup("<code>{}</code>").format(found["code"])
-    if not (latex := found["latex"]):
-        return Markup("$")
-    if latex.endswith(" ") and not latex.startswith(" "):
-        return escape(found[0])
-    if not (pieces := list(mathml(latex))):
-        return Markup('<code class="unset">{}</code>').format(found[0])
-    pieces[0] = found["before"] + pieces[0]
-    pieces[-1] += found["after"]
-    return Markup("<wbr>").join(Markup('<span class="m">{}</span>').format(p) for p in pieces)
+def _span(span: Span, *, shorthand: bool) -> Markup:
+    match span.kind:
+        case "text":
+            html = _shorthand(span.text) if shorthand else escape(span.text)
+        case "code":
+            html = Markup("<code>{}</code>").format(span.text)
+        case "source":
+            html = Markup('<span class="unset" title="{}">{}</span>').format(
+                span.problem, span.text
+            )
+        case "break":
+            html = Markup("<br>")
+        case "maths" | "display":
+            html = Markup("<wbr>").join(mathml(span.text, display=span.kind == "display"))
+    for style in sorted(span.styles):
+        html = Markup("<{0}>{1}</{0}>").format(style, html)
+    return html
 
 
 def _shorthand(text: str) -> Markup:

@@ -87,12 +87,13 @@ class Observation(Record):
     setting: str = ""
     spelled: tuple[str, str] | None = None
     """The two sides as text, if one is too large or too small for a float."""
+    is_lower: bool = False
+    """Whether `allowed` is the least that was needed."""
 
     def __str__(self) -> str:
         floats = (f"{each:.6g}" for each in (self.observed, self.allowed) if each is not None)
-        text = ": ".join(
-            filter(None, [self.what, " against a bound of ".join(self.spelled or floats)])
-        )
+        against = f" against a {'lower ' * self.is_lower}bound of "
+        text = ": ".join(filter(None, [self.what, against.join(self.spelled or floats)]))
         return f"{text} ({self.setting})" if self.setting else text
 
 
@@ -188,6 +189,8 @@ class ClaimResult(Record):
     proved: bool = False
     """By a certificate, by `prove`, or by exact arithmetic on every possible input."""
     where: str = ""
+    part_of: str | None = None
+    """For one case of a parametrized test, the id that was declared."""
     main: bool = False
     """Whether this is one of the paper's main theorems, or a part of one."""
     experiment: bool = False
@@ -264,11 +267,28 @@ class ClaimResult(Record):
         return f"<p><code>{escape(self.id)}</code> <b>{self.verdict}</b></p><table>{rows}</table>"
 
 
+class Proposal(Record):
+    """What `lemmacheck repair` starts from. The claims have not been checked under it."""
+
+    add: dict[str, str]
+    weaken: dict[str, str]
+    mended: list[str]
+    unmended: list[str]
+    """The open steps that then follow, and those that do not."""
+    excluded: list[str]
+    """The claims whose refuting families it excludes."""
+
+
 class PaperInfo(Record):
     title: str
     authors: str = ""
     version: str = ""
+    macros: str = ""
+    rules: dict[str, str] = {}
+    edited: list[str] | None = None
+    """The assumptions and constants that are not as in the paper's own scenario, if known."""
     audit: Audit | None = None
+    proposal: Proposal | None = None
 
 
 class Edit(Record):

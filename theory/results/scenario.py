@@ -91,6 +91,17 @@ class Section(BaseModel):
         }
         return audits.get("") or combined(audits)
 
+    def edits_of(self, own: "Section") -> list[str]:
+        """The assumptions and constants that are not as in a section that has any."""
+        ours, theirs = (
+            {
+                name: str(text).replace(" ", "")
+                for name, text in (e.assumptions | e.constants).items()
+            }
+            for e in (self, own)
+        )
+        return [name for name in theirs | ours if theirs and ours.get(name) != theirs.get(name)]
+
     def _in_numbers(self, formula: str) -> str:
         meant = parse_expression(formula, self.parsed_constants())
         with suppress(InputError):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cache
 from importlib.metadata import entry_points
@@ -99,6 +99,8 @@ class Paper:
     parameters: type[Parameters] | None = None
     macros: str = ""
     """The text of its preamble, or of the part that defines what its statements use."""
+    rules: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By name, its assumptions that are no order relations. The report lists them."""
     simulation: Callable[[Any, int], Mapping[str, float]] | None = None
     """Given parameters and a seed, a run's measures by name, for `train`, `sweep` and `ablate`."""
     boundaries: Callable[[Any], Mapping[str, float]] | None = None

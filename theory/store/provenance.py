@@ -187,7 +187,7 @@ class Provenance:
                     and watch.is_the_users(file)
                     and file not in self._loaded
                 ):
-                    self._loaded[file] = _inspected(module, Path(file))
+                    self._loaded[file] = _inspected(module, Path(file), watch.stamp(file))
 
     def _is_ours(self, path: str) -> bool:
         return f"{path}{os.sep}".startswith((*(f"{e}{os.sep}" for e in self.ignored),)) or bool(
@@ -195,7 +195,8 @@ class Provenance:
         )
 
 
-def _inspected(module: ModuleType, file: Path) -> _Module | None:
+@lru_cache(maxsize=4096)
+def _inspected(module: ModuleType, file: Path, _: watch.Stamp) -> _Module | None:
     """None if what was loaded may not be what the file now holds."""
     with suppress(OSError, SyntaxError, ValueError):
         content = file.read_bytes()

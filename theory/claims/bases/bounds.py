@@ -34,7 +34,7 @@ def compare(
         return
     worst = worst_entry(low, high, scale)
     sides = (worst.large, worst.small) if flipped else (worst.small, worst.large)
-    seen = observation(what, *sides, ratio(worst.small, worst.large))
+    seen = observation(what, *sides, ratio(worst.small, worst.large), is_lower=flipped)
     attempt.findings.judged += 1
     attempt.findings.effort["comparisons"] += size
     are_exact = all(map(operands.are_exact, (low, high)))

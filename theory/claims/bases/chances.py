@@ -45,7 +45,14 @@ def test_rate(
     )
     # The ratio uses the near end of the interval, so that chance alone keeps it under 1.
     closeness = max(ratio(low, most) if low else 0, ratio(least, high))
-    seen = Observation(what=what, observed=rate, allowed=most, ratio=closeness)
+    is_lower = rate < least
+    seen = Observation(
+        what=what,
+        observed=rate,
+        allowed=least if is_lower else most,
+        ratio=closeness,
+        is_lower=is_lower,
+    )
     site = attempt.site(what)
     site.has_size |= count.events > 0
     # Half an event keeps the slope toward a small bound where none has happened yet.
@@ -124,7 +131,12 @@ def test_mean(
         filter(None, [attempt.setting, f"± {mean.error:.2g} over {mean.trials:,} trials"])
     )
     seen = Observation(
-        what=what, observed=sign * mean.mean, allowed=bound, ratio=closeness, setting=setting
+        what=what,
+        observed=sign * mean.mean,
+        allowed=bound,
+        ratio=closeness,
+        setting=setting,
+        is_lower=sign < 0,
     )
     site = attempt.site(what)
     site.has_size |= bool(mean.mean or mean.error)

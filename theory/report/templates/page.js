@@ -17,9 +17,9 @@ function filter() {
   const verdicts = all("[name=verdict]:checked", form).map((box) => box.value);
   const basis = byId("basis").value;
   // A number stays with the word before it, so that "lemma 3" finds neither Lemma 13 nor Lemma 31.
-  const terms = folded(byId("search").value).match(/\S+( \d+(?!\S))?/g) ?? [];
+  const terms = folded(byId("search").value).match(/\S+( ([a-z]\.?)?\d+(\.\d+)*(?!\S))?/g) ?? [];
   const found = (words, term) =>
-    words.split(term).slice(1).some((rest) => !(/ \d+$/.test(term) && /^\d/.test(rest)));
+    words.split(term).slice(1).some((rest) => !(/[ .]\d+$/.test(term) && /^\d/.test(rest)));
   for (const { element, words } of claims) {
     element.hidden = !(
       (!verdicts.length || verdicts.includes(element.dataset.verdict)) &&
@@ -59,36 +59,72 @@ addEventListener("keydown", (event) => {
 // A link opens its claim, even one that the filter hides
 
 function reveal() {
-  const target = document.querySelector(":target");
+  const target = byId(decodeURIComponent(location.hash.slice(1)));
   if (!target) return;
   if (target.closest("[hidden]")) clearFilter();
   if (target.matches(".claim")) target.querySelector("details").open = true;
   target.scrollIntoView();
 }
 
-for (const event of ["load", "hashchange"]) addEventListener(event, reveal);
+// Each entry of the history keeps its filter, its open claims and its place, for Back and Reload
+
+const controls = all("input, select", form);
+const folds = all("details");
+const valueOf = (control) => (control.type === "checkbox" ? "checked" : "value");
+
+function remember() {
+  history.replaceState({
+    page: document.lastModified,
+    filter: controls.map((control) => control[valueOf(control)]),
+    open: folds.map((fold) => fold.open),
+    top: scrollY,
+  }, "");
+}
+
+function arrive() {
+  const { state } = history;
+  if (state?.page === document.lastModified) {
+    controls.forEach((control, index) => (control[valueOf(control)] = state.filter[index]));
+    folds.forEach((fold, index) => (fold.open = state.open[index]));
+    filter();
+    scrollTo(0, state.top);
+  } else {
+    reveal();
+    remember();
+  }
+}
+
+history.scrollRestoration = "manual";
+addEventListener("pageshow", () => {
+  arrive();
+  for (const event of ["input", "toggle", "scrollend", "beforeunload"]) {
+    addEventListener(event, remember, { capture: event === "toggle" });
+  }
+});
+addEventListener("hashchange", arrive);
 addEventListener("click", ({ target }) => {
   if (target.closest("a")?.getAttribute("href") === location.hash) reveal();
+  remember();
 });
 
 // Pointing at a box of the proof graph picks out all that it rests on
 
-for (const box of all(".box")) {
-  const graph = box.ownerSVGElement;
-  const trace = () => {
-    const arrows = all(".arrow", graph);
-    const under = new Set([box.dataset.statement]);
-    for (const name of under) {
-      for (const { dataset } of arrows) if (dataset.target === name) under.add(dataset.source);
-    }
-    for (const each of all(".box, .arrow", graph)) {
-      each.classList.toggle("dim", !under.has(each.dataset.statement ?? each.dataset.target));
-    }
-  };
-  const restore = () => all(".dim", graph).forEach((each) => each.classList.remove("dim"));
-  for (const event of ["mouseenter", "focusin"]) box.addEventListener(event, trace);
-  for (const event of ["mouseleave", "focusout"]) box.addEventListener(event, restore);
+function trace({ target }) {
+  for (const each of all(".dim")) each.classList.remove("dim");
+  const box = target.closest(".box");
+  if (!box) return;
+  const arrows = all(".arrow", box.ownerSVGElement);
+  const under = new Set([box.dataset.node]);
+  for (const name of under) {
+    for (const { dataset } of arrows) if (dataset.target === name) under.add(dataset.source);
+  }
+  for (const each of all(".box, .arrow", box.ownerSVGElement)) {
+    each.classList.toggle("dim", !under.has(each.dataset.node ?? each.dataset.target));
+  }
 }
+
+// Not on the boxes: a listener for focus would make each a second stop for the keyboard.
+for (const event of ["mouseover", "focusin"]) document.addEventListener(event, trace);
 
 for (const frame of all(".graph .wide")) {
   frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
@@ -96,9 +132,20 @@ for (const frame of all(".graph .wide")) {
 
 // Light and dark
 
+const { dataset: root } = document.documentElement;
+
+function stored(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // A sandboxed page has no storage, and then only forgets the choice.
+  }
+}
+
+stored((storage) => storage.lemmacheckTheme && (root.theme = storage.lemmacheckTheme));
 byId("theme").hidden = false;
 byId("theme").addEventListener("click", () => {
-  const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
+  root.theme = (root.theme ?? system) === "dark" ? "light" : "dark";
+  stored((storage) => (storage.lemmacheckTheme = root.theme));
 });

@@ -13,7 +13,7 @@ from theory.orders.assumptions import Assumptions
 from theory.orders.audit import DEFAULT_LEVEL
 from theory.orders.family import Family
 from theory.orders.finite import least_sizes
-from theory.results.records import ClaimResult, Record, Verdict
+from theory.results.records import ClaimResult, Proposal, Record, Verdict
 from theory.results.scenario import Section
 from theory.studies.repair.additions import (
     Choice,
@@ -31,24 +31,21 @@ class Cost(Record):
     least_log10_d: float | None
 
 
-class Repair(Record):
-    add: dict[str, str]
-    weaken: dict[str, str]
-    unmended: list[str]
-    """The steps that still do not follow."""
-    best_slack: str | None
-    mended: list[str]
+class Relations(Proposal):
     obstacles: dict[str, list[Obstacle]]
     """For each step that could never hold."""
+    unexcluded: list[str]
+    """The claims whose refuting families it does not exclude."""
+
+
+class Repair(Relations):
+    best_slack: str | None
     before: Cost
     after: Cost
     costs: dict[str, Cost]
     """With each addition alone."""
     family: dict[str, str]
     """The formulas that have to change, for the family to meet it all."""
-    excluded: list[str]
-    unexcluded: list[str]
-    """The claims whose refuting families it excludes, and those whose it does not."""
     theorems: dict[str, Verdict] = Field(default={})
     """The main claims' verdicts under it."""
 
@@ -77,6 +74,20 @@ class Refutation:
 
 
 def propose(section: Section, refutations: Sequence[Refutation] = ()) -> Repair:
+    chosen = choose(section, refutations)
+    base = adding(section, chosen.weaken)
+    mended = adding(base, chosen.add)
+    return Repair(
+        **dict(chosen),
+        best_slack=(after := _cost(mended)).best_slack,
+        before=_cost(section),
+        after=after,
+        costs={name: _cost(adding(base, {name: text})) for name, text in chosen.add.items()},
+        family=_family(mended),
+    )
+
+
+def choose(section: Section, refutations: Sequence[Refutation]) -> Relations:
     if not is_feasible(section):
         raise InputError(
             "its assumptions cannot be met at all. `lemmacheck assumptions` names those that clash."
@@ -99,19 +110,13 @@ def propose(section: Section, refutations: Sequence[Refutation] = ()) -> Repair:
             candidates |= _named(adding(base, candidates), {each.claim.partition(".")[2]: remedy})
         excluded.append(each)
     add = Choice(base, candidates, wanted, [each.family for each in excluded]).fewest()
-    mended = adding(base, add)
-    unmended = open_steps(mended)
-    return Repair(
+    unmended = open_steps(adding(base, add), [*steps])
+    return Relations(
         add=add,
         weaken=weaken,
         unmended=unmended,
-        best_slack=(after := _cost(mended)).best_slack,
         mended=[name for name in opened if name not in unmended],
         obstacles=in_the_way,
-        before=_cost(section),
-        after=after,
-        costs={name: _cost(adding(base, {name: text})) for name, text in add.items()},
-        family=_family(mended),
         excluded=[*dict.fromkeys(each.claim for each in excluded)],
         unexcluded=[*dict.fromkeys(each.claim for each in refutations if each not in excluded)],
     )

@@ -1,0 +1,60 @@
+"""How much a claim that holds has been through, and what was left open."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from theory.report.text import counted, listed
+from theory.results.records import ClaimResult, Ladder
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """On how many families a check was left open. A ladder along no family counts as one."""
+
+    total: int
+    undecided: int
+    untried: int
+    of_families: bool
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        return ("family", "families") if self.of_families else ("ladder", "ladders")
+
+    def share(self, count: int) -> str:
+        return f"{count} of {counted(self.total, *self.nouns)}"
+
+
+def coverage(claims: Iterable[ClaimResult]) -> Coverage:
+    ladders = [ladder for claim in claims for ladder in claim.ladders]
+    outcomes: dict[str | int, set[str]] = {}
+    for index, ladder in enumerate(ladders):
+        outcomes.setdefault(ladder.family if ladder.formulas else index, set()).add(ladder.outcome)
+    untried = sum(each == {"untried"} for each in outcomes.values())
+    left_open = sum(bool(each & {"untried", "undecided"}) for each in outcomes.values())
+    of_families = all(ladder.formulas for ladder in ladders)
+    return Coverage(len(outcomes), left_open - untried, untried, of_families)
+
+
+def support(claims: Sequence[ClaimResult]) -> str:
+    """What claims that hold have been through."""
+    if not (searched := [each for each in claims if not each.proved]):
+        return "proved"
+    tried, effort = coverage(searched), sum((Counter(e.effort) for e in searched), Counter[str]())
+    held, nouns = tried.total - tried.undecided - tried.untried, tried.nouns
+    survived = [counted(held, *nouns)] * bool(held)
+    survived += [counted(effort[f"{e}s"], e) for e in ("example", "trial") if effort[f"{e}s"] > 1]
+    return "; ".join(
+        [f"{len(claims) - len(searched)} of {len(claims)} parts proved"]
+        * (len(claims) > len(searched))
+        + [f"survived {listed(survived) or 'its check'}"]
+        + [f"{tried.share(tried.total - held)} open"] * (held < tried.total)
+    )
+
+
+def worst_open(claim: ClaimResult) -> Ladder | None:
+    """Of the open ladders, which have no tightest case, the one that ends highest."""
+    left = (
+        each for each in claim.ladders if each.outcome in ("undecided", "untried") and each.ratios
+    )
+    return max(left, key=lambda each: each.ratios[-1], default=None)
