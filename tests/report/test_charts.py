@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory.report.charts import RATE_WIDTH, ladder_chart, plot_chart, rate_scale
+from theory.report.charts import RATE_WIDTH, ladder_chart, picture, plot_chart, rate_scale
 from theory.results.records import Ladder, Plot, Rate, Series
 
 
@@ -45,11 +45,11 @@ def test_any_floats_stay_inside_the_frame(points, log_x, log_y):
     assert all(
         left <= x <= right and bottom <= y <= top for x, y in drawn(chart, "line").get_xydata()
     )
-    ElementTree.fromstring(f"<svg>{chart.svg('a')}</svg>")
+    ElementTree.fromstring(f"<svg>{picture(chart.plot).svg('a')}</svg>")
 
 
 def test_the_style_sheet_decides_the_look_and_ids_do_not_collide():
-    one, other = (chart_of([0, 1], [0, 1]).svg(name) for name in "ab")
+    one, other = (picture(chart_of([0, 1], [0, 1]).plot).svg(name) for name in "ab")
     assert ('class="curve c0 line"' in one, "style=" in one) == (True, False)
     ids = re.findall(r' id="([^"]*)"', one + other)
     assert len(set(ids)) == len(ids) > 0
@@ -57,7 +57,7 @@ def test_the_style_sheet_decides_the_look_and_ids_do_not_collide():
 
 def test_a_long_curve_is_thinned():
     x = np.linspace(0, 10, 200_000)
-    assert len(chart_of(x, np.sin(x)).svg("a")) < 30_000
+    assert len(picture(chart_of(x, np.sin(x)).plot).svg("a")) < 30_000
 
 
 def test_no_two_curves_differ_by_colour_alone():

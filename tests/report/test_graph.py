@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from theory.report.graph import proof_graph
+from theory.report.graph import proof_graph, views
 from theory.report.outline import Outline
 from theory.report.proofs import dependencies, essential
 from theory.results.links import reachable
@@ -32,6 +32,13 @@ def test_arrows_show_what_rests_on_a_refuted_step(everything):
         ("toy.lemma-13", "toy.theorem-2.rate"): False,
         ("toy.lemma-13", "toy.lemma-31"): False,
     }
+
+
+def test_a_graph_too_wide_to_read_is_shown_by_theorem(claim, results):
+    lemmas = [claim(f"lemma-{k}", uses=["toy.base"]) for k in range(30)]
+    run = results(claim("base"), *lemmas, claim("theorem-1", main=True, uses=["toy.lemma-7"]))
+    ((drawing,),) = (e.drawings for e in views(*dependencies(Outline(run).chapters[0].statements)))
+    assert {box.node.id for box in drawing.boxes} == {"toy.base", "toy.lemma-7", "toy.theorem-1"}
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -19,7 +19,6 @@ from theory.plugin.manifest import MANIFEST, Manifest
 from theory.plugin.options import Options
 from theory.results.records import ClaimResult, PaperInfo, Verdict, storable
 from theory.scenarios.checking import values_of
-from theory.store.provenance import Provenance
 
 # A check stuck in compiled code never sees its timeout. Its worker is ended a little later.
 _GRACE_SECONDS = 10
@@ -86,9 +85,8 @@ class Checker(Collector):
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Tell the controller what is coming."""
-        if (store := self.run.store).lasting and store.scratch and self.claims:
-            provenance = Provenance(ignored=(store.lasting, store.scratch))
-            self.run = replace(self.run, store=replace(store, provenance=provenance))
+        if self.claims:
+            self.run = replace(self.run, store=self.run.store.with_provenance())
         try:
             write_text(self._manifest_file, self._manifest(session).model_dump_json())
         except InputError as error:

@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
@@ -16,7 +17,9 @@ from theory.report.changes import as_text
 from theory.report.summary import summary
 from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
+from theory.results.scenario import Section
 from theory.scenarios.idle import idle_edits
+from theory.store.work import Store
 from theory.studies.diff import compare, have_a_claim_in_common
 from theory.studies.repair.preview import first_proposal
 
@@ -96,14 +99,16 @@ class Reporter:
         papers = {
             name: paper.model_copy(
                 update={
-                    "audit": self._audit(name, manifest.values[name]),
+                    "audit": self._store.call(
+                        _audit, run.scenario.section(name), manifest.values[name]
+                    ),
                     "edited": self._edited(name),
                     "proposal": None
                     if partial
                     else first_proposal(
                         run.scenario.section(name),
                         [c for c in claims if c.paper == name],
-                        run.store,
+                        self._store,
                     ),
                 }
             )
@@ -131,11 +136,9 @@ class Reporter:
             warnings=list(idle_edits(run.scenario, checked, read, unsure)),
         )
 
-    def _audit(self, paper: str, values: dict[str, float]) -> Audit | None:
-        try:
-            return self.run.scenario.section(paper).audit(values)
-        except Inconclusive:  # The verdicts are still worth a report.
-            return None
+    @cached_property
+    def _store(self) -> Store:
+        return self.run.store.with_provenance()
 
     def _edited(self, paper: str) -> list[str] | None:
         own = self.options.own_scenario
@@ -163,5 +166,12 @@ class Reporter:
                 write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
                 self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
-        self.lines += ["", f"{kind}: {publish(results, self.options.out)}"]
+        self.lines += ["", f"{kind}: {publish(results, self.options.out, self._store)}"]
         return well
+
+
+def _audit(section: Section, values: dict[str, float]) -> Audit | None:
+    try:
+        return section.audit(values)
+    except Inconclusive:  # The verdicts are still worth a report.
+        return None

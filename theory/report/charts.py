@@ -28,32 +28,29 @@ _POINTS_PER_INCH, _PIXELS_PER_CHARACTER = 72, 7
 
 
 @dataclass(frozen=True)
-class Chart:
-    """Its title, labels and legend are set in HTML, so that they wrap and can hold maths."""
+class Picture:
+    """A chart as text. Its words are set in HTML, so that they wrap and can hold maths."""
 
     plot: Plot
-    axes: Axes
+    drawn: str
     legend: dict[tuple[str, str], str]
     """By a curve's label and classes, the character of its marker."""
 
     def svg(self, name: str) -> Markup:
         """What is inside the `svg` element. `name` keeps its ids apart from other charts'."""
-        longest = max((len(each.get_text()) for each in self.axes.get_yticklabels()), default=0)
-        left = (10 + _PIXELS_PER_CHARACTER * longest) / WIDTH
-        self.axes.set_position((left, 0.11, 0.965 - left, 0.855))
-        self.axes.patch.set_visible(False)
-        self.axes.spines["bottom"].set_gid("frame")
-        with rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-            cast(Figure, self.axes.figure).savefig(text := io.StringIO(), format="svg")
-        svg = text.getvalue()
-        svg = svg[svg.index("<g ") : svg.rindex("</g>")] + "</g>"
-        svg = re.sub(r'style="[^"]*(text-anchor): (\w+)[^"]*"', r'\1="\2"', svg)
-        svg = re.sub(r' (style|clip-path)="[^"]*"| transform="rotate[^"]*"|xlink:', "", svg)
-        svg = re.sub(r'<g id="([^"]*?)(_\d+)?"', r'<g class="\1"', svg)
-        svg = re.sub(
-            "[⁻⁰¹²³⁴-⁹]+", lambda p: f'<tspan dy="-4.5">{normalize("NFKC", p[0])}</tspan>', svg
-        )
-        return Markup(" ".join(re.sub(r"(?<=\d\.\d)\d{4,}(?=[\s\"])", "", svg).split()))
+        return Markup(re.sub(r' id="| href="#', rf"\g<0>c{name}-", self.drawn))
+
+
+@dataclass(frozen=True)
+class Chart:
+    plot: Plot
+    axes: Axes
+    legend: dict[tuple[str, str], str]
+
+
+def picture(of: Plot | Sequence[Ladder]) -> Picture:
+    chart = plot_chart(of) if isinstance(of, Plot) else ladder_chart(of)
+    return Picture(chart.plot, _drawn(chart.axes), chart.legend)
 
 
 def plot_chart(plot: Plot) -> Chart:
@@ -130,3 +127,22 @@ def rate_scale(rates: Sequence[Rate]) -> Callable[[float], float]:
 def _axes() -> Axes:
     size = WIDTH / _POINTS_PER_INCH, HEIGHT / _POINTS_PER_INCH
     return Figure(figsize=size, frameon=False).add_subplot()
+
+
+def _drawn(axes: Axes) -> str:
+    longest = max((len(each.get_text()) for each in axes.get_yticklabels()), default=0)
+    left = (10 + _PIXELS_PER_CHARACTER * longest) / WIDTH
+    axes.set_position((left, 0.11, 0.965 - left, 0.855))
+    axes.patch.set_visible(False)
+    axes.spines["bottom"].set_gid("frame")
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "-"}):
+        cast(Figure, axes.figure).savefig(text := io.StringIO(), format="svg")
+    svg = text.getvalue()
+    svg = svg[svg.index("<g ") : svg.rindex("</g>")] + "</g>"
+    svg = re.sub(r'style="[^"]*(text-anchor): (\w+)[^"]*"', r'\1="\2"', svg)
+    svg = re.sub(r' (style|clip-path)="[^"]*"| transform="rotate[^"]*"|xlink:', "", svg)
+    svg = re.sub(r'<g id="([^"]*?)(_\d+)?"', r'<g class="\1"', svg)
+    svg = re.sub(
+        "[⁻⁰¹²³⁴-⁹]+", lambda p: f'<tspan dy="-4.5">{normalize("NFKC", p[0])}</tspan>', svg
+    )
+    return " ".join(re.sub(r"(?<=\d\.\d)\d{4,}(?=[\s\"])", "", svg).split())

@@ -11,7 +11,8 @@ import numpy as np
 from fast_sugiyama import from_edges
 from scipy.optimize import isotonic_regression
 
-from theory.report.proofs import Links, Node
+from theory.report.proofs import Links, Node, users
+from theory.results.links import reachable
 from theory.results.records import ClaimResult
 
 _MARK, _PADDING, _TITLE = 15, 8, 20
@@ -20,6 +21,7 @@ _FLAG = 20
 _MARKS_PER_ROW = 9
 _ACROSS, _DOWN, _MARGIN, _TIP = 11, 40, 6, 5
 _SWEEPS = 8
+_WIDEST = 1400
 
 Point = tuple[float, float]
 
@@ -81,6 +83,28 @@ class _Stop(NamedTuple):
     x: float
     top: float
     bottom: float
+
+
+@dataclass(frozen=True)
+class View:
+    """The whole graph, or all that one theorem rests on."""
+
+    top: Node | None
+    drawings: list[Drawing]
+
+
+def views(nodes: Sequence[Node], links: Links) -> list[View]:
+    """A graph that is too wide to read is shown a main theorem at a time."""
+    whole, tops = proof_graph(nodes, links), [node for node in nodes if node.main]
+    if not tops or all(each.width <= _WIDEST for each in whole):
+        return [View(None, whole)]
+    below = {node.id: [each.id for each in used] for node, used in users(nodes, links)}
+    found = []
+    for top in tops:
+        ids = {top.id, *reachable(below, top.id)}
+        inside = {link: tainted for link, tainted in links.items() if link[1] in ids}
+        found.append(View(top, proof_graph([each for each in nodes if each.id in ids], inside)))
+    return found
 
 
 def proof_graph(nodes: Sequence[Node], links: Links) -> list[Drawing]:

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import operator
 from functools import cache
 from importlib.resources import files
 from itertools import count
@@ -13,17 +14,18 @@ from markupsafe import Markup
 
 from theory._files import locked, replacing, write_text
 from theory.report import charts, effort, observations, outline, text
-from theory.report.graph import proof_graph
+from theory.report.graph import views
 from theory.report.macros import with_macros
 from theory.report.names import link
 from theory.report.proofs import dependencies, users
 from theory.report.values import measurement
 from theory.results.records import Results
+from theory.store.work import Store
 
 
-def publish(results: Results, folder: Path) -> Path:
+def publish(results: Results, folder: Path, store: Store | None = None) -> Path:
     """Write results.json and index.html. Both are whole before either replaces the last pair."""
-    page = render(results)
+    page = render(results, store)
     # The lock keeps two runs at once from leaving one's page beside the other's results.
     with locked(folder / ".lock"), replacing(folder / "index.html") as html:
         html.write_text(page, encoding="utf-8")
@@ -31,7 +33,8 @@ def publish(results: Results, folder: Path) -> Path:
     return folder / "index.html"
 
 
-def render(results: Results) -> str:
+def render(results: Results, store: Store | None = None) -> str:
+    """The `store` spares it drawing a chart again."""
     style, script = _asset("page.css"), _asset("page.js")
     # The page may run its own style and script and nothing else, should an escape ever be missed.
     # MathML aligns its tables by style attributes.
@@ -44,6 +47,7 @@ def render(results: Results) -> str:
         "results": results,
         "outline": arranged,
         "names": arranged.names,
+        "kept": store.call if store else operator.call,
         "serial": count().__next__,
     }
     page = _environment().get_template("page.html")
@@ -78,7 +82,7 @@ def _environment() -> Environment:
         "observations": observations,
         "dependencies": dependencies,
         "users": users,
-        "proof_graph": proof_graph,
+        "views": views,
     }
     return environment
 

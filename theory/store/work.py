@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from inspect import ismethod
 from pathlib import Path
@@ -39,6 +39,12 @@ class Store:
     def shelf(self) -> Shelf | None:
         folder = self.lasting or self.scratch
         return Shelf(folder, self.scratch) if folder and self.scratch else None
+
+    def with_provenance(self) -> "Store":
+        """For once the checks are collected."""
+        if not (self.lasting and self.scratch):
+            return self
+        return replace(self, provenance=Provenance(ignored=(self.lasting, self.scratch)))
 
     def lasting_key(self, inputs: object, files: Iterable[str]) -> str | None:
         """For work on these inputs by the code in these files. None if it cannot be kept."""
