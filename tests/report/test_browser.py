@@ -180,6 +180,13 @@ def test_a_link_opens_its_claim(visit):
     expect(claim_at(page, "theorem-2.rate").get_by_text("Theorem 2, page 5")).to_be_in_viewport()
 
 
+def test_a_scroll_that_ends_just_after_a_click_does_not_undo_it(visit):
+    page = visit()
+    page.fill("#search", "zebra")
+    page.evaluate("location.hash = '#toy.lemma-13'; dispatchEvent(new Event('scrollend'))")
+    expect(claim_at(page, "lemma-13").locator(".rates")).to_be_in_viewport()
+
+
 def test_pointing_at_a_box_picks_out_what_it_rests_on(visit):
     page = visit()
     page.hover('.box[data-node="toy.theorem-1"]')

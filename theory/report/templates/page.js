@@ -71,8 +71,11 @@ function reveal() {
 const controls = all("input, select", form);
 const folds = all("details");
 const valueOf = (control) => (control.type === "checkbox" ? "checked" : "value");
+let arrivedAt;
 
 function remember() {
+  // A scroll can end between a click and its hashchange, and would give the new entry the old state.
+  if (location.hash !== arrivedAt) return;
   history.replaceState({
     page: document.lastModified,
     filter: controls.map((control) => control[valueOf(control)]),
@@ -83,6 +86,7 @@ function remember() {
 
 function arrive() {
   const { state } = history;
+  arrivedAt = location.hash;
   if (state?.page === document.lastModified) {
     controls.forEach((control, index) => (control[valueOf(control)] = state.filter[index]));
     folds.forEach((fold, index) => (fold.open = state.open[index]));
