@@ -1,6 +1,7 @@
 """A span in Markdown, and in LaTeX. Text stays text."""
 
 import re
+import unicodedata
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
@@ -46,6 +47,7 @@ def latex(span: Span) -> str:
 
 
 def _encoded(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)  # As the encoder will, after the glyphs are checked.
     return str(_ENCODER.unicode_to_latex(_NO_GLYPH.sub(lambda found: _numbered(found[0]), text)))
 
 
