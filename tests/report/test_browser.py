@@ -1,4 +1,4 @@
-"""The page in headless Chromium, which opens only the files that these tests write."""
+"""The page in headless Chromium and Firefox, which open only the files that these tests write."""
 
 import io
 import shutil
@@ -12,13 +12,20 @@ from theory.results.records import Results
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = sync_api.expect
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
-
 OFFLINE = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+# Playwright waits for ever for a page that Back takes from memory.
+UNCACHED = {"browser.sessionhistory.max_total_viewers": 0}
+# The programs' names, and how to start them. The channel drives a Firefox that is not Playwright's.
+BROWSERS = {
+    "chromium": (("chromium", "chromium-browser"), {"args": OFFLINE.split()}),
+    "firefox": (
+        ("firefox", "firefox-esr"),
+        {"channel": "moz-firefox", "firefox_user_prefs": UNCACHED},
+    ),
+}
 PHONE = {"width": 360, "height": 740}
 UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
 STOP = """() => {
@@ -27,13 +34,19 @@ STOP = """() => {
 }"""
 MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=1</script>{{7*7}}"
 
+# Playwright cannot block Firefox's scripts, or give it another colour scheme.
+emulates = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
-@pytest.fixture(scope="module")
-def browser():
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    programs, options = BROWSERS[request.param]
+    if not (path := next(filter(None, map(shutil.which, programs)), None)):
+        pytest.skip(f"{request.param} is not on PATH")
     with sync_api.sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE.split())
-        yield chromium
-        chromium.close()
+        started = playwright[request.param].launch(executable_path=path, **options)
+        yield started
+        started.close()
 
 
 @pytest.fixture
@@ -131,7 +144,7 @@ def test_back_returns_to_the_filter_and_the_place(visit):
     expect(page.locator("[value=holds]")).not_to_be_checked()
     page.go_back()
     expect(page.locator("#search")).to_have_value("lemma 3")
-    assert (listed(page), way_out.bounding_box()) == (["lemma-3"], place)
+    assert (listed(page), way_out.bounding_box()) == (["lemma-3"], pytest.approx(place, abs=1))
     page.goto(Path(page.url.removeprefix("file://")).as_uri() + "?elsewhere")
     page.go_back()
     expect(page.locator("[value=holds]")).to_be_checked()
@@ -159,14 +172,18 @@ def test_a_phone_gets_the_proofs_and_the_assumptions_without_scrolling_sideways(
     )
 
 
-def test_print_strands_no_heading_and_keeps_plot_labels_legible(visit):
+def test_print_strands_no_heading_and_keeps_plot_labels_legible(visit, browser):
     pdfplumber = pytest.importorskip("pdfplumber")
     page = visit()
     headings = {*page.locator("h2, h3, h4, .title p").all_inner_texts()}
+    # Playwright hands Firefox inches where it expects centimetres.
+    scale = 2.54 if browser.browser_type.name == "firefox" else 1
     for height in range(200, 300, 20):
-        printed = page.pdf(width="210mm", height=f"{height}mm")
+        printed = page.pdf(width=f"{210 * scale}mm", height=f"{height * scale}mm")
         with pdfplumber.open(io.BytesIO(printed)) as pdf:
-            assert not headings & {each.extract_text().splitlines()[-1] for each in pdf.pages}
+            assert pdf.pages[0].width == pytest.approx(595, abs=2)
+            last_lines = [each.extract_text().splitlines()[-1] for each in pdf.pages]
+        assert [line for line in last_lines if line in headings] == []
     with pdfplumber.open(io.BytesIO(printed)) as pdf:
         words = (w for each in pdf.pages for w in each.extract_words(extra_attrs=["size"]))
         assert min(w["size"] for w in words if w["text"] in ("loss", "2000", "4000")) >= 7
@@ -194,6 +211,7 @@ def test_pointing_at_a_box_picks_out_what_it_rests_on(visit):
     assert sorted(bright) == ["Assumption 1", "Lemma 3", "Theorem 1"]
 
 
+@emulates
 def test_it_reads_with_scripts_blocked(visit, everything):
     page = visit(java_script_enabled=False)
     expect(page.locator(".claim:visible")).to_have_count(len(everything.claims))
@@ -202,6 +220,7 @@ def test_it_reads_with_scripts_blocked(visit, everything):
     expect(claim_at(page, "theorem-2.rate").locator(".chart > svg")).to_be_visible()
 
 
+@emulates
 def test_dark_follows_the_system_and_the_switch_and_is_not_printed(visit):
     page = visit(color_scheme="dark")
 
@@ -225,7 +244,7 @@ def test_the_page_never_scrolls_sideways(visit, everything, claim, width):
     results = everything.model_copy(update={"claims": [*everything.claims, wide]})
     page = visit(results, viewport=PHONE | {"width": width})
     page.evaluate(UNFOLD)
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator("html").evaluate("(root) => root.scrollWidth - root.clientWidth") == 0
 
 
 def _spoiled(value, key=""):
@@ -261,12 +280,12 @@ def test_text_that_looks_like_markup_stays_text(visit, everything):
     assert MARKUP in page.locator(":target summary .statement").text_content()
 
 
-def test_the_policy_stops_a_script_that_is_not_the_pages_own(visit):
+def test_the_policy_stops_a_script_that_is_not_the_pages_own(visit, browser):
     page = visit()
-    with page.expect_console_message():
+    with page.expect_event("console" if browser.browser_type.name == "chromium" else "pageerror"):
         page.evaluate(
             "document.body.append(Object.assign(document.createElement('script'),"
             " {text: 'window.ran = 1'}))"
         )
     assert page.evaluate("window.ran") is None
-    assert "Content Security Policy" in visit.complaints.pop()
+    assert "script-src" in visit.complaints.pop()
