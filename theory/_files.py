@@ -13,7 +13,7 @@ from theory.errors import InputError
 
 DELIMITERS = ",;\t|"
 
-# It would log what `decode` says in its own message.
+# It would warn of an empty file, as if that could not be decoded.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
@@ -33,8 +33,9 @@ def decode(data: bytes, source: Path) -> str:
     from bs4 import UnicodeDammit
 
     # Named plainly, UTF-8 would also accept UTF-16 that has no byte-order mark, and misread it.
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    if decoded.unicode_markup and decoded.contains_replacement_characters:
+    # Latin-1 accepts any bytes, which keeps them from whatever guesser happens to be installed.
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    if decoded.original_encoding == "latin-1":
         raise InputError(f"{source}: is not text in a known encoding. Save it as UTF-8.")
     return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
 
