@@ -32,6 +32,15 @@ STOP = """() => {
   const item = document.activeElement.closest(".box, .claim, .group, #filter, #assumptions");
   return item.dataset.node ? `box ${item.dataset.node}` : item.id;
 }"""
+# Firefox may lay out a formula before it has read all of it, and then says this. So children are
+# counted once the page is whole.
+HALF_READ = "Incorrect number of children"
+MALFORMED = """() => [
+  ...[...document.querySelectorAll("mfrac, mroot, msub, msup, munder, mover")]
+    .filter((each) => each.childElementCount != 2),
+  ...[...document.querySelectorAll("msubsup, munderover")]
+    .filter((each) => each.childElementCount != 3),
+].map((each) => each.outerHTML)"""
 MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=1</script>{{7*7}}"
 
 # Playwright cannot block Firefox's scripts, or give it another colour scheme.
@@ -67,8 +76,9 @@ def visit(browser, everything, tmp_path):
     open_report.complaints = complaints
     yield open_report
     for page in pages:
+        assert page.evaluate(MALFORMED) == []
         page.close()
-    assert complaints == []
+    assert [each for each in complaints if not each.startswith(HALF_READ)] == []
 
 
 def claim_at(page, name):
