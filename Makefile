@@ -1,14 +1,23 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3,$(shell command -v $(name))))
 BIN := .venv/bin
 
-.PHONY: verify test lint baseline mutants
+.PHONY: verify test test-slow experiments lint baseline mutants
 
 # The main job. Options go in ARGS, as in: make verify ARGS=--lemma-profile=quick
 verify: .venv/.installed
 	$(BIN)/pytest -n auto checks/ $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --dist worksteal tests/ $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow" tests/ $(ARGS)
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal -m slow tests/ $(ARGS)
+
+experiments: .venv/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check torch==2.13.0
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[experiments]"
+	$(BIN)/lemmacheck verify checks/experiments --experiments --controls --timeout 900 \
+		--out reports/experiments $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

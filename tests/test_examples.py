@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 CLASSICS = Path(__file__).parents[1] / "examples/classics"
 
 
@@ -9,6 +11,7 @@ def test_the_false_classics_are_refuted_and_the_true_ones_hold(lemmacheck, repor
     assert outcomes == [("holds", True)] * 6 + [("refuted", False)] * 6
 
 
+@pytest.mark.slow
 def test_the_benign_overfitting_example_holds_and_could_fail(lemmacheck, reported):
     folder = Path(__file__).parents[1] / "examples/benign-overfitting"
     options = ("--controls", "--workers", 0, "--profile", "quick")

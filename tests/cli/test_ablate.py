@@ -192,6 +192,7 @@ def test_mistakes(ablate, arguments, scenario, message):
     assert message in finished.err
 
 
+@pytest.mark.slow
 def test_without_a5a_erm_learns_rare_features(lemmacheck):
     theorem = Path(__file__).parents[2] / "checks/cutmix/test_theorem_3.py"
     finished = lemmacheck("ablate", theorem, "--only", "a5a", "--jobs", 1, "--json")
@@ -201,6 +202,7 @@ def test_without_a5a_erm_learns_rare_features(lemmacheck):
     assert ablation["trials"][0]["measurements"]["test accuracy at d = 1e+40"]["rare"] == 1
 
 
+@pytest.mark.slow
 def test_a_claim_on_finite_settings_is_ablated_too(lemmacheck):
     theorem = Path(__file__).parents[2] / "checks/forgetting/test_theorem_4.py"
     finished = lemmacheck(

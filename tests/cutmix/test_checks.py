@@ -44,6 +44,7 @@ def test_no_repair_rests_on_what_it_repairs(catalog):
     ("assumption", "verdict"),
     [("", "refuted"), ('small_init = "sigma_0 sigma_d sqrt(d) << 1"', "holds")],
 )
+@pytest.mark.slow
 def test_theorem_5_s_verdict_follows_the_assumptions(
     python, tmp_path, reported, assumption, verdict
 ):

@@ -175,6 +175,7 @@ def _trend(line, witness):
 
 @settings(max_examples=100)
 @given(st.lists(_lines, min_size=1, max_size=3), _lines)
+@pytest.mark.slow
 def test_a_witness_meets_the_assumptions_and_breaks_its_step_with_real_logarithms(assumed, step):
     paper = section(*map(" ".join, assumed), steps=[" ".join(step)])
     try:

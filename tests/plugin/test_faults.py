@@ -23,6 +23,7 @@ def checks(**bodies):
     )
 
 
+@pytest.mark.slow
 def test_a_lost_worker_costs_one_claim(python, write_checks, reported):
     write_checks(
         checks(

@@ -182,6 +182,7 @@ def test_a_phone_gets_the_proofs_and_the_assumptions_without_scrolling_sideways(
     )
 
 
+@pytest.mark.slow
 def test_print_strands_no_heading_and_keeps_plot_labels_legible(visit, browser):
     pdfplumber = pytest.importorskip("pdfplumber")
     page = visit()
