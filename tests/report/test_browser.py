@@ -300,3 +300,15 @@ def test_the_policy_stops_a_script_that_is_not_the_pages_own(visit, browser):
         )
     assert page.evaluate("window.ran") is None
     assert "script-src" in visit.complaints.pop()
+
+
+def test_a_box_has_room_for_its_words(visit):
+    gaps = (
+        visit()
+        .locator(".graph .box text:visible")
+        .evaluate_all(
+            "(all) => all.map((text) => text.closest('.box').querySelector('rect').getBBox().width"
+            " - text.getBBox().x - text.getBBox().width)"
+        )
+    )
+    assert min(gaps) >= 4

@@ -16,7 +16,7 @@ from theory.results.links import reachable
 from theory.results.records import ClaimResult
 
 _MARK, _PADDING, _TITLE = 15, 8, 20
-_PIXELS_PER_CHARACTER, _CAPTION_PIXELS = 7.5, 5.8
+_PIXELS_PER_CHARACTER, _CAPTION_PIXELS = 8.5, 6.6  # Enough for a font as wide as DejaVu Sans.
 _FLAG = 20
 _MARKS_PER_ROW = 9
 _ACROSS, _DOWN, _MARGIN, _TIP = 11, 40, 6, 5
