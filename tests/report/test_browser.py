@@ -34,13 +34,12 @@ STOP = """() => {
 }"""
 # Firefox may lay out a formula before it has read all of it, and then says this. So children are
 # counted once the page is whole.
-HALF_READ = "Incorrect number of children"
-MALFORMED = """() => [
-  ...[...document.querySelectorAll("mfrac, mroot, msub, msup, munder, mover")]
-    .filter((each) => each.childElementCount != 2),
-  ...[...document.querySelectorAll("msubsup, munderover")]
-    .filter((each) => each.childElementCount != 3),
-].map((each) => each.outerHTML)"""
+CHILDREN = dict.fromkeys(["mfrac", "mroot", "msub", "msup", "munder", "mover"], 2)
+CHILDREN |= dict.fromkeys(["msubsup", "munderover"], 3)
+HALF_READ = {f"Incorrect number of children for <{tag}/> tag." for tag in CHILDREN}
+MALFORMED = """(children) => [...document.querySelectorAll(Object.keys(children).join())]
+  .filter((each) => each.childElementCount != children[each.localName])
+  .map((each) => each.outerHTML)"""
 MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=1</script>{{7*7}}"
 
 # Playwright cannot block Firefox's scripts, or give it another colour scheme.
@@ -76,9 +75,9 @@ def visit(browser, everything, tmp_path):
     open_report.complaints = complaints
     yield open_report
     for page in pages:
-        assert page.evaluate(MALFORMED) == []
+        assert page.evaluate(MALFORMED, CHILDREN) == []
         page.close()
-    assert [each for each in complaints if not each.startswith(HALF_READ)] == []
+    assert [each for each in complaints if each not in HALF_READ] == []
 
 
 def claim_at(page, name):
@@ -143,7 +142,7 @@ def test_reload_keeps_the_search_and_the_place(visit):
     assert (listed(page), claim_at(page, "lemma-13").bounding_box()) == before
 
 
-def test_back_returns_to_the_filter_and_the_place(visit):
+def test_back_returns_to_the_filter_and_the_place(visit, browser):
     page = visit()
     page.check("[value=holds]")
     page.fill("#search", "lemma 3")
@@ -154,7 +153,9 @@ def test_back_returns_to_the_filter_and_the_place(visit):
     expect(page.locator("[value=holds]")).not_to_be_checked()
     page.go_back()
     expect(page.locator("#search")).to_have_value("lemma 3")
-    assert (listed(page), way_out.bounding_box()) == (["lemma-3"], pytest.approx(place, abs=1))
+    if browser.browser_type.name == "firefox":  # It returns to within a pixel.
+        place = pytest.approx(place, abs=1)
+    assert (listed(page), way_out.bounding_box()) == (["lemma-3"], place)
     page.goto(Path(page.url.removeprefix("file://")).as_uri() + "?elsewhere")
     page.go_back()
     expect(page.locator("[value=holds]")).to_be_checked()

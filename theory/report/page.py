@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import operator
 from functools import cache
 from importlib.resources import files
 from itertools import count
@@ -47,7 +46,7 @@ def render(results: Results, store: Store | None = None) -> str:
         "results": results,
         "outline": arranged,
         "names": arranged.names,
-        "kept": store.call if store else operator.call,
+        "kept": (store or Store()).call,
         "serial": count().__next__,
     }
     page = _environment().get_template("page.html")
