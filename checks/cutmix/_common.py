@@ -5,9 +5,6 @@ import numpy as np
 from theory import Inconclusive
 from theory.cutmix.lemmas import runs
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
-SMALL_FEATURE_NOISE = "alpha log(d) << 1"
-
 DEFINITION_2 = [
     "0 <= beta <= 1",
     "r > 0",

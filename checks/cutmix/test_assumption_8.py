@@ -1,4 +1,9 @@
-"""Assumption 8, and the side conditions that the proofs take from it."""
+"""Assumption 8, and the side conditions that the proofs take from it.
+
+A scenario can edit both, so they are written in `theory/scenarios/default.toml`, under
+`[cutmix.assumptions]` and `[cutmix.steps]`. `step_claims` claims of each step that the assumptions
+imply it.
+"""
 
 from theory import Erratum, Family, claim, step_claims
 

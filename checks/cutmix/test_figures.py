@@ -2,16 +2,18 @@
 
 The paper describes curves, so the thresholds here are our reading of its words. The samples are
 stratified, since with 300 independent draws a class may lack a rare feature altogether.
+
+The scenario `default` has C.1's parameters. A feature's output is y f on that patch alone.
 """
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from theory import claim, load_parameters
-from theory.cutmix.lemmas.phases import UNLEARNED
 from theory.cutmix.paper import METHODS, NAMES, PAPER, TIERS
 from theory.cutmix.training import outputs_plot, summarize
 
+UNLEARNED = {"erm": ("rare", "extreme"), "cutout": ("extreme",), "cutmix": ()}
 # A method that learns a feature gives it this many times the output of one that does not.
 FAR_ABOVE = 3
 # CutMix's outputs are "almost even" within this share of each other.

@@ -3,6 +3,11 @@
 Each proof has its own copy, and a large start breaks them all. They are judged at the end of
 training. With probability 1 − o(1/poly d) a Gaussian is within log d of its deviations, and a soft
 O gets 8 (log d)² for that and for the coefficients.
+
+`for_large_d` requires a bound for all large d, on every family that meets Assumption 8 and what is
+`given`. `s` is the setting: `s.epsilon` is nσ_d/(βσ_b√d), and `s.S` is σ₀σ_d√d. `model(-1)` is the
+network at T* = d/η, and its `noise(σ)` bounds the deviation of its output on a fresh N(0, σ²Λ)
+patch.
 """
 
 from functools import partial
@@ -10,11 +15,13 @@ from functools import partial
 import numpy as np
 
 from theory import Erratum, claim
+from theory.cutmix.lemmas.outcomes import AT_THE_END, on_test_data
 from theory.cutmix.paper import NAMES
 
-from ._common import LARGE_START, SMALL_START, for_large_d, lemmas, steps
-from ._theorems import Theorem
+from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
+from ._theorems import show
 
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 EPSILON = r"n\sigma_d/(\beta\sigma_b\sqrt d)"
 
 
@@ -58,7 +65,8 @@ def gaussian_noise_is_small(evidence, method, given, *, sigma):
 def dominant_patch_is_small(evidence, method, given):
     def bound(run, s):
         model, alpha = run.model(-1), s.alpha ** evidence.choose(1, control=2)
-        output = model.shares()[1] + model.noise(s.sigma_d)
+        _feature, feature_noise, _all_noise = model.shares()
+        output = feature_noise + model.noise(s.sigma_d)
         soft = 8 * np.log(s.d) ** 2 * alpha / s.beta**2
         return output, 8 * alpha / s.beta if method == "cutmix" else soft
 
@@ -67,7 +75,15 @@ def dominant_patch_is_small(evidence, method, given):
 
 def learned_features_decide(evidence, method, given):
     tiers = ["common"] if method == "erm" else ["common", "rare"]
-    Theorem(evidence, method, given).is_right_on(*tiers, *evidence.choose([], control=["extreme"]))
+    tiers += evidence.choose([], control=["extreme"])
+
+    def bound(run, s):
+        # So small a chance cannot be sampled. It takes a margin of ω(√log d) deviations of noise.
+        feature, feature_noise, noise = on_test_data(run, AT_THE_END, *tiers)
+        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+
+    show(evidence, method)
+    for_large_d(evidence, method, bound, "test noise against a learned feature", given=given)
 
 
 TOO_FAST = r"the rate falls like $1/d$ in place of $1/\sqrt d$"

@@ -1,12 +1,34 @@
-"""Theorem 3: ERM fits the training set, and guesses on (extremely) rare data."""
+"""Theorem 3: ERM fits the training set, and guesses on (extremely) rare data.
+
+`for_large_d` requires a bound for all large d, on every family that meets Assumption 8 and what is
+`given`. `s` is the setting, and T* is d/η. The outer probability is not sampled: `run` is the limit
+of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked as ≤.
+
+Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
+plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
+at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+
+`window` is the times from the proof's T_ERM on. By then every (extremely) rare sample's dominant
+noise has ρ_s + βρ_{-s} ≥ 1/P.
+"""
+
+from functools import partial
+
+import numpy as np
 
 from theory import Erratum, claim
+from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
+from theory.cutmix.lemmas.phases import window
 
-from ._common import LARGE_START, SMALL_FEATURE_NOISE, SMALL_START, lemmas, steps
-from ._theorems import TEST_NOISE, Theorem
+from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
+from ._theorems import show
 
-CONCLUSION = r"""to $T^*$, ERM fits the training set. Its test accuracy is 1 on common data and
-$1/2$ on rare and extremely rare data, up to $o(1/\mathrm{poly}(d))$."""
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
+SMALL_FEATURE_NOISE = "alpha log(d) << 1"
+PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
+CONCLUSION = r"""to $T^*$, ERM has $y_i f(X_i) > 0$ for all $i$. Its test accuracy is 1 on common
+data and $1/2$ on rare and extremely rare data, so $1 - \sum_{k \in K_R \cup K_E}\rho_k/2$ in all,
+up to $o(1/\mathrm{poly}(d))$."""
 USES = [
     *lemmas("9.rate", 13, 15, 17, 21),
     *steps("common-beats-dominant", "dominant-beats-rare", "dominant-beats-extreme"),
@@ -19,18 +41,35 @@ SHARED = {
 }
 
 
-def every_bullet(evidence, **how):
-    erm = Theorem(evidence, "erm", **how)
-    erm.guesses_on("rare", "extreme")
-    erm.is_right_on(*evidence.choose(["common"], control=["common", "rare"]))
-    erm.fits("the training set")
+def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
+    """Some T will do, so the bullets are judged at T*, unless the proof's `times` are given."""
+
+    def fits(run, s):
+        # For the worst i and time, y_i f(X_i) = rest − feature_noise.
+        feature_noise, rest = closest_fit(run, times(run), kept=s.P)
+        return at_most(feature_noise, rest)
+
+    def accuracy_is_1(run, s):
+        tiers = evidence.choose(["common"], control=["common", "rare"])
+        feature, feature_noise, noise = on_test_data(run, times(run), *tiers)
+        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+
+    def accuracy_is_half(run, s):
+        feature, feature_noise, noise = on_test_data(run, times(run), "rare", "extreme")
+        return at_most(feature + np.log(s.d) ** 0.5 * noise, feature_noise)
+
+    show(evidence, "erm")
+    require = partial(for_large_d, evidence, given=given)
+    require("erm", accuracy_is_half, "all else against the feature noise")
+    require("erm", accuracy_is_1, "test noise against a learned feature")
+    require("erm", fits, "feature noise against the rest, on the training set")
 
 
 @claim(
     "cutmix.theorem-3",
-    statement=f"From some step {CONCLUSION}",
+    statement=f"With {PROBABILITY}, from some step {CONCLUSION}",
     main=True,
-    uses=[*USES, *TEST_NOISE],
+    uses=[*USES, *steps("init-background", "init-test-noise")],
     erratum=Erratum(
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5.
@@ -49,7 +88,8 @@ def test_theorem_3(evidence):
 
 @claim(
     "cutmix.theorem-3.corrected",
-    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then from some step {CONCLUSION}",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then with {PROBABILITY}, from
+    some step {CONCLUSION}""",
     uses=USES,
     corrects="cutmix.theorem-3",
     **SHARED,
@@ -61,9 +101,9 @@ def test_theorem_3_corrected(evidence):
 @claim(
     "cutmix.theorem-3.time",
     statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$ and $\alpha\log d = o(1)$, then
-    from the proof's $T_{{\mathrm{{ERM}}}}$ {CONCLUSION}""",
+    with {PROBABILITY}, from the proof's $T_{{\mathrm{{ERM}}}}$ {CONCLUSION}""",
     uses=USES,
     **SHARED | {"where": "Proof of Theorem 3"},
 )
 def test_time(evidence):
-    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], from_the_proof_s_time=True)
+    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], times=window)

@@ -1,12 +1,34 @@
-"""Theorem 4: Cutout also learns rare features, and guesses on extremely rare data."""
+"""Theorem 4: Cutout also learns rare features, and guesses on extremely rare data.
+
+`for_large_d` requires a bound for all large d, on every family that meets Assumption 8 and what is
+`given`. `s` is the setting, and T* is d/η. The outer probability is not sampled: `run` is the limit
+of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked as ≤.
+
+Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
+plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
+at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+
+`window` is the times from the proof's T_Cutout on. By then ρ_s + βρ_{-s} sums to 1 over the noise
+of each extremely rare input that keeps its feature and has its dominant patch cut.
+"""
+
+from functools import partial
+
+import numpy as np
 
 from theory import Erratum, claim
+from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
+from theory.cutmix.lemmas.phases import window
 
-from ._common import LARGE_START, SMALL_FEATURE_NOISE, SMALL_START, lemmas, steps
-from ._theorems import TEST_NOISE, Theorem
+from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
+from ._theorems import show
 
-CONCLUSION = r"""to $T^*$, Cutout fits the training set, cut or whole. Its
-test accuracy is 1 on common and rare data and $1/2$ on extremely rare data, up to
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
+SMALL_FEATURE_NOISE = "alpha log(d) << 1"
+PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
+CONCLUSION = r"""to $T^*$, Cutout has $y_i f(X_{i,\mathcal{C}}) > 0$ and $y_i f(X_i) > 0$ for all
+$i$ and every set $\mathcal{C}$ of $C$ patches. Its test accuracy is 1 on common and rare data and
+$1/2$ on extremely rare data, so $1 - \sum_{k \in K_E}\rho_k/2$ in all, up to
 $o(1/\mathrm{poly}(d))$."""
 USES = [
     *lemmas("9.rate", 22, 24, 26, 30),
@@ -21,19 +43,40 @@ SHARED = {
 }
 
 
-def every_bullet(evidence, **how):
-    cutout = Theorem(evidence, "cutout", **how)
-    cutout.is_right_on("common", evidence.choose("rare", control="extreme"))
-    cutout.guesses_on("extreme")
-    cutout.fits("cut inputs", cut=True)
-    cutout.fits("whole inputs")
+def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
+    """Some T will do, so the bullets are judged at T*, unless the proof's `times` are given."""
+
+    def fits_cut_inputs(run, s):
+        # For the worst i, cut and time, y_i f(X_{i,C}) = rest − feature_noise.
+        feature_noise, rest = closest_fit(run, times(run), kept=s.P - s.C)
+        return at_most(feature_noise, rest)
+
+    def fits_whole_inputs(run, s):
+        feature_noise, rest = closest_fit(run, times(run), kept=s.P)
+        return at_most(feature_noise, rest)
+
+    def accuracy_is_1(run, s):
+        tiers = "common", evidence.choose("rare", control="extreme")
+        feature, feature_noise, noise = on_test_data(run, times(run), *tiers)
+        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+
+    def accuracy_is_half(run, s):
+        feature, feature_noise, noise = on_test_data(run, times(run), "extreme")
+        return at_most(feature + np.log(s.d) ** 0.5 * noise, feature_noise)
+
+    show(evidence, "cutout")
+    require = partial(for_large_d, evidence, given=given)
+    require("cutout", accuracy_is_1, "test noise against a learned feature")
+    require("cutout", accuracy_is_half, "all else against the feature noise")
+    require("cutout", fits_cut_inputs, "feature noise against the rest, on cut inputs")
+    require("cutout", fits_whole_inputs, "feature noise against the rest, on whole inputs")
 
 
 @claim(
     "cutmix.theorem-4",
-    statement=f"From some step {CONCLUSION}",
+    statement=f"With {PROBABILITY}, from some step {CONCLUSION}",
     main=True,
-    uses=[*USES, *TEST_NOISE],
+    uses=[*USES, *steps("init-background", "init-test-noise")],
     erratum=Erratum(
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5. A
@@ -51,7 +94,8 @@ def test_theorem_4(evidence):
 
 @claim(
     "cutmix.theorem-4.corrected",
-    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then from some step {CONCLUSION}",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then with {PROBABILITY}, from
+    some step {CONCLUSION}""",
     uses=USES,
     corrects="cutmix.theorem-4",
     **SHARED,
@@ -63,9 +107,9 @@ def test_theorem_4_corrected(evidence):
 @claim(
     "cutmix.theorem-4.time",
     statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$ and $\alpha\log d = o(1)$, then
-    from the proof's $T_{{\mathrm{{Cutout}}}}$ {CONCLUSION}""",
+    with {PROBABILITY}, from the proof's $T_{{\mathrm{{Cutout}}}}$ {CONCLUSION}""",
     uses=USES,
     **SHARED | {"where": "Proof of Theorem 4"},
 )
 def test_time(evidence):
-    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], from_the_proof_s_time=True)
+    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], times=window)

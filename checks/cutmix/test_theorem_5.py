@@ -1,14 +1,28 @@
-"""Theorem 5: CutMix learns every feature."""
+"""Theorem 5: CutMix learns every feature.
+
+`for_large_d` requires a bound for all large d, on every family that meets Assumption 8 and what is
+`given`. `s` is the setting, and T* is d/η. The outer probability is not sampled: `run` is the limit
+of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked as ≤.
+
+Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
+plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
+at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+"""
+
+from functools import partial
+
+import numpy as np
 
 from theory import Erratum, claim
 from theory.cutmix.lemmas.minimizer import Equations
-from theory.cutmix.paper import TIERS
+from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
 
-from ._common import LARGE_START, lemmas, steps
-from ._theorems import TEST_NOISE, Theorem
+from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
+from ._theorems import show
 
-CONCLUSION = r"""CutMix reaches a point where the gradient's norm is $1/\mathrm{poly}(d)$, the
-training set is fitted, and the test accuracy is 1 on common, rare and extremely rare data."""
+PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
+CONCLUSION = r"""at some step up to $T^*$ CutMix has $\|\nabla L\| = 1/\mathrm{poly}(d)$,
+$y_i f(X_i) > 0$ for all $i$, and a test accuracy of $1 - o(1/\mathrm{poly}(d))$."""
 USES = [
     *lemmas("9.rate", "10.cutmix", "31.minimizer", 32),
     "cutmix.h2.descent",
@@ -21,29 +35,43 @@ CONTROL = "the test accuracy is claimed of Cutout"
 
 
 def every_bullet(evidence, given=()):
+    """Some step will do, and we take T*."""
+
     def stationary(run, s):
         """Any power of d will do."""
-        return run.gradient_norm, s.d ** (-1 / 50) + GRADIENT_ERROR
+        return at_most(run.gradient_norm, s.d ** (-1 / 50) + GRADIENT_ERROR)
 
     def at_the_minimizer(run, s):
-        """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged."""
-        z = evidence.shared(Equations(s.P, 1).root)[0]
-        return abs(run.outputs()[-1] / z - 1).max(), 0.01
+        """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged:
+        every patch's output is within 1% of Lemma 31's z*, for balanced classes."""
+        z = evidence.shared(Equations(s.P, ratio=1).root)[0]
+        return at_most(abs(run.outputs()[-1] / z - 1).max(), 0.01)
 
-    Theorem(evidence, evidence.choose("cutmix", control="cutout"), given).is_right_on(*TIERS)
-    cutmix = Theorem(evidence, "cutmix", given)
-    cutmix.require(stationary, "gradient norm")
-    cutmix.require(at_the_minimizer, "relative distance from z*")
-    cutmix.fits("the training set")
+    def fits(run, s):
+        # For the worst i, y_i f(X_i) = rest − feature_noise.
+        feature_noise, rest = closest_fit(run, AT_THE_END, kept=s.P)
+        return at_most(feature_noise, rest)
+
+    def accuracy_is_1(run, s):
+        feature, feature_noise, noise = on_test_data(run, AT_THE_END, "common", "rare", "extreme")
+        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+
+    tested = evidence.choose("cutmix", control="cutout")
+    show(evidence, tested)
+    require = partial(for_large_d, evidence, given=given)
+    require(tested, accuracy_is_1, "test noise against a learned feature")
+    require("cutmix", stationary, "gradient norm")
+    require("cutmix", at_the_minimizer, "relative distance from z*")
+    require("cutmix", fits, "feature noise against the rest, on the training set")
 
 
 @claim(
     "cutmix.theorem-5",
-    statement=CONCLUSION,
+    statement=f"With {PROBABILITY}, {CONCLUSION}",
     basis="asymptotic",
     where="Theorem 5",
     main=True,
-    uses=[*USES, *FAULTY, *TEST_NOISE, *steps("init-output")],
+    uses=[*USES, *FAULTY, *steps("init-background", "init-test-noise", "init-output")],
     control=CONTROL,
     erratum=Erratum(
         kind="false",
@@ -62,7 +90,8 @@ def test_theorem_5(evidence):
 
 @claim(
     "cutmix.theorem-5.corrected",
-    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(1)$, then {CONCLUSION}",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(1)$, then with {PROBABILITY},
+    {CONCLUSION}""",
     basis="asymptotic",
     where="Theorem 5",
     uses=[*USES, *(f"{name}.corrected" for name in FAULTY)],

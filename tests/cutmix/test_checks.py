@@ -1,8 +1,20 @@
+import math
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
 import pytest
 
+from checks.cutmix.e_preliminary import test_lemma_9 as lemma_9
+from checks.cutmix.e_preliminary import test_lemma_10 as lemma_10
+from checks.cutmix.h_cutmix import test_lemma_31 as lemma_31
+from theory import seeded
 from theory.claims.catalog import matches
 from theory.claims.discovery import SHIPPED, files_under
 from theory.claims.run import Run
+from theory.cutmix.data import draw
+from theory.cutmix.lemmas import decomposition, e_init, minimizer
+from theory.cutmix.paper import METHODS
 from theory.plugin.sessions import collect
 from theory.results.links import reachable
 from theory.scenarios.files import load_scenario
@@ -38,6 +50,36 @@ def test_no_repair_rests_on_what_it_repairs(catalog):
     graph = {name: claim.uses for name, claim in catalog.claims.items()}
     repairs = [claim for claim in catalog.claims.values() if claim.corrects]
     assert [each.id for each in repairs if each.corrects in reachable(graph, each.id)] == []
+
+
+@pytest.mark.parametrize("changes", [{}, {"sigma_d": 0.5}, {"sigma_b": 0.01}, {"sigma_0": 1e-5}])
+def test_lemma_9_states_the_event_that_other_lemmas_assume(c1, changes):
+    data = draw(c1.but(n=120, stratified=True, d=1e6), seeded(0))
+    data = replace(data, setting=data.setting.but(**changes))
+    assert all(lemma_9.clauses(data)) == all(e_init.clauses(data).values()) == (not changes)
+
+
+def test_lemma_9_states_the_model_s_union_bound(c1):
+    for n, threshold in ((5000, 30), (10**6, math.log(1e9))):
+        expected = e_init.log_failure_bound(c1.but(n=n), threshold)
+        assert lemma_9.log_union_bound(c1.but(n=n), threshold) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("as_printed", [False, True])
+@pytest.mark.parametrize("method", METHODS)
+def test_lemma_10_states_the_model_s_recursions(c1, method, as_printed):
+    data = draw(c1.but(n=8, d=100), seeded(0), explicit=True)
+    stated, model = (
+        next(islice(each.recursion(data, method, as_printed=as_printed), 2, None))
+        for each in (lemma_10, decomposition)
+    )
+    np.testing.assert_allclose(np.hstack(stated), model.flat())
+
+
+def test_lemma_31_states_the_equations_that_other_lemmas_solve():
+    stated, model = lemma_31.Equations(5, 27 / 25), minimizer.Equations(5, 27 / 25)
+    assert stated.root() == pytest.approx(model.root())
+    assert lemma_31.b(5, 27 / 25) / 5 == pytest.approx(model.bounds(1)[0])
 
 
 @pytest.mark.parametrize(

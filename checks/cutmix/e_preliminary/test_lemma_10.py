@@ -1,4 +1,10 @@
-"""Lemma 10: the feature noise decomposition, for each method's recursions."""
+"""Lemma 10: the feature noise decomposition, for each method's recursions.
+
+`data.atoms` has the features v_{s',k} and then the noise patches x_i^(p), where a dominant one is ξ
+plus its feature noise. `layout.classes` has their s' and y_i. `summed_g` is the recursions' g: its
+expectation over the inputs that hold a patch, summed over V_{s',k} for a feature. `dense_weights`
+is W after each step of plain gradient descent.
+"""
 
 from itertools import islice
 
@@ -6,27 +12,49 @@ import numpy as np
 from hypothesis import given
 
 from theory import Erratum, claim
-from theory.cutmix.lemmas.decomposition import (
-    coefficients_of,
-    dense_weights,
-    displacement,
-    recursion,
-)
+from theory.cutmix.lemmas.decomposition import coefficients_of, dense_weights, summed_g
+from theory.cutmix.network import Network
 from theory.strategies import seeds
 
 from .._common import lemmas
 from .._strategies import explicit_settings, independent_data
 
 STEPS = 4
+S = np.array([[1], [-1]])
+"""The neuron's s, which is the first axis of γ and ρ."""
 # Both sides are sums of a few hundred products, in a different order.
 ROUNDING = 1e-10
 
 
+def decomposition(data, gamma, rho):
+    """w_s − w_s⁰ = Σ s s' γ_s(s',k) v_{s',k} + Σ s y_i ρ_s(i,p) x_i^(p)/‖ξ_i^(p)‖²"""
+    norms = np.append(np.ones(2 * data.setting.K), np.sum(data.xi**2, axis=1))
+    directions = data.atoms * (data.layout.classes / norms)[:, None]
+    return ((S * np.hstack([gamma, rho])) @ directions).T
+
+
+def recursion(data, method, *, as_printed=False):
+    """γ and ρ after each step, by (5) and (6), by (11) and (12), or by Section H.1."""
+    eta, n, K, phi = data.setting.eta, data.setting.n, data.setting.K, Network.of(data.setting).phi
+    s_prime, y = np.split(data.layout.classes, [2 * K])
+    gamma, rho = np.zeros((2, 2 * K)), np.zeros((2, len(y)))
+    while True:
+        W = data.W0 + decomposition(data, gamma, rho)
+        g_v, g_x = np.split(summed_g(data, method, W), [2 * K])
+        slope_v, slope_x = np.split(phi.slope(data.atoms @ W).T, [2 * K], axis=1)
+        if method == "cutout" and as_printed:  # (11) has v_{s,k} for v_{s',k}.
+            slope_v = np.tile([slope_v[0, :K], slope_v[1, K:]], 2)
+        if method == "cutmix":
+            g_v, g_x = (g_v, S * y * g_x) if as_printed else (s_prime * g_v, y * g_x)
+        gamma = gamma + eta / n * g_v * slope_v
+        rho = rho + eta / n * g_x * slope_x * np.sum(data.xi**2, axis=1)
+        yield gamma, rho
+
+
 def rebuilds(evidence, data, method, coefficients):
     for each, W in islice(zip(coefficients, dense_weights(data, method), strict=True), STEPS):
-        moved = W - data.W0
         within = ROUNDING * np.abs(W).max()
-        evidence.close(displacement(data, each), moved, "W - W⁰", within=within)
+        evidence.close(decomposition(data, *each), W - data.W0, "W - W⁰", within=within)
 
 
 @claim(

@@ -1,4 +1,10 @@
-"""Lemma 12: the coefficients are unique, and Q splits the weights by feature."""
+"""Lemma 12: the coefficients are unique, and Q splits the weights by feature.
+
+W is the weights after one step. `coefficients_of` solves Lemma 10's decomposition for γ and ρ, and
+`freedom` is the dimension of its solutions. `displacement` sums the decomposition's terms for one
+feature v_{s,k} and the noise of V_{s,k}, which is Q^(s,k)(W). Of E_init only linear independence is
+needed, so the data are drawn freely.
+"""
 
 import numpy as np
 from hypothesis import given

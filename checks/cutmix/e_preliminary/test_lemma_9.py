@@ -1,4 +1,10 @@
-"""Lemma 9: the event E_init, clause by clause, with the bounds that its proof gives."""
+"""Lemma 9: the event E_init, clause by clause, with the bounds that its proof gives.
+
+`clauses` is the event. `cells[…, s, k, p]` counts the samples of V_{s,k} whose feature is at
+position p, where the index 0 is s = 1, or k = 1. The `e_init.draw_…` functions sample from
+Definition 1, with σ = 1 for a Gaussian. Each `e_init.chance_of_…` is an exact probability, which
+the trials have to match too.
+"""
 
 import math
 from fractions import Fraction
@@ -7,6 +13,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import logsumexp
 
 from theory import Erratum, claim
 from theory.cutmix.data import draw
@@ -20,17 +27,49 @@ from .._strategies import explicit_settings, small_settings
 TAIL = r"2e^{-(\log d)^2/8}"
 DIMENSIONS = sizes(128, 1e12)
 FEATURES = 6
+"""2K, for one feature in each tier. Noise lies in the other d − 2K dimensions."""
 
 
 def tail(d):
     return 2 * math.exp(-(math.log(d) ** 2) / 8)
 
 
-def breaks(setting, clause):
-    def event(rng, trials):
-        return ~e_init.counting_clauses(setting, e_init.draw_cells(setting, rng, trials))[clause]
+def is_balanced(V_1, n):
+    """V_{-1} has the other samples, so it then meets the same bounds."""
+    return (25 * n <= 52 * V_1) & (52 * V_1 <= 27 * n)
 
-    return event
+
+def is_typical(V_sk, rho_k, n):
+    return (rho_k * n / 4 <= V_sk) & (V_sk <= 3 * rho_k * n / 4)
+
+
+def has_every_position(cells):
+    return (cells[..., 0, 0, :] > 0).all(axis=-1)
+
+
+def clauses(data):
+    """The ten clauses, in order. `xi_d` has the dominant noises, and `xi_b` the background ones."""
+    s, cells = data.setting, e_init.cells_of(data)
+    (xi_d, xi_b), (w_on_v, w) = np.split(data.xi, [s.n]), np.split(data.W0, [2 * s.K])
+    width = math.sqrt(s.d) * math.log(s.d)
+
+    def norms_and_overlaps(xi, sigma):
+        norms, overlaps = np.diag(xi @ xi.T), np.triu(xi @ xi.T, 1)
+        near = (sigma**2 * s.d / 2 <= norms) & (norms <= 3 * sigma**2 * s.d / 2)
+        return near.all() and np.abs(overlaps).max() <= sigma**2 * width
+
+    return [
+        is_balanced(cells[0].sum(), s.n),
+        is_typical(cells.sum(axis=-1), np.array(s.rho), s.n).all(),
+        has_every_position(cells),
+        np.abs(w_on_v).max() <= s.sigma_0 * math.log(s.d),
+        np.abs(xi_d @ w).max() <= s.sigma_0 * s.sigma_d * width,
+        np.abs(xi_b @ w).max() <= s.sigma_0 * s.sigma_b * width,
+        norms_and_overlaps(xi_d, s.sigma_d),
+        np.abs(xi_d @ xi_b.T).max() <= s.sigma_d * s.sigma_b * width,
+        norms_and_overlaps(xi_b, s.sigma_b),
+        e_init.rank(data) == 2 * s.K + s.n * (s.P - 1),
+    ]
 
 
 @claim(
@@ -45,15 +84,21 @@ def breaks(setting, clause):
 )
 @given(setting=small_settings(), n=sizes(1000, 10**4))
 def test_balance(evidence, setting, n):
-    event = breaks(setting.but(n=evidence.choose(n, control=n // 2)), "balance")
+    drawn = setting.but(n=evidence.choose(n, control=n // 2))
+
+    def event(rng, trials):
+        V_1 = e_init.draw_cells(drawn, rng, trials)[:, 0].sum(axis=(1, 2))
+        return ~is_balanced(V_1, drawn.n)
+
     evidence.probability_at_most(event, 2 * math.exp(-2 * n / 52**2), "unbalanced classes")
     evidence.probability_equals(event, 1 - e_init.chance_of_balance(n), "against the exact chance")
 
 
 @claim(
     "cutmix.lemma-9.counts",
-    statement=r"""$\rho_k n/4 \le |V_{s,k}| \le 3\rho_k n/4$, except with probability at most
-    $2e^{-\rho_k^2 n/8}$.""",
+    statement=r"""Any one $V_{s,k}$ has $\rho_k n/4 \le |V_{s,k}| \le 3\rho_k n/4$, except with
+    probability at most $2e^{-\rho_k^2 n/8}$. Its size's law depends on $\rho_k$ and $n$ alone, so
+    we vary those and count $V_{1,K}$.""",
     basis="statistical",
     where="Lemma 9, second clause",
     uses=steps("counts-common", "counts-rare", "counts-extreme"),
@@ -67,7 +112,7 @@ def test_counts(evidence, setting, exponent):
 
     def event(rng, trials):
         cells = e_init.draw_cells(setting.but(n=n), rng, trials)
-        return ~e_init.is_typical(cells[:, :classes, -1].sum(axis=(1, 2)), rho, n)
+        return ~is_typical(cells[:, :classes, -1].sum(axis=(1, 2)), rho, n)
 
     evidence.probability_at_most(event, 2 * math.exp(-(rho**2) * n / 8), "an atypical count")
     evidence.probability_equals(event, 1 - e_init.chance_of_typical(rho, n), "the exact chance")
@@ -110,7 +155,10 @@ def test_positions_bound(evidence, rho_1, n, P):
 def test_positions(evidence, setting, exponent):
     P, rho_1 = setting.P, setting.rho[0]
     n, classes = math.ceil(2 * P * exponent / rho_1), evidence.choose(2, control=1)
-    event = breaks(setting.but(n=n), "positions")
+
+    def event(rng, trials):
+        return ~has_every_position(e_init.draw_cells(setting.but(n=n), rng, trials))
+
     exact = float(e_init.chance_of_a_missed_position(Fraction(rho_1), n, P))
     evidence.probability_at_most(
         event, P * math.exp(-rho_1 * n / (classes * P)), "a missed position"
@@ -120,8 +168,8 @@ def test_positions(evidence, setting, exponent):
 
 @claim(
     "cutmix.lemma-9.initial-features",
-    statement=r"""$|\langle w_s^{(0)}, v\rangle| \le \sigma_0\log d$, except with probability at
-    most $2e^{-(\log d)^2/2}$.""",
+    statement=r"""Any one neuron and feature have $|\langle w_s^{(0)}, v\rangle| \le \sigma_0\log
+    d$, except with probability at most $2e^{-(\log d)^2/2}$.""",
     basis="statistical",
     where="Lemma 9, fourth clause",
     control=r"$\sigma_0$ is read as the variance, as the proof's $N(0, \sigma_0)$ would have it",
@@ -133,6 +181,7 @@ def test_initial_features(evidence, setting):
     drawn = setting.but(n=1, sigma_0=evidence.choose(sigma_0, control=math.sqrt(sigma_0)))
 
     def event(rng, trials):
+        # Each trial is one neuron, and its first coordinate is ⟨w, v_{1,1}⟩.
         W0 = draw(drawn.but(neurons=trials), rng, explicit=True).W0
         return np.abs(W0[0, :trials]) > sigma_0 * log_d
 
@@ -188,7 +237,8 @@ def test_inner_products(evidence, d):
     "cutmix.lemma-9.fresh-noise",
     statement=rf"""A fresh $\xi \sim N(0, \sigma^2\Lambda)$ has inner products of at most
     $\sigma_0\sigma\sqrt d\log d$ with both initial neurons and $\sigma\sigma_d\sqrt d\log d$ with
-    every training noise, except with probability at most ${TAIL}$ for each.""",
+    every training noise. All $n(P-1) + 2$ bounds hold at once, except with probability at most
+    that many times ${TAIL}$.""",
     basis="statistical",
     where="Lemma 9, second part",
     uses=lemmas("9.inner-products"),
@@ -219,7 +269,7 @@ def test_fresh_noise(evidence, setting, key):
 def test_independence(evidence, setting, key):
     setting = evidence.choose(setting, control=setting.but(d=setting.n + 2 * setting.K))
     data = draw(setting, evidence.rng(key), explicit=True)
-    evidence.at_least(e_init.rank(data), data.layout.size, "the rank")
+    evidence.at_least(e_init.rank(data), 2 * setting.K + setting.n * (setting.P - 1), "the rank")
 
 
 CLAUSES = lemmas(
@@ -246,9 +296,23 @@ def test_event(evidence, setting):
     )
 
     def event(rng, trials):
-        return np.array([all(e_init.clauses(draw(setting, rng)).values()) for _ in range(trials)])
+        return np.array([all(clauses(draw(setting, rng))) for _ in range(trials)])
 
     evidence.probability_equals(event, exact, "E_init", trials=400)
+
+
+def log_union_bound(setting, threshold):
+    """On P(E_init fails), with `threshold` for the clauses' log d. Each term counts twice: for two
+    classes, or two tails. `log_chernoff(n, a, p)` bounds the tail of Binomial(n, p) beyond a n."""
+    n, P, K, rho = float(setting.n), setting.P, setting.K, np.array(setting.rho)
+    logs = [
+        e_init.log_chernoff(n, 25 / 52, 1 / 2),  # The first clause.
+        -n * rho[0] / (2 * P) + math.log(P),  # The third.
+        2 * math.log((n + 2 * K) * P) - threshold**2 / 8,  # The fourth to ninth, over all pairs.
+        *e_init.log_chernoff(n, rho / 4, rho / 2),  # The second, from below.
+        *e_init.log_chernoff(n, 3 * rho / 4, rho / 2),  # The second, from above.
+    ]
+    return float(logsumexp(logs)) + math.log(2)
 
 
 @claim(
@@ -264,7 +328,7 @@ def test_rate(evidence):
     def sides(setting):
         log_d = math.log(setting.d)
         threshold = evidence.choose(log_d, control=math.sqrt(20 * log_d))
-        return 10 * log_d, -e_init.log_failure_bound(setting, threshold)
+        return 10 * log_d, -log_union_bound(setting, threshold)
 
     finite, what = evidence.parameters, "log d^10 against -log P(failure)"
     if finite.n <= 10**4:

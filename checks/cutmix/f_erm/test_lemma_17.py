@@ -1,21 +1,20 @@
-"""Lemma 17: ERM fits (extremely) rare data by memorising its dominant noise."""
+"""Lemma 17: ERM fits (extremely) rare data by memorising its dominant noise.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
+is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`run.rho[t, OWN, p, i]` is ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p). `hitting_time` is ηt when
+each first reaches the level, so the bound is multiplied by η. No coefficient falls (Lemma 10), so
+it stays there.
+"""
 
 from theory import Erratum, claim
 from theory.cutmix.lemmas.phases import hitting_time
 from theory.cutmix.trace import BACKGROUND, DOMINANT, OWN, RIVAL
 
-from .._common import (
-    LARGE_START,
-    LEMMA_11,
-    SMALL_ERRORS,
-    SMALL_FEATURE_NOISE,
-    SMALL_START,
-    at_most,
-    for_large_d,
-    lemmas,
-    steps,
-)
+from .._common import LARGE_START, LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
 
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
+SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 CONCLUSION = r"""under ERM the dominant noise of an (extremely) rare sample has
 $\rho_s + \beta\rho_{-s} \ge 1/P$ within $18n/(\eta P\beta\sigma_d^2 d)$ steps."""
 USES = [*lemmas(16), *SMALL_ERRORS, *steps("alpha-small", "background-weak")]

@@ -1,4 +1,11 @@
-"""Lemma 19: ERM's comparator W* fits its samples."""
+"""Lemma 19: ERM's comparator W* fits its samples.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. `comparators` gives one W* for each
+rare or extremely rare k*: the weights at T_ERM, with M added to ρ_s and ρ_{-s} of each dominant
+noise in V_{s*,k*}. T_ERM is when the last (extremely) rare sample meets Lemma 17. `kept` is how
+many patches an input has.
+"""
 
 import numpy as np
 

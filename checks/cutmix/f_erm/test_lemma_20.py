@@ -2,6 +2,11 @@
 
 W* is the weights at T_ERM, with M added to ρ_s and ρ_{-s} of the dominant patch of each sample in
 V_{s*,k*}. Q keeps of the weights the part that is made of that feature and those samples' noise.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. T_ERM is when the last (extremely)
+rare sample meets Lemma 17. `comparators` gives one W* for each k*, and `kept` is how many patches
+an input has.
 """
 
 import numpy as np

@@ -1,9 +1,15 @@
-"""Lemma 21: ERM never learns (extremely) rare features."""
+"""Lemma 21: ERM never learns (extremely) rare features.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
+is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`run.gamma[t, :, k]` is γ_s(s,k) and γ_{-s}(s,k).
+"""
 
 from theory import Erratum, claim
 
-from .._common import LOST_LOGARITHM, SMALL_START, at_most, for_large_d, lemmas, steps
+from .._common import LOST_LOGARITHM, at_most, for_large_d, lemmas, steps
 
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 CONCLUSION = r"""under ERM and up to $T^*$, both $\gamma$ of an (extremely) rare feature are at
 most $3\alpha^2$."""
 USES = lemmas(16, 17, 18, 20)

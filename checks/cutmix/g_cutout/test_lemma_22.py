@@ -1,21 +1,19 @@
-"""Lemma 22: Cutout's coefficients stay logarithmic."""
+"""Lemma 22: Cutout's coefficients stay logarithmic.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
+is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`run.gamma[t, OWN, k]` is γ_s(s,k), and `RIVAL` gives γ_{-s}(s,k). `run.rho[t, OWN, p, i]` is
+ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p).
+"""
 
 import numpy as np
 
 from theory import Erratum, claim
 from theory.cutmix.trace import OWN, RIVAL
 
-from .._common import (
-    DRIFT,
-    LEMMA_11,
-    SMALL_ERRORS,
-    SMALL_START,
-    at_most,
-    for_large_d,
-    lemmas,
-    steps,
-)
+from .._common import DRIFT, LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
 
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
 
 

@@ -1,4 +1,10 @@
-"""Lemma 23: under Cutout, background noise is not memorised at first."""
+"""Lemma 23: under Cutout, background noise is not memorised at first.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. `run.rho[t, :, p, i]` is ρ_s(i,p) for
+both s. `hitting_time` is ηt when each first reaches the level, so the bound is multiplied by η.
+Its > is checked as ≥.
+"""
 
 from theory import claim
 from theory.cutmix.lemmas.phases import hitting_time

@@ -1,4 +1,10 @@
-"""Lemma 24: Cutout learns common and rare features."""
+"""Lemma 24: Cutout learns common and rare features.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. `run.gamma[t, OWN, k]` is γ_s(s,k),
+and `RIVAL` gives γ_{-s}(s,k). `run.V[k]` is |V_{s,k}|. `hitting_time` is ηt when each first reaches
+the level, so the bound is multiplied by η. No coefficient falls (Lemma 10), so it stays there.
+"""
 
 from theory import claim
 from theory.cutmix.lemmas.phases import hitting_time

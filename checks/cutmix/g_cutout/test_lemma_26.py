@@ -2,6 +2,11 @@
 
 No coefficient falls (Lemma 10), so a sum that has reached 1 stays there. The printed 18 has to
 serve every constant P.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
+is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`run.rho[t, OWN, p, i]` is ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p). `hitting_time` is ηt when
+each first reaches the level, so the bound is multiplied by η.
 """
 
 import numpy as np
@@ -10,8 +15,9 @@ from theory import Erratum, claim
 from theory.cutmix.lemmas.phases import hitting_time
 from theory.cutmix.trace import OWN, RIVAL
 
-from .._common import LEMMA_11, SMALL_ERRORS, SMALL_START, at_most, for_large_d, lemmas, steps
+from .._common import LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
 
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its uncut
 noise patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to at least 1 within"""
 SHARED = {

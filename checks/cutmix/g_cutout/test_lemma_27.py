@@ -1,4 +1,11 @@
-"""Lemma 27: Cutout's comparator W* is near."""
+"""Lemma 27: Cutout's comparator W* is near.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. `comparators` gives one W* for each
+extremely rare k*: the weights at T_Cutout, with M added to ρ_s and ρ_{-s} of every noise in
+V_{s*,k*}. T_Cutout is when Lemma 26 is met by the last extremely rare input that keeps its feature
+and has its dominant patch cut. `squared_distance` is the left side, and `V` is |V_{s*,k*}|.
+"""
 
 import numpy as np
 
@@ -18,7 +25,7 @@ from .._common import (
 @claim(
     "cutmix.lemma-27",
     statement=r"""$\|Q(W^{(T_{\mathrm{Cutout}})}) - Q(W^*)\|^2 \le 24M^2 P|V_{s^*,k^*}|/(\sigma_b^2
-    d)$, where $W^*$ adds $M$ to every noise of $V_{s^*,k^*}$.""",
+    d)$, where $W^*$ adds $M = \log(2\eta T^*/\alpha^2)/\beta$ to every noise of $V_{s^*,k^*}$.""",
     basis="asymptotic",
     where="Lemma 27",
     uses=[*lemmas("9.rate", 12), *steps("near-orthogonal", "few-extreme")],

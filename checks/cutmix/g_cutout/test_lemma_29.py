@@ -1,4 +1,11 @@
-"""Lemma 29: extremely rare data adds up to little loss under Cutout."""
+"""Lemma 29: extremely rare data adds up to little loss under Cutout.
+
+`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
+training under E_init, up to T* = d/η, and `s` is the setting. `comparators` gives one W* for each
+extremely rare k*: the weights at T_Cutout, with M added to ρ_s and ρ_{-s} of every noise in
+V_{s*,k*}. T_Cutout is when Lemma 26 is met by the last extremely rare input that keeps its feature
+and has its dominant patch cut. `kept` is how many patches an input has.
+"""
 
 from functools import partial
 

@@ -1,4 +1,10 @@
-"""Lemma 31: the minimiser of the CutMix loss gives every patch of a class the same output."""
+"""Lemma 31: the minimiser of the CutMix loss gives every patch of a class the same output.
+
+`ell_prime` is ℓ′. `data_in_e_init` draws a small training set on which E_init holds, and
+`ConvexLoss` is its h(Z).
+
+Only the brackets are checked as strict. Elsewhere a sign or a direction allows equality.
+"""
 
 import math
 from fractions import Fraction
@@ -9,12 +15,37 @@ from hypothesis import strategies as st
 
 from theory import Erratum, claim
 from theory.cutmix.data import draw
-from theory.cutmix.lemmas import convexity, e_init
-from theory.cutmix.lemmas.minimizer import Equations
+from theory.cutmix.lemmas import convexity, e_init, minimizer
+from theory.cutmix.literal import ell_prime
 from theory.strategies import magnitudes, seeds
 
 from .._common import lemmas
 from .._strategies import data_in_e_init, small_settings
+
+
+class Equations(minimizer.Equations):
+    """For P patches and `ratio` = |V_1|/|V_{-1}|. The base class solves the g that is written here.
+
+    `S(z)` solves g_{-1}(z, S) = 0, `along_S(z)` is g_1(z, S(z)), and `root()` is (z_1*, z_{-1}*).
+    """
+
+    def g(self, s, z_1, z_minus_1):
+        P, (z_s, z_other) = self.P, (z_1, z_minus_1)[::s]
+        size = np.arange(P + 1)  # |S| is uniform on 0, …, P.
+        expectation = np.mean(size * ell_prime(size * z_s - (P - size) * z_other))
+        return self.ratio**s * ell_prime(P * z_s) + 2 / P * expectation + (P - 1) / (3 * P)
+
+
+def b(P, x):
+    return math.log(3 * P * (1 + x) / (P - 1) - 1)
+
+
+def s_times_z_star(data):
+    """For each feature and then each noise patch, where s is its class."""
+    y = data.layout.y
+    z_1, z_minus_1 = Equations(data.setting.P, np.sum(y > 0) / np.sum(y < 0)).root()
+    return np.where(data.layout.classes > 0, z_1, -z_minus_1)
+
 
 # E_init keeps |V_1| / |V_{-1}| between 25/27 and 27/25.
 RATIOS = st.integers(2500, 2700).map(lambda share: float(Fraction(share, 5200 - share)))
@@ -29,8 +60,10 @@ AT_REST = 2e-3
 
 @claim(
     "cutmix.lemma-31.root",
-    statement=r"""$g_1 = g_{-1} = 0$ has one solution, and it is positive: along the curve $S$ on
-    which $g_{-1} = 0$, $g_1$ is negative before $z_1^*$ and positive after.""",
+    statement=r"""Let $g_s = (|V_s|/|V_{-s}|)\ell'(Pz_s) + (2/P)E[m\ell'(mz_s - (P-m)z_{-s})] +
+    (P-1)/(3P)$, where $m$ is the size of CutMix's subset. Then $g_1 = g_{-1} = 0$ has one solution,
+    and it is positive: along the curve $S$ on which $g_{-1} = 0$, $g_1$ is negative before $z_1^*$
+    and positive after.""",
     where="Lemma 31",
     uses=lemmas("9.balance", "31.brackets", "31.curve"),
     control=r"the equations lack the constant $(P-1)/(3P)$",
@@ -42,7 +75,7 @@ def test_root(evidence, equations, z):
     dropped = evidence.choose(0, control=(P - 1) / (3 * P))
     evidence.measure("z* for P = 3 and balanced classes", Equations(3, 1).root()[0])
     evidence.close([equations.g(s, *root) for s in (1, -1)], dropped, "g", within=ROOT_ERROR)
-    evidence.at_least(min(root), 0, "the root")
+    evidence.at_least(min(root), 0, "the root")  # `bounds` keeps it away from 0.
     evidence.at_least(equations.along_S(z) * (z - root[0]), -ROOT_ERROR, "g_1 (z - z*)")
 
 
@@ -58,13 +91,9 @@ def test_root(evidence, equations, z):
 @given(equations=EQUATIONS)
 def test_bounds(evidence, equations):
     P = equations.P
-
-    def b(x):
-        return math.log(3 * P * (1 + x) / (P - 1) - 1)
-
     for x, z in zip((equations.ratio, 1 / equations.ratio), equations.root(), strict=True):
-        evidence.at_least(z, b(x) / evidence.choose(P, control=1), "z*")
-        evidence.at_most(z, b(1 / x) + math.log(9), "z*")
+        evidence.at_least(z, b(P, x) / evidence.choose(P, control=1), "z*")
+        evidence.at_most(z, b(P, 1 / x) + math.log(9), "z*")
 
 
 @claim(
@@ -78,8 +107,10 @@ def test_bounds(evidence, equations):
 @given(equations=EQUATIONS, z=OUTPUTS)
 def test_brackets(evidence, equations, z):
     upper = evidence.choose(equations.P * z, control=0) + math.log(9)
-    evidence.at_most(equations.g(-1, z, 0), 0, "g at the lower end")
-    evidence.at_least(equations.g(-1, z, upper), 0, "g at the upper end")
+    low, high = equations.g(-1, z, 0), equations.g(-1, z, upper)
+    evidence.at_most(low, 0, "g at the lower end")
+    evidence.at_least(high, 0, "g at the upper end")
+    evidence.require(low < 0 < high, "the brackets are not strict")
 
 
 @claim(
@@ -113,7 +144,8 @@ def test_curve_decreases(evidence, equations, z):
 def test_curve(evidence, equations, z):
     low, high = evidence.choose((z, 2 * z), control=(2 * z, z))
     evidence.at_most(equations.S(low), equations.S(high), "S(z) against S(2z)")
-    evidence.at_most(equations.along_S(equations.bounds(1)[0]), 0, "g_1 at the lower bound")
+    lower_bound = b(equations.P, equations.ratio) / equations.P
+    evidence.at_most(equations.along_S(lower_bound), 0, "g_1 at the lower bound")
     evidence.at_least(equations.along_S(100 + z), 0, "g_1 far out")
 
 
@@ -132,7 +164,7 @@ def test_curve(evidence, equations, z):
 @given(setting=small_settings(largest_P=3), key=seeds())
 def test_feature_sign(evidence, setting, key):
     h, features = convexity.ConvexLoss(data_in_e_init(evidence, setting, key)), 2 * setting.K
-    printed = np.abs(h.Z_hat[:features])
+    printed = np.abs(s_times_z_star(h.data)[:features])
     evidence.close(h.minimize()[:features], printed, "the features' outputs", within=POLISHED)
 
 
@@ -156,8 +188,8 @@ def test_minimizer(evidence, setting, extra, key):
     law = evidence.choose("by-size", control="uniform")
     data = draw(setting.but(n=setting.n + extra, subsets=law), evidence.rng(key))
     assume(e_init.clauses(data)["positions"])
-    h = convexity.ConvexLoss(data)
-    evidence.close(h.minimize(), h.Z_hat, "the minimiser", within=POLISHED)
+    found = convexity.ConvexLoss(data).minimize()
+    evidence.close(found, s_times_z_star(data), "the minimiser", within=POLISHED)
 
 
 @claim(
@@ -176,4 +208,4 @@ def test_training(evidence, setting, beta, key):
     law = evidence.choose("by-size", control="uniform")
     data = data_in_e_init(evidence, setting.but(beta=beta, r=1, eta=1, subsets=law), key)
     reached = convexity.trained_to_a_standstill(data)
-    evidence.close(reached, convexity.ConvexLoss(data).Z_hat, "the outputs", within=AT_REST)
+    evidence.close(reached, s_times_z_star(data), "the outputs", within=AT_REST)

@@ -1,4 +1,13 @@
-"""Section H.2: the unnumbered steps from the CutMix loss to a convex problem, and back."""
+"""Section H.2: the unnumbered steps from the CutMix loss to a convex problem, and back.
+
+`data_in_e_init` draws a small training set on which E_init holds, and `weights` a random W. `Z_of`
+is Z(W), `h.Z_hat` is Lemma 31's minimiser Ẑ, and `ell_second` is ℓ″. In a setting, `D` is σ_d² d
+and `B` is σ_b² d. With a = a_{i,j,S}, λ = |S|/P and E the mean over i, j and S, `ConvexLoss` has:
+
+    value     E[λ ℓ(y_i ⟨a, Z⟩) + (1 − λ) ℓ(y_j ⟨a, Z⟩)]
+    gradient  E[(λ y_i ℓ′(y_i ⟨a, Z⟩) + (1 − λ) y_j ℓ′(y_j ⟨a, Z⟩)) a]
+    hessian   E[ℓ″(⟨a, Z⟩) a aᵀ]
+"""
 
 from fractions import Fraction
 from itertools import combinations
@@ -12,7 +21,7 @@ from theory import Erratum, claim
 from theory.cutmix import literal
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.lemmas import convexity, runs, smoothness
-from theory.cutmix.lemmas.convexity import ConvexLoss, Z_of
+from theory.cutmix.lemmas.convexity import ConvexLoss, Z_of, ell_second
 from theory.strategies import magnitudes, seeds
 
 from .._common import DRIFT, lemmas, steps
@@ -139,10 +148,14 @@ def test_strong_convexity(evidence, setting, outward, key):
     scatter = evidence.rng(key, "Z").uniform(-1, 1, len(h.Z_hat)) * (1 - abs(outward))
     Z = h.Z_hat + np.abs(h.Z_hat).max() * (outward * np.sign(h.Z_hat) + scatter)
     hessian = h.hessian(Z, mixed=evidence.choose(True, control=False))
-    evidence.at_least(np.linalg.eigvalsh(hessian)[0], h.mu, "the least eigenvalue")
+    n, P, K = setting.n, setting.P, setting.K
+    mu = ell_second(2 * P * np.abs(h.Z_hat).max()) / ((4 * K + 2 * n * (P - 1)) * P**2 * n**2)
+    evidence.at_least(np.linalg.eigvalsh(hessian)[0], mu, "the least eigenvalue")
 
 
 def singular_value_is_at_least(evidence, needed):
+    """For large d, with orthogonal noise. W = 0 is the worst W, since there every φ′ is β."""
+
     def sides(setting):
         return needed(setting), convexity.least_singular_value(setting)
 
@@ -195,6 +208,7 @@ def test_singular_value_corrected(evidence):
 
 
 def short_descent(evidence, setting, share, key):
+    """η, the loss at t = 0, …, 10, and ‖∇L‖² at t = 0, …, 9."""
     evidence.premise(r"$\eta \le 1/L$", True)
     eta = share / (9 * setting.P * setting.D / setting.r)  # Lemma 33's L.
     return eta, *smoothness.descent(data_in_e_init(evidence, setting.but(eta=eta), key), 10)

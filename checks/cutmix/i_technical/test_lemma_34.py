@@ -1,4 +1,7 @@
-"""Lemma 34: the activation is nearly homogeneous."""
+"""Lemma 34: the activation is nearly homogeneous.
+
+`DEFINITION_2` defines φ and φ′, for 0 ≤ β ≤ 1 and r > 0.
+"""
 
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,4 +1,10 @@
-"""Lemma 35: the gradient of a feature's samples is bounded by their loss."""
+"""Lemma 35: the gradient of a feature's samples is bounded by their loss.
+
+`data_in_e_init` draws a small training set on which E_init holds, and `weights` a random W.
+`BOUNDED` is the premise that r ≤ 1, α ≤ 1 and σ_d² d ≥ 1, which Assumption 8 gives for large d and
+every one of `small_settings` meets. `summed_over` gives the loss summed over one V_{s,k}, that
+sum's gradient, and |V_{s,k}|. `LOSS` defines ℓ(z) = log(1 + exp(−z)) and ℓ′.
+"""
 
 import numpy as np
 from hypothesis import given

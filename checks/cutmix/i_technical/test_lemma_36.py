@@ -1,4 +1,10 @@
-"""Lemma 36: the same bound for the Cutout loss."""
+"""Lemma 36: the same bound for the Cutout loss.
+
+`data_in_e_init` draws a small training set on which E_init holds, and `weights` a random W.
+`BOUNDED` is the premise that r ≤ 1, α ≤ 1 and σ_d² d ≥ 1, which Assumption 8 gives for large d and
+every one of `small_settings` meets. `summed_over` gives the Cutout loss summed over one V_{s,k},
+that sum's gradient, and |V_{s,k}|.
+"""
 
 import numpy as np
 from hypothesis import given

@@ -55,7 +55,7 @@ def recursion(data: Dataset, method: Method, *, as_printed: bool = False) -> Ite
     gamma, rho = np.zeros((2, 2 * K)), np.zeros((2, layout.size - 2 * K))
     while True:
         W = data.W0 + displacement(data, Coefficients(gamma, rho))
-        g = np.bincount(layout.atom_at.ravel(), _g(data, method, W).ravel(), layout.size)
+        g = summed_g(data, method, W)
         slopes = phi.slope(data.atoms @ W).T
         if method == "cutout" and as_printed:  # (11) has v_{s,k} for v_{s',k}.
             slopes[:, : 2 * K] = np.tile([slopes[0, :K], slopes[1, K : 2 * K]], 2)
@@ -65,6 +65,12 @@ def recursion(data: Dataset, method: Method, *, as_printed: bool = False) -> Ite
             rho_step *= _S * classes[2 * K :] if as_printed else classes[2 * K :]
         gamma, rho = gamma + gamma_step, rho + rho_step * np.sum(data.xi**2, axis=1)
         yield Coefficients(gamma, rho)
+
+
+def summed_g(data: Dataset, method: Method, W: Array) -> Array:
+    """For each feature and noise patch, E[g] over the inputs that hold it, summed over samples."""
+    layout = data.layout
+    return np.bincount(layout.atom_at.ravel(), _g(data, method, W).ravel(), layout.size)
 
 
 def dense_weights(data: Dataset, method: Method) -> Iterator[Array]:

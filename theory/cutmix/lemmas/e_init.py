@@ -35,8 +35,7 @@ def counting_clauses(setting: Setting, cells: Array) -> dict[str, Array]:
 def clauses(data: Dataset) -> dict[str, bool]:
     """Every clause of E_init, for one training set and its initial weights."""
     setting, layout, xi = data.setting, data.layout, data.xi
-    cells = np.zeros((2, setting.K, setting.P), dtype=int)
-    np.add.at(cells, (1 * (layout.y < 0), layout.k, layout.p_star), 1)
+    cells = cells_of(data)
     sigmas = np.where(np.arange(len(xi)) < setting.n, setting.sigma_d, setting.sigma_b)
     unit, log_d = xi / sigmas[:, None], math.log(setting.d)
     products, typical = unit @ unit.T, math.sqrt(setting.d) * log_d
@@ -48,6 +47,13 @@ def clauses(data: Dataset) -> dict[str, bool]:
         "overlaps": np.abs(np.triu(products, 1)).max() <= typical,
         "independence": rank(data) == layout.size,
     }
+
+
+def cells_of(data: Dataset) -> Array:
+    """(2, K, P): the samples of each label, feature and position. The label 1 comes first."""
+    cells, layout = np.zeros((2, data.setting.K, data.setting.P), dtype=int), data.layout
+    np.add.at(cells, (1 * (layout.y < 0), layout.k, layout.p_star), 1)
+    return cells
 
 
 def rank(data: Dataset) -> int:
@@ -100,20 +106,21 @@ def chance_of_counting_clauses(setting: Setting) -> float:
     return float(np.clip(both / stats.poisson.pmf(n, n), 0, 1))
 
 
+def log_chernoff(n: float, share: Array, mean: Array) -> Array:
+    """The log of Chernoff's bound on the tail of Binomial(n, mean) beyond n × share."""
+    return -n * (rel_entr(share, mean) + (1 - share) * (np.log1p(-share) - np.log1p(-mean)))
+
+
 def log_failure_bound(setting: Setting, threshold: float) -> float:
     """The log of a union bound on P(E_init fails), with `threshold` in place of log d.
 
     Counts take Chernoff's bound. Gaussian clauses take 2 exp(-threshold²/8) each.
     """
     n, P, rho = float(setting.n), setting.P, np.array(setting.rho)
-
-    def count_tail(share: Array, mean: Array) -> Array:
-        return -n * (rel_entr(share, mean) + (1 - share) * (np.log1p(-share) - np.log1p(-mean)))
-
     tails = [
-        [count_tail(25 / 52, 1 / 2), -n * rho[0] / (2 * P) + math.log(P)],
+        [log_chernoff(n, 25 / 52, 1 / 2), -n * rho[0] / (2 * P) + math.log(P)],
         [2 * math.log((n + 2 * setting.K) * P) - threshold**2 / 8],
-        count_tail(rho / 4, rho / 2),
-        count_tail(3 * rho / 4, rho / 2),
+        log_chernoff(n, rho / 4, rho / 2),
+        log_chernoff(n, 3 * rho / 4, rho / 2),
     ]
     return float(logsumexp(np.concatenate(tails))) + math.log(2)

@@ -6,6 +6,9 @@ from theory.cutmix.network import Array
 from theory.cutmix.paper import Tier
 from theory.cutmix.trace import Trace
 
+AT_THE_END = slice(-1, None)
+"""Of a run's times, T* alone."""
+
 
 def closest_fit(trace: Trace, times: slice, kept: int) -> tuple[float, float]:
     """Of the training inputs with so many patches, the one that is nearest to the wrong side: what
