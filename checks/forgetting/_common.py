@@ -16,7 +16,6 @@ SMALLEST = {"n": 4, "k": 1, "d": 1e2, "mu": 1, "sigma": 1, "delta": 0.5}
 STRONGEST_SIGNAL = SMALLEST | {"k": 1e9, "d": 1e12, "mu": 1e3, "sigma": 10}
 """It is too strong for A.3, so the nearest setting meets that with nothing to spare."""
 
-MEAN_ABOVE_NOISE = "sigma <~ mu"
 NO_UPPER_LIMIT = "A.3 puts no upper limit on d"
 UNSTATED_MEAN = "Only the proof assumes μ > σ"
 

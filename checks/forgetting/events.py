@@ -4,9 +4,6 @@ import numpy as np
 
 from theory.forgetting.data import RARE, Example, M, first_split
 
-DELTA = 1 / 2
-"""The paper's Δ for balanced classes. Any other value in [1/4, 1] changes only the constants."""
-
 
 def all_times(setting):
     """Log-times from the first steps to long after the start has been outgrown."""

@@ -1,4 +1,10 @@
-"""Assumptions A.1–A.3, and the side conditions that the proofs take from them."""
+"""Assumptions A.1–A.3, and the side conditions that the proofs take from them.
+
+A scenario can edit both, so they are written in `theory/scenarios/default.toml`, under
+`[forgetting.assumptions]` and `[forgetting.steps]`. There `a << b` is C a ≤ b, and
+`evidence.ratios` gives each a/b. `step_claims` claims of each step that the assumptions imply it. A
+setting's `s` is kμ²/σ².
+"""
 
 from theory import Erratum, claim, step_claims
 

@@ -2,6 +2,9 @@
 
 Both claims speak of the scenario's own parameters, and assume no A.1–A.3. Their premises say that
 those parameters can show the trend, and are read off other runs than the ones that are judged.
+
+`fslt` is the first-stage epoch from which an example always has its given label, and `ssft` is the
+second-stage epoch from which it never has. Both are by kind, run and example.
 """
 
 import numpy as np

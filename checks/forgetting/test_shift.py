@@ -1,4 +1,9 @@
-"""Section A.3: recentring the data turns the model into Chatterji and Long's."""
+"""Section A.3: recentring the data turns the model into Chatterji and Long's.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
+k ≤ d/C. `recentred` moves the origin to (μ_1 + μ_2)/2. `margins` is y ŵ · μ_g/(σ‖ŵ‖) for the two
+majority groups, where ŵ is the max-margin classifier.
+"""
 
 import numpy as np
 

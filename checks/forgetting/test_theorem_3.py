@@ -1,9 +1,15 @@
 """Theorem 3: what the second split's max-margin classifier makes of the first split's examples.
 
 Each line bounds a chance over one example, and is to hold with probability 1 − δ over the second
-split. ‖μ̃‖² is kμ²/(2σ²), and `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the
-group g is misclassified with chance Φ(−limit_margin). Only settings that meet A.1 to A.3 are
-tried, and of them those where the bound is below 1/e, so that a coin toss would break it.
+split. `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the group g is misclassified
+with chance Φ(−limit_margin). `ndtr` is Φ, and `POSITIVE` is an example of a majority group.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
+and what is `given`. `region` is those settings. We keep to the ones where the bound is below 1/e,
+so that a coin toss would break it. `s` is a setting, and `setting.s` is kμ²/σ².
+
+`chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
+0. `confirm_chance_above` holds that computation against trials.
 """
 
 import math
@@ -21,7 +27,7 @@ from ._common import (
     chance_at_most,
     region,
 )
-from .limit import ABSORBED, limit_margin, rare_margin_is_within, tilde_mu
+from .limit import chance_above, confirm_chance_above, limit_margin
 
 STEPS = "forgetting.assumptions.steps"
 LIMIT = ["forgetting.equation-13", "forgetting.shift"]
@@ -36,6 +42,11 @@ WRONG_POWER = Erratum(
     maybe_ocr=True,
     cause="A square stands for a fourth power",
 )
+
+
+def tilde_mu(s):
+    """‖μ̃‖, where μ̃ = (μ_1 − μ_2)/(2σ)."""
+    return math.sqrt(s.k * s.mu**2 / (2 * s.sigma**2))
 
 
 def error_is_below(evidence, *, power, complex_groups=False):
@@ -117,6 +128,17 @@ def test_rate(evidence):
         evidence.ladder(partial(error, beta), what, sizes=(1e10, 1e20, 1e30, 1e40, 1e50))
 
 
+def error_is_in_the_band(evidence, width):
+    """Φ(−width) ≤ Φ(−margin) ≤ Φ(width), so |margin| ≤ width, except with probability δ."""
+
+    def check(s):
+        outside = 2 * chance_above(evidence, s, width(s))
+        evidence.at_most(outside, s.delta, f"the computed chance ({s})")
+
+    confirm_chance_above(evidence, width)
+    region(evidence).search(check, count=60)
+
+
 @claim(
     "forgetting.theorem-3.rare",
     statement=r"""With probability $1 - \delta$, as $t \to \infty$ a rare example is misclassified
@@ -134,9 +156,8 @@ def test_rate(evidence):
     control="$C$ absorbs the factor the other way",
 )
 def test_rare(evidence):
-    # Φ(−1/C′) ≤ Φ(−margin) ≤ Φ(1/C′) says that |margin| ≤ 1/C′. It may fail with probability δ.
-    absorbed = evidence.choose(ABSORBED, control=1 / ABSORBED)
-    rare_margin_is_within(evidence, width=lambda s: math.sqrt(absorbed) / s.C, sides=2)
+    absorbed = evidence.choose(8, control=1 / 8)
+    error_is_in_the_band(evidence, width=lambda s: math.sqrt(absorbed) / s.C)
 
 
 @claim(
@@ -155,6 +176,9 @@ def test_rare(evidence):
     control="the same for an example of a majority group",
 )
 def test_rare_corrected(evidence):
+    """It has no `corrects`, since the authors let C absorb constants and so the printed line is no
+    erratum. This is sharper: it names the factor that the line needs if C absorbs none."""
+
     def outside(setting, rng, runs):
         margin = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
         return np.abs(margin) > math.sqrt(2) / setting.C
@@ -163,7 +187,7 @@ def test_rare_corrected(evidence):
         evidence, outside, lambda s: s.delta, "the chance is outside the band", trials=400
     )
     # Those trials pass the band Φ(±1/C) too. Only large C tells the two apart.
-    rare_margin_is_within(evidence, width=lambda s: math.sqrt(2) / s.C, sides=2)
+    error_is_in_the_band(evidence, width=lambda s: math.sqrt(2) / s.C)
     evidence.note(
         """So half of the rare examples keep their label for ever. Section A.5 says that all are
         forgotten, which holds only in the sense of the paper's remark: they end as coin tosses."""

@@ -1,4 +1,17 @@
-"""The equations of Theorem 3's proof: (14), (15), the norm of w, and the tail bound after (22)."""
+"""The equations of Theorem 3's proof: (14), (15), the norm of w, and the tail bound after (22).
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
+and what is `given`. `region` is those settings. `s` is a setting, `D` is dσ², and `tau_flip` is the
+log-time (1 + 2dσ²/(nkμ²)) log T. `small_samples` are first splits with n ≤ 24 and d ≤ 10n, which
+need not meet A.1–A.3.
+
+`standard_margin` is y w · μ_g/(σ‖w‖), and `limit_margin` is that at w = ŵ_B: for a rare example,
+−η. `POSITIVE` is an example of the first group, and `ndtr` is Φ. `fine_tune(…).a(M)` is y w(t) · x
+for the mislabeled example and its given label.
+
+`chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
+0. `confirm_chance_above` holds that computation against trials.
+"""
 
 import math
 
@@ -13,12 +26,18 @@ from theory.forgetting.max_margin import KKT_TOLERANCE, coefficients
 
 from ._common import (
     chance_at_most,
+    region,
 )
-from .limit import ABSORBED, limit_margin, rare_margin_is_within, tilde_mu
+from .limit import chance_above, confirm_chance_above, limit_margin
 from .small import small_samples
 
 TELLING = ["d <~ (k mu^2 / (2 sigma^2))^2"]
 """There the bound exp(−c‖μ̃‖⁴/d), with c = 1, is below 1/e."""
+
+
+def tilde_mu(s):
+    """‖μ̃‖, where μ̃ = (μ_1 − μ_2)/(2σ)."""
+    return math.sqrt(s.k * s.mu**2 / (2 * s.sigma**2))
 
 
 @claim(
@@ -148,6 +167,17 @@ def printed_width(setting):
     return math.sqrt(math.log(1 / setting.delta) / (setting.n * setting.C))
 
 
+def eta_is_within(evidence, width, *, sides):
+    """P(η > width) ≤ δ for one side, and P(|η| > width) ≤ δ for two."""
+
+    def check(s):
+        outside = sides * chance_above(evidence, s, width(s))
+        evidence.at_most(outside, s.delta, f"the computed chance ({s})")
+
+    confirm_chance_above(evidence, width)
+    region(evidence).search(check, count=60)
+
+
 @claim(
     "forgetting.equation-22",
     statement=r"""With probability $1 - \delta$, $\eta = -w \cdot \mu_r/(\sigma\|w\|)$ is at most
@@ -158,8 +188,8 @@ def printed_width(setting):
     control="$C'$ is the $C$ of A.3",
 )
 def test_equation_22(evidence):
-    absorbed = evidence.choose(ABSORBED, control=1)
-    rare_margin_is_within(evidence, lambda s: math.sqrt(absorbed) * printed_width(s), sides=1)
+    absorbed = evidence.choose(8, control=1)
+    eta_is_within(evidence, lambda s: math.sqrt(absorbed) * printed_width(s), sides=1)
 
 
 @claim(
@@ -172,6 +202,8 @@ def test_equation_22(evidence):
     control="μ_r is a majority group's mean",
 )
 def test_equation_22_corrected(evidence):
+    """It has no `corrects`, since the printed bound holds once C absorbs a constant."""
+
     def width(setting):
         return math.sqrt(2) * printed_width(setting)
 
@@ -180,4 +212,4 @@ def test_equation_22_corrected(evidence):
         return np.abs(eta) > width(setting)
 
     chance_at_most(evidence, larger, lambda s: s.delta, "|η| is larger", trials=400)
-    rare_margin_is_within(evidence, width, sides=2)
+    eta_is_within(evidence, width, sides=2)

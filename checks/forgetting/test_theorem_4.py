@@ -3,9 +3,13 @@
 `fine_tune(…).a(M)` and `.a(R)` are y w(t) · x for the mislabeled and the rare example, by run and
 by time. An example has its given label while that is positive. Each event below breaks the
 theorem, so its probability has to be at most c_0 exp(…) + c_1 exp(…). Item 2 alone is true at
-T′ = 0, so it is tested together with item 1. Only settings that meet A.1 to A.3 are tried,
-and `fine_tune` is the limit of a small learning rate. The paper's Δ depends on the data; we take
-1/2.
+T′ = 0, so it is tested together with item 1. `fine_tune` is the limit of a small learning rate.
+The paper's Δ depends on the data; we take 1/2.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
+and what is `given`. There S_A is separable, since n ≤ d. `s` is a setting. `all_times` is 60
+log-times τ = log(1 + dσ²t), from the first steps to a million times that of the expected flip. That
+time is `tau_flip`, half of `T_prime`.
 """
 
 import math
@@ -17,20 +21,13 @@ from theory import Erratum, Plot, Series, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
-from ._common import (
-    MEAN_ABOVE_NOISE,
-    SMALLEST,
-    UNSTATED_MEAN,
-    chance_at_most,
-    region,
-)
-from .events import (
-    DELTA,
-    all_times,
-    from_a_rare_group,
-)
+from ._common import SMALLEST, UNSTATED_MEAN, chance_at_most, region
+from .events import all_times, from_a_rare_group
 
 c = c_0 = 1
+DELTA = 1 / 2
+"""Δ for balanced classes. Any other value in [1/4, 1] changes only the constants."""
+MEAN_ABOVE_NOISE = "sigma <~ mu"
 TELLING = "4 sigma^2 d <~ k^2 mu^2"
 """There the bound is below 1/e."""
 FOR_ANY_CONSTANTS = "4 sigma^2 d << k^2 mu^2"
@@ -144,6 +141,7 @@ def test_rare(evidence):
 )
 def test_rare_corrected(evidence):
     def lost(setting, rng, runs):
+        # `z` is ŵ_B's margin on a majority group, in deviations.
         tau = evidence.choose(T_prime(setting), control=1e6 * setting.z * setting.tau_flip)
         return fine_tune(setting, rng, runs, [tau]).a(R)[:, 0] <= 0
 

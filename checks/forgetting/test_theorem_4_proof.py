@@ -1,4 +1,15 @@
-"""The equations of Theorem 4's proof: the margins (31) and (34), and the tails (36) to (38)."""
+"""The equations of Theorem 4's proof: the margins (31) and (34), and the tails (36) to (38).
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
+and what is `given`. `some_settings` is eight of those, and `s` is a setting. `tau_flip` is the
+log-time (1 + 2dσ²/(nkμ²)) log T. `all_times` is 60 log-times τ = log(1 + dσ²t), from the first
+steps to a million times that of the expected flip.
+
+`fine_tune` runs both stages, and has the proof's quantities by run and time: `a(i)` is a_i^t, for
+the mislabeled example `M` or the rare one `R`, and `B_1`, `B_v` and `Delta` are B_1, B^v and Δ_t.
+`xi_1(i)` is what products of a mean and a noise add to a_i^t, and `xi_2(i)` what products of two
+noises add. a_i^0 is the proof's log T + c_i.
+"""
 
 import math
 
@@ -8,13 +19,12 @@ from theory import Erratum, claim
 from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
-from ._common import (
-    MEAN_ABOVE_NOISE,
-    chance_at_most,
-    some_settings,
-)
-from .events import DELTA, all_times
+from ._common import chance_at_most, some_settings
+from .events import all_times
 
+DELTA = 1 / 2
+"""Δ for balanced classes. Any other value in [1/4, 1] changes only the constants."""
+MEAN_ABOVE_NOISE = "sigma <~ mu"
 # The two sides add the same few thousand products in different orders.
 ROUNDING = 1e-9
 WITHOUT_PREMISE = "the same without μ ≥ σ"
@@ -58,7 +68,7 @@ def test_equation_34(evidence):
 
 
 def tail_is_below(evidence, xi, share, bound, given):
-    """What is `given` keeps the bound below 1/e."""
+    """P(|ξ| > share × kμ²B_1) ≤ bound. What is `given` keeps the bound below 1/e."""
 
     def large(setting, rng, runs):
         tuned = fine_tune(setting, rng, runs, [2 * setting.tau_flip])  # At Theorem 4's T′.

@@ -1,4 +1,10 @@
-"""The hard-margin SVM (10), as a sum over its support vectors (16)."""
+"""The hard-margin SVM (10), as a sum over its support vectors (16).
+
+`small_samples` are first splits with n ≤ 24 and d ≤ 10n, which need not meet A.1–A.3. `signed` is
+the y x, and `by_cvxpy` gives the α of ŵ = Σ α y x. `coefficients` finds α by the other method.
+`kkt_residual` is 0 just when every α_i ≥ 0, every margin is at least 1, and for each i one of the
+two is tight.
+"""
 
 import numpy as np
 from hypothesis import given

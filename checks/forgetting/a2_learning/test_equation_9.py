@@ -1,4 +1,10 @@
-"""Equations (9) and (13): the weights are ŵ log t, up to a bounded residual."""
+"""Equations (9) and (13): the weights are ŵ log t, up to a bounded residual.
+
+`some_settings` is eight settings that meet A.1–A.3. `signed` is the y x, and `by_cvxpy` gives the α
+of ŵ = Σ α y x. `flow` gives the β of w = w(0) + Σ β_j y_j x_j under gradient flow, at log-times
+τ = log(1 + dσ²t). In a setting, `D` is dσ² and `tau_A` is the log-time at which the first stage
+ends.
+"""
 
 import math
 

@@ -1,4 +1,9 @@
-"""Lemma 1: the first split is fitted in bounded time."""
+"""Lemma 1: the first split is fitted in bounded time.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
+k ≤ d/C. `flow` gives the β of w = w(0) + Σ β_j y_j x_j under gradient flow, at log-times
+τ = log(1 + dσ²t), and `gram` turns them into margins.
+"""
 
 import numpy as np
 

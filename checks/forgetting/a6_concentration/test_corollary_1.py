@@ -1,4 +1,8 @@
-"""Corollary 1: noise vectors are nearly orthogonal."""
+"""Corollary 1: noise vectors are nearly orthogonal.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
+k ≤ d/C. `largest_overlap` is the largest |z_i · z_j| with i ≠ j, among n examples.
+"""
 
 import math
 
@@ -25,7 +29,7 @@ c = 2
 def test_corollary_1(evidence):
     def overlapping(setting, rng, runs):
         (B,) = draw(setting, rng, runs, second_split(setting.n))
-        logarithm = evidence.choose(setting.log_n_delta, control=1)
+        logarithm = evidence.choose(math.log(setting.n / setting.delta), control=1)
         return largest_overlap(B) >= c * setting.sigma**2 * math.sqrt(setting.d * logarithm)
 
     chance_at_most(

@@ -1,4 +1,10 @@
-"""Lemma 2: the direction of the weights tends to that of the hard-margin SVM."""
+"""Lemma 2: the direction of the weights tends to that of the hard-margin SVM.
+
+`small_samples` are first splits with n ≤ 24 and d ≤ 10n, which need not meet A.1–A.3. `signed` is
+the y x, and `by_cvxpy` gives the α of ŵ = Σ α y x. `flow` gives the β of w = w(0) + Σ β_j y_j x_j
+under gradient flow, at log-times τ = log(1 + dσ²t). `misalignment` is the distance between two
+directions, and `D` is dσ².
+"""
 
 import numpy as np
 from hypothesis import given

@@ -1,4 +1,7 @@
-"""Lemma 3: the tail of the product of two Gaussian vectors."""
+"""Lemma 3: the tail of the product of two Gaussian vectors.
+
+`product_tail(d, t)` is the exact P(|z_1 · z_2| > t) for σ_1 = σ_2 = 1.
+"""
 
 import math
 

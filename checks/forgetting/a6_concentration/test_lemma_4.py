@@ -1,4 +1,8 @@
-"""Lemma 4: every noise vector has a squared norm near dσ²."""
+"""Lemma 4: every noise vector has a squared norm near dσ².
+
+`region` is the settings that meet A.1–A.3 and k ≤ d/C, for large C. `square_tail(d, σ, t)` is the
+exact P(|‖z‖² − dσ²| ≥ t). In a setting, `D` is dσ² and `log_n_delta` is log(n/δ).
+"""
 
 import math
 from itertools import count

@@ -1,11 +1,21 @@
-"""Lemma 5: the first split is separable, and the three steps of the proof by w = Σ y x."""
+"""Lemma 5: the first split is separable, and the three steps of the proof by w = Σ y x.
+
+The lemma names no premise, so we take Section A.1's. `region` is the settings that meet them and
+k ≤ d/C, for large C. `chance_at_most` requires P(event) ≤ bound at each.
+
+    A.1  δ ≤ 1/C
+    A.2  n ≥ C log(1/δ)
+    A.3  d ≥ C max(n² log(n/δ), nkμ²/σ²) and kμ²/σ² ≥ C log(n/δ)
+
+In a sample, `z` is the noises and `gram` is y_i y_j x_i · x_j, so its rows sum to the margins of w.
+`R` is the rare example's index.
+"""
 
 import math
 
 import numpy as np
 
 from theory import Erratum, claim
-from theory.forgetting.concentration import witness_terms
 from theory.forgetting.data import R, draw, first_split
 from theory.forgetting.max_margin import separable
 
@@ -18,6 +28,10 @@ c_1 = 2
 """Corollary 1's constant."""
 # Sums of n products of size dσ² lose at most some 1e-13 of that.
 ROUNDING = 1e-9
+
+
+def delta(setting):
+    return setting.delta
 
 
 def first(setting, rng, runs):
@@ -37,7 +51,7 @@ def test_lemma_5(evidence):
         setting = evidence.choose(setting, control=setting.but(d=3, k=1, mu=setting.sigma))
         return ~separable(first(setting, rng, runs))
 
-    chance_at_most(evidence, inseparable, lambda s: s.delta, "no hyperplane separates")
+    chance_at_most(evidence, inseparable, delta, "no hyperplane separates")
     evidence.note(r"Any $n \le d$ Gaussian points are separable, with probability 1.")
 
 
@@ -52,11 +66,12 @@ def test_lemma_5(evidence):
 )
 def test_witness(evidence):
     def wrong(setting, rng, runs):
-        strong = setting.but(mu=math.sqrt(8 * setting.D / (setting.n * setting.k)))
-        margins, _ = witness_terms(first(evidence.choose(setting, control=strong), rng, runs))
+        n, d, k, sigma = setting.n, setting.d, setting.k, setting.sigma
+        strong = setting.but(mu=math.sqrt(8 * d * sigma**2 / (n * k)))
+        margins = first(evidence.choose(setting, control=strong), rng, runs).gram.sum(axis=-1)
         return (margins <= 0).any(axis=1)
 
-    chance_at_most(evidence, wrong, lambda s: s.delta, "the witness errs")
+    chance_at_most(evidence, wrong, delta, "the witness errs")
 
 
 @claim(
@@ -74,10 +89,12 @@ def test_witness(evidence):
 )
 def test_expansion(evidence):
     def unequal(setting, rng, runs):
-        margins, written = witness_terms(first(setting, rng, runs))
-        return np.abs(margins - written)[:, R] > ROUNDING * setting.D
+        A = first(setting, rng, runs)
+        # The sum's term j = r is ‖z_r‖².
+        written = setting.k * setting.mu**2 + A.y[R] * ((A.z @ A.z.mT)[:, R] @ A.y)
+        return np.abs(A.gram[:, R].sum(axis=-1) - written) > ROUNDING * setting.d * setting.sigma**2
 
-    chance_at_most(evidence, unequal, lambda s: s.delta, "the two sides differ")
+    chance_at_most(evidence, unequal, delta, "the two sides differ")
 
 
 @claim(
@@ -93,11 +110,12 @@ def test_expansion(evidence):
 def test_expansion_corrected(evidence):
     def far(setting, rng, runs):
         A = first(setting, rng, runs)
-        margins, written = witness_terms(A)
+        margins = A.gram.sum(axis=-1)
+        written = A.y * ((A.means @ A.means.T + A.z @ A.z.mT) @ A.y)
         written -= evidence.choose(0, control=(A.z**2).sum(axis=-1))
-        return (np.abs(margins - written) > setting.D / setting.C).any(axis=1)
+        return (np.abs(margins - written) > setting.d * setting.sigma**2 / setting.C).any(axis=1)
 
-    chance_at_most(evidence, far, lambda s: s.delta, "the terms left out are larger")
+    chance_at_most(evidence, far, delta, "the terms left out are larger")
 
 
 @claim(
@@ -116,8 +134,9 @@ def test_expansion_corrected(evidence):
 )
 def test_lower_bound(evidence):
     def check(setting):
-        subtracted = c_1 * setting.n * math.sqrt(setting.D * setting.log_n_delta)
-        evidence.at_most(subtracted, setting.D / 2, f"the term subtracted ({setting})")
+        n, d, sigma = setting.n, setting.d, setting.sigma
+        subtracted = c_1 * n * math.sqrt(d * sigma**2 * math.log(n / setting.delta))
+        evidence.at_most(subtracted, d * sigma**2 / 2, f"the term subtracted ({setting})")
 
     region(evidence).search(check)
 
@@ -139,14 +158,13 @@ def test_lower_bound(evidence):
 )
 def test_lower_bound_corrected(evidence):
     def below(setting, rng, runs):
-        n, d, A = setting.n, setting.d, first(setting, rng, runs)
-        bound = d / 2 - n * setting.s - c_1 * n * math.sqrt(d * setting.log_n_delta)
+        n, d, k, mu, sigma = setting.n, setting.d, setting.k, setting.mu, setting.sigma
+        A, root = first(setting, rng, runs), math.sqrt(d * math.log(n / setting.delta))
+        bound = d * sigma**2 / 2 - n * k * mu**2 - c_1 * n * sigma**2 * root
         margins = A.gram @ evidence.choose(np.ones(n), control=A.y)
-        return (margins < setting.sigma**2 * bound).any(axis=1) | (bound <= 0)
+        return (margins < bound).any(axis=1) | (bound <= 0)
 
-    chance_at_most(
-        evidence, below, lambda s: s.delta, "the bound is broken or not positive", trials=40
-    )
+    chance_at_most(evidence, below, delta, "the bound is broken or not positive", trials=40)
 
 
 @claim(

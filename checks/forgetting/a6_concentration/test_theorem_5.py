@@ -1,4 +1,8 @@
-"""Theorem 5: Hoeffding's inequality."""
+"""Theorem 5: Hoeffding's inequality.
+
+`gaussian_tail(sd, t)` is the exact P(|N(0, sd²)| ≥ t), and `sign_sum_tail(a, t)` is the exact P(|Σ
+a_i θ_i| ≥ t) for fair signs θ_i.
+"""
 
 import math
 

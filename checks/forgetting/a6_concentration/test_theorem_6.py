@@ -1,4 +1,7 @@
-"""Theorem 6: Bernstein's inequality, in the form for squared Gaussians that the paper uses."""
+"""Theorem 6: Bernstein's inequality, in the form for squared Gaussians that the paper uses.
+
+`square_tail(d, σ, t)` is the exact P(|‖z‖² − dσ²| ≥ t).
+"""
 
 import math
 

@@ -1,4 +1,9 @@
-"""Lemma 6: the coefficients of (25) are nonnegative, and the flow (41) that its proof follows."""
+"""Lemma 6: the coefficients of (25) are nonnegative, and the flow (41) that its proof follows.
+
+`small_samples` are first splits with n ≤ 24 and d ≤ 10n, which need not meet A.1–A.3. `signed` is
+their y x, and `descend_weights` gives w(0), w(1), … by (8). `flow` gives the β of w = w(0) + Σ β_j
+y_j x_j under gradient flow, at log-times τ = log(1 + dσ²t).
+"""
 
 import numpy as np
 from hypothesis import given

@@ -1,4 +1,10 @@
-"""Lemma 7: the mislabeled and the rare example are support vectors."""
+"""Lemma 7: the mislabeled and the rare example are support vectors.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
+k ≤ d/C. `small_samples` are first splits with n ≤ 24 and d ≤ 10n, which need not meet A.1–A.3.
+`coefficients` is the α of ŵ_A = Σ α y x, and we call an example a support vector if its α is
+positive. `M` and `R` index the mislabeled and the rare example.
+"""
 
 from hypothesis import given
 

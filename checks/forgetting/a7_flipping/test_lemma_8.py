@@ -1,4 +1,11 @@
-"""Lemma 8: the mislabeled example flips in bounded time."""
+"""Lemma 8: the mislabeled example flips in bounded time.
+
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
+and what is `given`. `s` is a setting, `log_delta` is log(1/δ), and `tau_A` stands for log T.
+`fine_tune(…).a(M)` is y w(t) · x for the mislabeled example, which has its given label while that
+is positive. `all_times` is 60 log-times τ = log(1 + dσ²t), from the first steps to a million times
+that of the expected flip.
+"""
 
 import math
 from functools import partial
@@ -25,6 +32,10 @@ OVERFLOW = 709
 
 def after(T, setting):
     return setting.but(tau_A=math.log1p(T))
+
+
+def expected_flip(s):
+    return s.tau_A * (1 + 2 * s.d / (s.n * (s.k * (s.mu / s.sigma) ** 2)))
 
 
 def learnable(factor):
@@ -75,7 +86,9 @@ def test_lemma_8(evidence):
 def test_lemma_8_corrected(evidence):
     def unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
-        return fine_tune(setting, rng, runs, [5 * setting.tau_flip], first=first).a(M)[:, 0] > 0
+        return (
+            fine_tune(setting, rng, runs, [5 * expected_flip(setting)], first=first).a(M)[:, 0] > 0
+        )
 
     chance_at_most(
         evidence, unflipped, lambda s: s.delta, "it has not flipped", given=learnable(16)
@@ -105,7 +118,7 @@ def test_time(evidence):
 
     def flip_and_first_stage(T):
         longer = after(T, setting)
-        taus = longer.tau_flip * np.geomspace(0.01, 4, 600)
+        taus = expected_flip(longer) * np.geomspace(0.01, 4, 600)
         margin = np.median(fine_tune(longer, evidence.rng("time"), 20, taus).a(M), axis=0)
         first = np.argmax(margin <= 0)
         flip = np.interp(0, margin[[first, first - 1]], taus[[first, first - 1]])
@@ -136,7 +149,7 @@ def test_time(evidence):
 def test_time_corrected(evidence):
     def mistimed(T, setting, rng, runs):
         longer = after(T, setting)
-        tau = evidence.choose(longer.tau_flip, control=longer.tau_A)
+        tau = evidence.choose(expected_flip(longer), control=longer.tau_A)
         early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
         return (early <= 0) | (late > 0)
 
