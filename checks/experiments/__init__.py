@@ -1,4 +1,7 @@
-"""Checks of both papers' experiments, by analogues on digits. Run only under `--experiments`."""
+"""Both papers' empirical findings, each stated whole for a data set that two cores can train on.
+
+Run only under `--experiments`.
+"""
 
 from theory.experiments import require_extra
 

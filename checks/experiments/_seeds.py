@@ -1,22 +1,25 @@
 """Independent trainings, and how the mean of a quantity over them is shown."""
 
-from collections.abc import Mapping
-
 import numpy as np
+import pytest
 
-from theory import Inconclusive, Series
-from theory.experiments.summary import ANALOGUE
+from theory import Series
 from theory.judging.means import COVERAGE, interval
 
 
+def does_not_carry_over(what):
+    """Mark a finding that our data refutes. That says nothing against the paper's own figure."""
+    return pytest.mark.xfail(reason=f"does not carry over: {what}")
+
+
 def replicates(evidence, count, simulate, *arguments):
-    """Shared runs of `simulate(*arguments, seed)`.
+    """Shared runs of `simulate(*arguments, seed)`. Equal counts have the same seeds.
 
     `count` is what the claim's control needs to be refuted, so no profile takes fewer.
     """
     count = max(count, evidence.scaled(count))
-    evidence.note(f"{ANALOGUE} Intervals are Student's, at {COVERAGE:.0%}, over {count} seeds.")
-    seeds = evidence.rng(simulate.__name__, *arguments).integers(2**63, size=count).tolist()
+    evidence.note(f"Intervals are Student's, at {COVERAGE:.0%}, over {count} seeds.")
+    seeds = evidence.rng(simulate.__name__).integers(2**63, size=count).tolist()
     # In the same order, workers that need the same runs would only wait for each other.
     order = np.random.default_rng().permutation(seeds).tolist()
     runs = {seed: evidence.shared(simulate, *arguments, seed) for seed in order}
@@ -24,23 +27,9 @@ def replicates(evidence, count, simulate, *arguments):
 
 
 def show(evidence, what, values):
-    """Record a mean with its interval, and return them as text."""
+    """Record a mean with its interval, whatever the verdict will be."""
     low, high = interval(values, COVERAGE)
     evidence.measure(what, {"mean": np.mean(values), "low": low, "high": high})
-    return f"{np.mean(values):.3f} [{low:.3f}, {high:.3f}]"
-
-
-def look_for(evidence, gaps: Mapping):
-    """Look on digits for differences that a paper found positive on CIFAR.
-
-    A reversal tells us that the analogue is a poor one, and nothing about the paper.
-    """
-    shown = {what: show(evidence, what, values) for what, values in gaps.items()}
-    if negative := [what for what in gaps if interval(gaps[what], COVERAGE)[1] < 0]:
-        seen = "; ".join(f"{what} is {shown[what]}" for what in negative)
-        raise Inconclusive(f"digits shows the opposite, which says nothing of CIFAR: {seen}")
-    for what, values in gaps.items():
-        evidence.over_seeds(values, what, above=0)
 
 
 def with_intervals(label, x, samples):

@@ -1,9 +1,10 @@
 """Oh and Yun, C.2: ERM, Cutout and CutMix on real images, and Figure 4.
 
-The paper trains ResNet-18 on CIFAR-10 for 200 epochs. The analogue trains LeNet on half of the
-8×8 digits for 30, and mixes eights with threes where the paper mixes dogs with cats.
+The paper trains ResNet-18 on CIFAR-10 for 200 epochs. We train a narrow ResNet-9 for 60, on 2,000
+images of Fashion-MNIST at 14×14 pixels, and mix shirts with T-shirts where it mixes dogs with cats.
 """
 
+from itertools import pairwise
 from operator import methodcaller
 
 import numpy as np
@@ -11,84 +12,80 @@ import numpy as np
 from theory import claim
 from theory.experiments import analogues, plots
 
-from ._seeds import look_for, replicates, show
+from ._seeds import replicates, show
 
 SEEDS = 10
+METHODS = ("ERM", "Cutout", "CutMix")
 
 
 @claim(
     "cutmix.experiment-c2.accuracy",
-    statement="""On CIFAR-10 test accuracy rises from ERM to Cutout to CutMix: the paper has 95.16%,
-    96.05% and 96.29%. We look for that order with LeNet on digits.""",
+    statement="On Fashion-MNIST, test accuracy rises from ERM to Cutout to CutMix.",
     basis="statistical",
-    where="C.2",
+    where="C.2, which has 95.16%, 96.05% and 96.29% on CIFAR-10",
+    control="It rises in the opposite order.",
 )
 def test_accuracy_order(evidence):
-    runs = replicates(evidence, SEEDS, analogues.augmentation)
-    accuracy = by_method(runs, lambda outcome: outcome.accuracy)
-    for name, values in accuracy.items():
-        show(evidence, f"accuracy of {name}", values)
-    look_for(
-        evidence,
-        {
-            "Cutout's accuracy minus ERM's": accuracy["Cutout"] - accuracy["ERM"],
-            "CutMix's accuracy minus Cutout's": accuracy["CutMix"] - accuracy["Cutout"],
-        },
-    )
+    accuracy = by_method(evidence, "accuracy", lambda outcome: outcome.accuracy)
+    for worse, better in pairwise(evidence.choose(METHODS, control=METHODS[::-1])):
+        gain = accuracy[better] - accuracy[worse]
+        evidence.over_seeds(gain, f"{better}'s accuracy minus {worse}'s", above=0)
 
 
 @claim(
     "cutmix.experiment-c2.clean-outputs",
-    statement=r"""On unmixed CIFAR-10 images ($\lambda = 1$), Cutout's output for the true class
-    over a similar one is larger than ERM's and CutMix's. We look for this with LeNet on digits.""",
+    statement=r"""On Fashion-MNIST's unmixed shirts ($\lambda = 1$), the output for shirt minus that
+    for T-shirt is larger on average after Cutout than after ERM or CutMix.""",
     basis="statistical",
     where="C.2, Figure 4 (left)",
+    control="It is largest after CutMix.",
 )
 def test_clean_outputs(evidence):
-    runs = replicates(evidence, SEEDS, analogues.augmentation)
-    plot_histograms(evidence, runs, ratio=1)
-    output = by_method(runs, lambda outcome: outcome.margins[1].mean())
-    look_for(
-        evidence,
-        {
-            f"Cutout's mean output minus {other}'s": output["Cutout"] - output[other]
-            for other in ("ERM", "CutMix")
-        },
-    )
+    plot_histograms(evidence, ratio=1)
+    output = by_method(evidence, "mean output", lambda outcome: outcome.margins[1].mean())
+    largest = evidence.choose("Cutout", control="CutMix")
+    for other in (method for method in METHODS if method != largest):
+        gap = output[largest] - output[other]
+        evidence.over_seeds(gap, f"{largest}'s mean output minus {other}'s", above=0)
 
 
 @claim(
     "cutmix.experiment-c2.mixed-outputs",
-    statement=r"""With LeNet on digits, outputs on images mixed at $\lambda = 0.8$ and $0.6$ have
-    shorter tails after CutMix than after ERM or Cutout: their central 98% is narrower.""",
+    statement=r"""On Fashion-MNIST's shirts mixed with T-shirts at $\lambda = 0.8$ and $0.6$, that
+    difference of outputs has shorter tails after CutMix than after ERM or Cutout: its central 98%
+    is narrower.""",
     basis="statistical",
     where="C.2, Figure 4 (centre and right)",
     control="ERM has the shortest tails.",
 )
 def test_mixed_outputs(evidence):
-    runs = replicates(evidence, SEEDS, analogues.augmentation)
-    clean = by_method(runs, lambda outcome: outcome.margins[1].mean())
-    shrinkage = show(evidence, "CutMix's clean output over ERM's", clean["CutMix"] / clean["ERM"])
+    by_method(evidence, "mean unmixed output", lambda outcome: outcome.margins[1].mean())
     evidence.note(
-        f"""On unmixed images CutMix's mean output is {shrinkage} of ERM's. A smaller scale alone
-        would shorten the tails, so they do not show that all patches are learned alike."""
+        """Smaller outputs on all images would shorten the tails too, so the tails alone do not show
+        that all patches are learned alike."""
     )
     shortest = evidence.choose("CutMix", control="ERM")
     for ratio in (0.8, 0.6):
-        plot_histograms(evidence, runs, ratio)
-        width = by_method(runs, methodcaller("tail", ratio))
-        for other in width:
-            if other != shortest:
-                # Dividing by the sum removes the scale of the outputs, which varies with the seed.
-                what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
-                excess = (width[other] - width[shortest]) / (width[other] + width[shortest])
-                evidence.over_seeds(excess, what, above=0)
+        plot_histograms(evidence, ratio)
+        width = by_method(evidence, f"width at λ = {ratio}", methodcaller("tail", ratio))
+        for other in (method for method in METHODS if method != shortest):
+            # Dividing by the sum removes the scale of the outputs, which varies with the seed.
+            what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
+            excess = (width[other] - width[shortest]) / (width[other] + width[shortest])
+            evidence.over_seeds(excess, what, above=0)
 
 
-def by_method(runs, quantity):
-    return {name: np.array([quantity(run[name]) for run in runs]) for name in analogues.METHODS}
+def outcomes(evidence):
+    runs = replicates(evidence, SEEDS, analogues.augmentation, "cutmix-fashion")
+    return {method: [run[method] for run in runs] for method in METHODS}
 
 
-def plot_histograms(evidence, runs, ratio):
-    outcomes = {name: [run[name] for run in runs] for name in analogues.METHODS}
-    evidence.plot(plots.histograms(outcomes, ratio, ("8", "3")))
+def by_method(evidence, what, quantity):
+    values = {name: np.array([*map(quantity, runs)]) for name, runs in outcomes(evidence).items()}
+    for method in METHODS:
+        show(evidence, f"{what}, {method}", values[method])
+    return values
+
+
+def plot_histograms(evidence, ratio):
+    evidence.plot(plots.histograms(outcomes(evidence), ratio, ("shirt", "T-shirt")))

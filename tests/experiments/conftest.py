@@ -54,7 +54,14 @@ def write_official(tmp_path):
             labels = {"coarse_labels": y % 20, "fine_labels": y}
             cifar_file(folder / "test", labels, binary)
             return cifar_file(folder / "train", labels, binary), y
-        for part in ("t10k", "train"):
+        prefix, test = (f"{name}-", "test") if name.startswith("emnist") else ("", "t10k")
+        if name == "fashion-mnist":
+            y = np.r_[9, 0, 0, 3, 0, 2, 7, 2, 5, 5, y, y]
+        if name == "emnist-byclass":
+            y = np.r_[y, 10, 61]
+        if name == "emnist-letters":
+            y = np.arange(26) + 1
+        for part in (prefix + test, prefix + "train"):
             x = rng.integers(256, size=(len(y), 28, 28))
             idx_file(folder / f"{part}-images-idx3-ubyte", x, binary)
             idx_file(folder / f"{part}-labels-idx1-ubyte", y, binary)

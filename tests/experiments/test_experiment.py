@@ -13,6 +13,7 @@ from theory.experiments.presets import PRESETS
 from theory.judging.means import interval
 
 A_FEW_STEPS = ("--epochs", 1, "--steps", 1, "--batch-size", 8, "--width", 2)
+STORED = {"emnist": "emnist-byclass"}
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
@@ -21,13 +22,13 @@ def test_every_preset_runs_end_to_end(lemmacheck, write_official, name):
     preset, data = PRESETS[name], []
     if preset.data != ("digits",):
         data = ["--data", "data"]
-        for source in preset.data:
-            write_official(source)
+        for source in set(preset.data) - {"digits"}:
+            write_official(STORED.get(source, source))
     done = lemmacheck("experiment", name, *data, *A_FEW_STEPS, "--seeds", 1, "--json")
     assert done.status == 0
     summary, out = json.loads(done.out), Path("reports/experiments", name)
     assert summary == json.loads((out / "summary.json").read_text())
-    assert summary["data"] == list(preset.data)
+    assert summary["data"] == [STORED.get(source, source) for source in preset.data]
     assert list(summary["recipes"]) == list(preset.variants)
     assert all(summary["results"].values())
     assert (out / "figure.png").read_bytes().startswith(b"\x89PNG")

@@ -9,7 +9,7 @@ from theory.experiments.data import datasets
 
 
 @pytest.mark.parametrize("binary", [True, False])
-@pytest.mark.parametrize("name", ["cifar-10", "cifar-100", "mnist"])
+@pytest.mark.parametrize("name", ["cifar-10", "cifar-100", "mnist", "fashion-mnist"])
 def test_reads_every_official_format(write_official, tmp_path, name, binary):
     x, y = write_official(name, binary=binary)
     data = datasets.load(str(tmp_path / "data"))
@@ -18,7 +18,38 @@ def test_reads_every_official_format(write_official, tmp_path, name, binary):
     np.testing.assert_allclose(data.train.x, (x - mean) / spread, rtol=1e-5)  # Single precision.
     np.testing.assert_array_equal(data.train.y, y)
     assert data.test.x.shape[1:] == x.shape[1:]
-    assert data.superclasses == (tuple(y % 20) if name == "cifar-100" else None)
+    coarse = {"cifar-100": tuple(y % 20), "fashion-mnist": (0, 1, 0, 0, 0, 1, 0, 1, 1, 1)}
+    assert data.superclasses == coarse.get(name)
+
+
+@pytest.mark.parametrize(("split", "first", "last"), [("byclass", "0", "z"), ("letters", "A", "Z")])
+def test_emnist_is_turned_upright_and_named(write_official, tmp_path, split, first, last):
+    x, _ = write_official(f"emnist-{split}", binary=False)
+    train = datasets.load(str(tmp_path / "data"), official_name="emnist").train
+    np.testing.assert_allclose(train.x, (x.swapaxes(2, 3) - x.mean()) / x.std(), rtol=1e-5)
+    assert (train.classes[train.y[0]], train.classes[train.y[-1]]) == (first, last)
+
+
+def test_fashion_is_told_from_mnist_and_stands_in_for_it_under_its_own_name(
+    write_official, tmp_path
+):
+    def found(name):
+        return datasets.load(str(tmp_path / "data"), official_name=name).name
+
+    write_official("fashion-mnist")
+    (tmp_path / "data/fashion-mnist").rename(tmp_path / "data/raw")
+    assert found("mnist") == "fashion-mnist"
+    write_official("mnist")
+    assert [found("mnist"), found("fashion-mnist")] == ["mnist", "fashion-mnist"]
+
+
+def test_installed_data_is_found_with_no_option(write_official, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEMMACHECK_DATA", str(tmp_path / "data"))
+    write_official("mnist")
+    with pytest.raises(InputError, match="dataset-fashion-mnist"):
+        datasets.for_preset(["fashion-mnist"], None)
+    write_official("fashion-mnist")
+    assert datasets.for_preset(["fashion-mnist"], None)[0].train.classes[9] == "boot"
 
 
 def test_reads_a_pickle_as_python_2_wrote_it(write_official, tmp_path):

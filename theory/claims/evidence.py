@@ -398,7 +398,8 @@ class Evidence:
 
     def note(self, text: str) -> None:
         """Add a remark to the report. LaTeX goes between dollar signs."""
-        self._findings.notes.append(" ".join(text.split()))
+        if (note := " ".join(text.split())) not in self._findings.notes:
+            self._findings.notes.append(note)
 
 
 def _listed(sizes: Sequence[float] | NDArray[Any] | None) -> list[float]:

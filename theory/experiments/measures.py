@@ -35,6 +35,24 @@ def correlation(first: Onsets, second: Onsets) -> float:
     return float(np.corrcoef(times)[0, 1]) if np.ptp(times, axis=1).all() else math.nan
 
 
+def correlation_of_the_first(first: Onsets, second: Onsets, share: float = 0.1) -> float:
+    """The correlation among the share of examples whose times are the earliest in `first`."""
+    times = first.restricted_mean
+    earliest = np.argsort(times, kind="stable")[: max(2, round(share * len(times)))]
+    return correlation(first[earliest], second[earliest])
+
+
+def quadrants(fslt: Onsets, ssft: Onsets) -> dict[str, Flags]:
+    """The examples by whether they are learned after the median, and forgotten in most runs."""
+    late, forgotten = fslt.restricted_mean > np.median(fslt.restricted_mean), ssft.share > 0.5
+    return {
+        "learned early, kept": ~late & ~forgotten,
+        "learned late, kept": late & ~forgotten,
+        "learned early, forgotten": ~late & forgotten,
+        "learned late, forgotten": late & forgotten,
+    }
+
+
 def cross_validated_doubt(examples: Examples, rng: np.random.Generator) -> Floats:
     """1 minus the probability that a logistic model gives each label, having never seen it."""
     x, y = examples.x.reshape(len(examples), -1), examples.y

@@ -42,7 +42,7 @@ def run(
     examples, test = data.train, data.test
     if test is None:
         examples, test = (data.train[half] for half in data.train.halves(split_rng))
-    training = train(recipe, examples, watch=test, seed=seed, runtime=runtime)
+    training = train(recipe, examples, watch=test, seed=seed, runtime=runtime, only_last=True)
     pair = [examples.classes.index(name) for name in class_pair(data)]
     return Outcome(
         accuracy=float(np.mean(training.predictions[-1] == test.y)),
@@ -60,10 +60,10 @@ def run(
 
 
 def class_pair(data: Dataset) -> tuple[str, str]:
-    """Two classes that look alike: the paper's dog and cat, 8 and 3, or else the two largest."""
+    """Two classes that look alike: the paper's dog and cat where there are such, or the largest."""
     train = data.train
     counts = dict(zip(train.classes, np.bincount(train.y), strict=False))
-    for pair in (("dog", "cat"), ("8", "3")):
+    for pair in (("dog", "cat"), ("shirt", "T-shirt"), ("8", "3")):
         if all(counts.get(name, 0) > 1 for name in pair):
             return pair
     first, second, *_ = sorted(counts, key=lambda name: -counts[name])

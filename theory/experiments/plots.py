@@ -7,12 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from theory import Plot, Series
-from theory.experiments.data.examples import Flags
+from theory.experiments.data.examples import Examples, Flags, Floats
+from theory.experiments.measures import quadrants
 from theory.experiments.mixed_images import Outcome
 from theory.experiments.second_split import Onsets, Scores, cumulative
 from theory.experiments.training.recipe import Stages
 
 _BINS = 40
+_GALLERY = (3, 5)
 # A strip holds the examples for which an event never happened, as shares of the axis's length.
 _STRIP_CENTRE, _STRIP_HALF_WIDTH = 1.12, 0.05
 
@@ -71,6 +73,53 @@ def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | Non
         points.set_cmap("coolwarm")
         figure.colorbar(points, label="suspicion")
     axes.set(xlabel="FSLT: learned in epoch", ylabel="SSFT: forgotten in epoch")
+    return figure
+
+
+def examples_by_quadrant(examples: Examples, scores: Scores, wrong: Flags | None = None) -> Figure:
+    """Maini et al.'s Figure 6: each quadrant's most extreme images. `wrong` labels are in red."""
+    figure = Figure(figsize=(10, 7.4), layout="constrained")
+    fslt, ssft = scores.fslt.restricted_mean, scores.ssft.restricted_mean
+    layout = figure.add_gridspec(2, 2, wspace=0.05, hspace=0.05)
+    panels = [figure.add_subfigure(layout[index]) for index in range(4)]
+    by_quadrant = quadrants(scores.fslt, scores.ssft)
+    for panel, (name, members) in zip(panels, by_quadrant.items(), strict=True):
+        rows = np.flatnonzero(members)
+        rows = rows[np.lexsort((-fslt[rows] if "late" in name else fslt[rows], ssft[rows]))]
+        panel.suptitle(f"{name} ({len(rows)})")
+        cells = panel.subplots(*_GALLERY).ravel()
+        for axes in cells:
+            axes.set_axis_off()
+        for axes, row in zip(cells, rows, strict=False):
+            axes.imshow(_picture(examples.x[row]), cmap="gray", vmin=0, vmax=1)
+            colour = "firebrick" if wrong is not None and wrong[row] else "black"
+            label = examples.classes[examples.y[row]][:12]
+            axes.set_title(label, fontsize=9, color=colour, pad=2, parse_math=False)
+    return figure
+
+
+def _picture(image: Floats) -> Floats:
+    """(height, width) or (height, width, 3), between 0 and 1."""
+    shown = np.moveaxis(image[:3], 0, -1) if len(image) >= 3 else image[0]
+    return (shown - shown.min()) / (np.ptp(shown) or 1)
+
+
+def grid(variants: Mapping[str, Stages], aucs: Mapping[str, float]) -> Figure:
+    """Maini et al.'s Figure 8: the AUC by the second stage's network, schedule and peak rate."""
+    cells = {
+        (name.rpartition(", ")[0], stages[1].rate): aucs[name] for name, stages in variants.items()
+    }
+    rows, rates = (list(dict.fromkeys(keys)) for keys in zip(*cells, strict=True))
+    table = np.array([[cells[row, rate] for rate in rates] for row in rows])
+    figure = Figure(figsize=(6, 1.2 + 0.45 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    figure.colorbar(axes.imshow(table, vmin=0.5, vmax=1, aspect="auto"), label="AUC of SSFT")
+    for (row, column), auc in np.ndenumerate(table):
+        colour = "black" if auc > 0.75 else "white"
+        axes.text(column, row, f"{auc:.2f}", ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(rates)), [f"{rate:g}" for rate in rates])
+    axes.set_yticks(range(len(rows)), rows)
+    axes.set_xlabel("peak rate of the second stage")
     return figure
 
 

@@ -28,7 +28,8 @@ Samples = Mapping[str, Mapping[str, Sequence[float]]]
 @dataclass(frozen=True)
 class Findings:
     samples: Samples
-    figure: Figure
+    figures: Mapping[str, Figure]
+    """By the names of their files."""
 
 
 def run(preset: Preset, data: Sequence[Dataset], *, seed: int, runtime: Runtime) -> Findings:
@@ -36,7 +37,7 @@ def run(preset: Preset, data: Sequence[Dataset], *, seed: int, runtime: Runtime)
     match preset.study:
         case Study.AUGMENTATION:
             return _augmentation(preset, data[0], seed, runtime)
-        case Study.LABEL_NOISE:
+        case Study.LABEL_NOISE | Study.GRID:
             return _label_noise(preset, data[0], seed, runtime)
         case _:
             return _kinds(preset, data, seed, runtime)
@@ -47,16 +48,16 @@ def scores_by_kind(
 ) -> dict[str, Scores]:
     """Each seed plants its own population, so that no class's difficulty sticks to one kind."""
     (stages,) = preset.variants.values()
-    planted = _population(preset.study, data, seed)
+    planted = population(preset, data, seed)
     scores = second_split(planted.examples, stages, seed=seed, runtime=runtime)
     return {kind: scores[members] for kind, members in planted.kinds.items()}
 
 
-def _population(study: Study, data: Sequence[Dataset], seed: int) -> Population:
+def population(preset: Preset, data: Sequence[Dataset], seed: int) -> Population:
     """Plant the kinds of example that a forgetting study compares."""
     rng = np.random.default_rng(seed)
-    match study, data:
-        case Study.LABEL_NOISE, [source]:
+    match preset.study, [populations.reduced(each, preset.reduction, rng) for each in data]:
+        case Study.LABEL_NOISE | Study.GRID, [source]:
             return populations.label_noise(source.train, LABEL_NOISE, rng)
         case Study.LONG_TAIL, [source]:
             return populations.long_tail(source, rng)
@@ -64,12 +65,13 @@ def _population(study: Study, data: Sequence[Dataset], seed: int) -> Population:
             return populations.mislabeled_groups(source, rng)
         case Study.COMPLEXITY, [source]:
             return populations.upright_and_turned(source, rng)
-        case Study.COMPLEXITY, [mnist, cifar]:
-            return populations.mnist_and_cifar(mnist, cifar)
-    raise ValueError(f"{study} has no population on {len(data)} data sets")
+        case Study.COMPLEXITY, [digits, objects]:
+            return populations.digits_and_objects(digits, objects, rng)
+    raise ValueError(f"{preset.study} has no population on {len(data)} data sets")
 
 
 def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
+    data = populations.reduced(data, preset.reduction, np.random.default_rng(seed))
     outcomes = {
         name: [
             mixed_images.run(data, recipe, seed=drawn, mixtures=MIXTURES, runtime=titled)
@@ -88,12 +90,12 @@ def _augmentation(preset: Preset, data: Dataset, seed: int, runtime: Runtime) ->
     }
     pair = mixed_images.class_pair(data)
     panels = (plots.histograms(outcomes, ratio, pair) for ratio in mixed_images.RATIOS)
-    return Findings(samples, side_by_side(*panels))
+    return Findings(samples, {"figure.png": side_by_side(*panels)})
 
 
 def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> Findings:
     """One draw of wrong labels serves every run, so that times can be averaged and correlated."""
-    noisy = _population(preset.study, [data], seed)
+    noisy = population(preset, [data], seed)
     wrong = noisy.kinds["mislabeled"]
     by_seed = [
         compared(noisy.examples, preset.variants, seed=drawn, runtime=titled)
@@ -111,15 +113,26 @@ def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> 
             if scores is not reference:
                 agreement = measures.correlation(one.ssft, beside.ssft)
                 row["correlation of SSFT with the reference"].append(agreement)
+                agreement = measures.correlation_of_the_first(beside.ssft, one.ssft)
+                row["the same, among its first 10% forgotten"].append(agreement)
         if len(scores) > 1:
             row["AUC of SSFT, seeds averaged"] = [measures.detection(pooled(scores), wrong)["SSFT"]]
-            pairs = itertools.combinations([one.ssft for one in scores], 2)
-            row["correlation of SSFT between seeds"] = [
-                float(np.mean([measures.correlation(*pair) for pair in pairs]))
-            ]
+            for time in ("ssft", "fslt"):
+                pairs = itertools.combinations([getattr(one, time) for one in scores], 2)
+                row[f"correlation of {time.upper()} between seeds"] = [
+                    float(np.mean([measures.correlation(*pair) for pair in pairs]))
+                ]
     doubt = measures.cross_validated_doubt(noisy.examples, np.random.default_rng(seed))
     samples["cross-validated logistic model"] = {"AUC": [measures.auc(wrong, doubt)]}
-    return Findings(samples, plots.learning_against_forgetting(pooled(reference), noisy.kinds))
+    figures = {"figure.png": plots.learning_against_forgetting(pooled(reference), noisy.kinds)}
+    if noisy.examples.are_images:
+        figures["examples.png"] = plots.examples_by_quadrant(
+            noisy.examples, pooled(reference), wrong
+        )
+    if preset.study is Study.GRID:
+        aucs = {name: measures.detection(pooled(runs[name]), wrong)["SSFT"] for name in runs}
+        figures["grid.png"] = plots.grid(preset.variants, aucs)
+    return Findings(samples, figures)
 
 
 def _kinds(preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime) -> Findings:
@@ -136,4 +149,4 @@ def _kinds(preset: Preset, data: Sequence[Dataset], seed: int, runtime: Runtime)
         }
         for kind, scores in by_kind.items()
     }
-    return Findings(samples, side_by_side(*plots.curves(runs, stages)))
+    return Findings(samples, {"figure.png": side_by_side(*plots.curves(runs, stages))})

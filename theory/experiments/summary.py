@@ -28,6 +28,7 @@ def summarise(
         "data": [source.name for source in data],
         "seed": seed,
         "seeds": preset.seeds,
+        "reduction": asdict(preset.reduction),
         "recipes": {key: list(map(asdict, stages)) for key, stages in preset.variants.items()},
         "results": {
             row: {quantity: _estimate(values) for quantity, values in quantities.items()}

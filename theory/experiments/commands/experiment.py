@@ -20,7 +20,7 @@ def command(
         str | None, typer.Argument(metavar="[PRESET]", help="Leave it out to list the presets.")
     ] = None,
     data: Annotated[
-        str | None, typer.Option(help="A folder with CIFAR or MNIST, or a CSV or npz file.")
+        str | None, typer.Option(help="A folder of official files, or a CSV or npz file.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -28,6 +28,7 @@ def command(
     ] = None,
     seeds: Annotated[int | None, typer.Option(min=1, help="How many times to repeat.")] = None,
     seed: Seed = 0,
+    examples: Annotated[int | None, typer.Option(min=4, help="Take at most so many.")] = None,
     model: Model | None = None,
     width: Annotated[int | None, typer.Option(min=1, help="A ResNet's first channels.")] = None,
     optimizer: Optimizer | None = None,
@@ -70,6 +71,8 @@ def command(
         epochs=epochs,
         steps_per_epoch=steps,
     )
+    if examples:
+        preset = replace(preset, reduction=replace(preset.reduction, examples=examples))
     sources = datasets.for_preset(
         preset.data, data, label=label, ignore=ignore or (), decimal=decimal
     )
@@ -81,6 +84,7 @@ def command(
     results = summary.summarise(name, preset, sources, findings.samples, seed=seed)
     document = json.dumps(results, indent=2, allow_nan=False)
     write_text(out / "summary.json", document + "\n")
-    save(findings.figure, out / "figure.png")
-    wrote = f"Wrote summary.json, figure.png and checkpoints/ in {out}."
+    for file, figure in findings.figures.items():
+        save(figure, out / file)
+    wrote = f"Wrote summary.json, {', '.join(findings.figures)} and checkpoints/ in {out}."
     print(document if as_json else f"{summary.as_text(results)}\n{wrote}")

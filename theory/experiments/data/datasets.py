@@ -1,5 +1,6 @@
 """Load data by its name or path: the embedded digits, an official folder, a CSV or an npz file."""
 
+import os
 import re
 import zipfile
 import zlib
@@ -19,6 +20,9 @@ from theory.experiments.data.examples import Dataset, Examples, Floats, standard
 from theory.experiments.data.table import read_csv
 
 DIGITS = "digits"
+TEXT = "a table with a column of text"
+# Where Debian's and Ubuntu's `dataset-fashion-mnist` puts its files.
+_SYSTEM_DATA = "/usr/share/datasets"
 # Each half needs two examples for batch normalisation to have a variance.
 _FEWEST_ROWS = 4
 _COLOUR_CHANNELS = (1, 3, 4)
@@ -53,12 +57,32 @@ def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list
     """The data sets that a preset names, or the user's own in their place."""
     if list(names) == [DIGITS]:
         return [load(source or DIGITS, **options)]
-    if source is None or (len(names) > 1 and not Path(source).is_dir()):
+    wanted = [name for name in names if name != DIGITS]
+    if source is None and all(_is_installed(name) for name in wanted):
+        source = installed_folder()
+    if source is None or (len(wanted) > 1 and not Path(source).is_dir()):
+        how = "Unpack the official files into a folder, and name it with --data."
+        if TEXT in names:
+            how = "Name your file with --data."
+        elif official.FASHION in names:
+            how = f"Install Debian's dataset-fashion-mnist. Or: {how}"
         raise InputError(
-            f"This preset needs {' and '.join(names)}, and Lemmacheck downloads nothing. "
-            "Unpack the official files into a folder, and name it with --data."
+            f"This preset needs {' and '.join(wanted)}, and Lemmacheck downloads no data. {how}"
         )
-    return [load(source, official_name=name, **options) for name in names]
+    return [
+        digits() if name == DIGITS else load(source, official_name=name, **options)
+        for name in names
+    ]
+
+
+def installed_folder() -> str:
+    """Where data sets are looked for when none is named."""
+    return os.environ.get("LEMMACHECK_DATA", _SYSTEM_DATA)
+
+
+def _is_installed(name: str) -> bool:
+    found = official.find(Path(installed_folder()))
+    return name in found or any(each.startswith(f"{name}-") for each in found)
 
 
 def digits() -> Dataset:
@@ -76,13 +100,13 @@ def _from_folder(folder: Path, name: str | None) -> Dataset:
     if name is None and len(found) > 1:
         places = ", ".join(f"{name} in {place}" for name, place in sorted(found.items()))
         raise InputError(f"{folder}: holds {places}. Give a folder with just one of them.")
-    name = name or next(iter(found), None)
-    if name not in found:
-        raise InputError(
-            f"{folder}: holds no files of {name or ', '.join(official.NAMES)}. "
-            "Unpack the official download into it."
-        )
-    return official.read(name, found[name])
+    for candidate in official.STAND_INS.get(name, [name]) if name else found:
+        if candidate in found:
+            return official.read(candidate, found[candidate])
+    raise InputError(
+        f"{folder}: holds no files of {name or ', '.join(official.NAMES)}. "
+        "Unpack the official download into it."
+    )
 
 
 def _from_npz(path: Path, label: str) -> Dataset:

@@ -1,14 +1,15 @@
-"""CIFAR-10, CIFAR-100 and MNIST, from the files that their authors publish."""
+"""CIFAR, MNIST, Fashion-MNIST and EMNIST, from the files that their authors publish."""
 
 import gzip
 import io
 import math
 import os
 import pickle
+import string
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,28 @@ from theory.experiments.data.examples import Dataset, Examples, standardised
 
 Bytes = NDArray[np.uint8]
 
+FASHION = "fashion-mnist"
+
 _CIFAR_SHAPE = (3, 32, 32)
 _CIFAR_10_CLASSES = (
     "airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck",
 )  # fmt: skip
+_FASHION_CLASSES = (
+    "T-shirt", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "boot",
+)  # fmt: skip
+# Ours: what is worn on the upper body, and the rest. Each has five classes, as in CIFAR-100.
+_FASHION_SUPERCLASSES = (0, 1, 0, 0, 0, 1, 0, 1, 1, 1)
+# Its files have the names and sizes of MNIST's, so it is known by its first labels.
+_FASHION_BEGINS = [9, 0, 0, 3, 0, 2, 7, 2, 5, 5]
+_MERGED = string.digits + string.ascii_uppercase + "abdefghnqrt"
+_EMNIST_SPLITS = {
+    "byclass": string.digits + string.ascii_uppercase + string.ascii_lowercase,
+    "bymerge": _MERGED,
+    "balanced": _MERGED,
+    "digits": string.digits,
+    "mnist": string.digits,
+    "letters": string.ascii_uppercase,
+}
 _IDX_UNSIGNED_BYTES = b"\0\0\x08"
 
 
@@ -31,28 +50,49 @@ _IDX_UNSIGNED_BYTES = b"\0\0\x08"
 class _Layout:
     train: tuple[str, ...]
     test: str
-    labels: dict[str, int]
-    """The labels of an image, in the order of the binary format, with their numbers of classes."""
+    classes: tuple[str, ...]
+    coarse: int = 0
+    """How many superclasses there are, if the files give one before each label."""
+    first_label: int = 0
+    is_transposed: bool = False
 
 
+_MNIST = _Layout(("train-images-idx3-ubyte",), "t10k-images-idx3-ubyte", tuple(string.digits))
 _LAYOUTS = {
     "cifar-10": _Layout(
-        tuple(f"data_batch_{i}" for i in range(1, 6)), "test_batch", {"labels": 10}
+        tuple(f"data_batch_{i}" for i in range(1, 6)), "test_batch", _CIFAR_10_CLASSES
     ),
-    "cifar-100": _Layout(("train",), "test", {"coarse_labels": 20, "fine_labels": 100}),
-    "mnist": _Layout(("train-images-idx3-ubyte",), "t10k-images-idx3-ubyte", {"labels": 10}),
+    "cifar-100": _Layout(("train",), "test", tuple(map(str, range(100))), coarse=20),
+    "mnist": _MNIST,
+    FASHION: replace(_MNIST, classes=_FASHION_CLASSES),
+    **{
+        f"emnist-{split}": _Layout(
+            (f"emnist-{split}-train-images-idx3-ubyte",),
+            f"emnist-{split}-test-images-idx3-ubyte",
+            tuple(classes),
+            first_label=1 if split == "letters" else 0,
+            is_transposed=True,
+        )
+        for split, classes in _EMNIST_SPLITS.items()
+    },
 }
-NAMES = tuple(_LAYOUTS)
+NAMES = ("cifar-10", "cifar-100", "mnist", FASHION, "emnist")
+STAND_INS = {
+    "mnist": ("mnist", FASHION),
+    FASHION: (FASHION, "mnist"),
+    "emnist": tuple(f"emnist-{split}" for split in _EMNIST_SPLITS),
+}
+"""What serves a preset that asks for a data set, the best first. It keeps its own name."""
 
 
 def find(folder: Path) -> dict[str, Path]:
     """Which data sets lie in `folder` or up to two levels below it, and where."""
     folders = [folder, *sorted(folder.glob("*/")), *sorted(folder.glob("*/*/"))]
     return {
-        name: candidate
+        _mnist_or_fashion(candidate) if layout is _MNIST else name: candidate
         for candidate in reversed(folders)  # The nearest comes last, and wins.
         for name, layout in _LAYOUTS.items()
-        if _spelling(candidate, layout.train[0])
+        if name != FASHION and _spelling(candidate, layout.train[0])
     }
 
 
@@ -62,16 +102,22 @@ def read(name: str, folder: Path) -> Dataset:
     batches = [_batch(name, folder, stem) for stem in (*layout.train, layout.test)]
     x, labels = (np.concatenate(parts) for parts in zip(*batches[:-1], strict=True))
     test_x, test_labels = batches[-1]
-    *_, count = layout.labels.values()
-    classes = _CIFAR_10_CLASSES if name == "cifar-10" else tuple(map(str, range(count)))
-    superclasses = np.zeros(count, dtype=int)
+    superclasses = np.zeros(len(layout.classes), dtype=int)
     superclasses[labels[:, -1]] = labels[:, 0]
+    ours = _FASHION_SUPERCLASSES if name == FASHION else None
     return Dataset(
         name,
-        Examples(standardised(x), labels[:, -1], classes),
-        Examples(standardised(test_x, like=x), test_labels[:, -1], classes),
-        tuple(superclasses.tolist()) if name == "cifar-100" else None,
+        Examples(standardised(x), labels[:, -1], layout.classes),
+        Examples(standardised(test_x, like=x), test_labels[:, -1], layout.classes),
+        tuple(superclasses.tolist()) if layout.coarse else ours,
     )
+
+
+def _mnist_or_fashion(folder: Path) -> str:
+    with suppress(InputError):  # That is reported if the data is read.
+        first = _idx_labels("mnist", folder, _MNIST.train[0])[: len(_FASHION_BEGINS)]
+        return FASHION if first.tolist() == _FASHION_BEGINS else "mnist"
+    return "mnist"
 
 
 def _spelling(folder: Path, stem: str) -> Path | None:
@@ -81,12 +127,18 @@ def _spelling(folder: Path, stem: str) -> Path | None:
 
 def _batch(name: str, folder: Path, stem: str) -> tuple[Bytes, NDArray[np.int64]]:
     """One file's images (n, channels, height, width) and labels (n, kinds of label)."""
-    kinds = _LAYOUTS[name].labels
+    layout = _LAYOUTS[name]
+    count = len(layout.classes)
+    kinds = (
+        {"coarse_labels": layout.coarse, "fine_labels": count}
+        if layout.coarse
+        else {"labels": count}
+    )
     with _reading(name, folder, stem) as (path, raw):
-        if name == "mnist":
+        if stem.endswith("ubyte"):
             images = _idx(raw, dimensions=3)[:, None]
-            with _reading(name, folder, stem.replace("images-idx3", "labels-idx1")) as (_, beside):
-                labels: NDArray[Any] = _idx(beside, dimensions=1)[:, None]
+            images = images.swapaxes(2, 3) if layout.is_transposed else images
+            labels = _idx_labels(name, folder, stem)[:, None] - layout.first_label
         elif path.suffix == ".bin":
             records = np.frombuffer(raw, np.uint8).reshape(-1, len(kinds) + math.prod(_CIFAR_SHAPE))
             labels, images = np.hsplit(records, [len(kinds)])
@@ -101,6 +153,11 @@ def _batch(name: str, folder: Path, stem: str) -> tuple[Bytes, NDArray[np.int64]
         if ((labels < 0) | (labels >= list(kinds.values()))).any():
             raise ValueError("a label is out of range")
         return images, labels.astype(np.int64)
+
+
+def _idx_labels(name: str, folder: Path, images: str) -> NDArray[Any]:
+    with _reading(name, folder, images.replace("images-idx3", "labels-idx1")) as (_, raw):
+        return _idx(raw, dimensions=1).astype(np.int64)
 
 
 @contextmanager

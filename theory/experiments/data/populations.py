@@ -8,6 +8,8 @@ import torch
 
 from theory.errors import InputError
 from theory.experiments.data.examples import Dataset, Examples, Flags, Integers
+from theory.experiments.data.official import FASHION
+from theory.experiments.presets import Reduction
 
 _SIMPLE_DIGITS = ("0", "1", "2", "3")
 _COMPLEX_OBJECTS = ("airplane", "horse", "dog", "frog")
@@ -19,6 +21,29 @@ class Population:
     examples: Examples
     kinds: dict[str, Flags]
     """Which examples are of each kind."""
+
+
+def reduced(data: Dataset, reduction: Reduction, rng: np.random.Generator) -> Dataset:
+    """A random part of the data. What is within the limits already is left as it is."""
+
+    def part(examples: Examples, most: int | None, group: int | None) -> Examples:
+        classes = examples.classes[: reduction.classes]
+        rows = np.flatnonzero(examples.y < len(classes))
+        if group:
+            members = (rows[examples.y[rows] == label] for label in range(len(classes)))
+            rows = np.concatenate([rng.permutation(each)[:group] for each in members])
+        if most and len(rows) > most:
+            rows = rng.choice(rows, most, replace=False)
+        x, side = examples.x[rows], reduction.side
+        if side and examples.are_images and min(x.shape[2:]) > side:
+            x = torch.nn.functional.adaptive_avg_pool2d(torch.as_tensor(x), side).numpy()
+        return Examples(x, examples.y[rows], classes)
+
+    return replace(
+        data,
+        train=part(data.train, reduction.examples, reduction.group),
+        test=data.test and part(data.test, None, None),
+    )
 
 
 def label_noise(examples: Examples, share: float, rng: np.random.Generator) -> Population:
@@ -42,7 +67,7 @@ def long_tail(
     """
     if data.superclasses is None:
         raise InputError(
-            f"{data.name}: has no superclasses. A long tail needs cifar-100 or digits."
+            f"{data.name}: has no superclasses. Use cifar-100, fashion-mnist or digits."
         )
     superclass, y = np.array(data.superclasses), data.train.y
     if sizes is None:
@@ -92,12 +117,22 @@ def mislabeled_groups(data: Dataset, rng: np.random.Generator) -> Population:
     )
 
 
-def mnist_and_cifar(mnist: Dataset, cifar: Dataset) -> Population:
-    """The paper's union: four digits and four objects share the labels 0 to 3."""
-    simple, objects = _classes(mnist, _SIMPLE_DIGITS), _classes(cifar, _COMPLEX_OBJECTS)
-    _, channels, *sides = objects.x.shape
+def digits_and_objects(digits: Dataset, objects: Dataset, rng: np.random.Generator) -> Population:
+    """The paper's union: four digits and four objects share the labels 0 to 3.
+
+    Of objects other than CIFAR-10's, the first four classes are taken, and no more than digits.
+    """
+    simple = _classes(digits, _SIMPLE_DIGITS)
+    if objects.name == "cifar-10":
+        other = _classes(objects, _COMPLEX_OBJECTS)
+    else:
+        other = objects.train[objects.train.y < len(_SIMPLE_DIGITS)]
+        other = other[rng.permutation(len(other))[: len(simple)]]
+    if not other.are_images:
+        raise InputError(f"{objects.name}: is a table, and this experiment needs images.")
+    _, channels, *sides = other.x.shape
     resized = torch.nn.functional.interpolate(torch.as_tensor(simple.x), sides, mode="bilinear")
-    return _union(replace(simple, x=resized.numpy().repeat(channels, axis=1)), objects)
+    return _union(replace(simple, x=resized.numpy().repeat(channels, axis=1)), other)
 
 
 def upright_and_turned(data: Dataset, rng: np.random.Generator) -> Population:
@@ -115,6 +150,8 @@ def upright_and_turned(data: Dataset, rng: np.random.Generator) -> Population:
 def _classes(data: Dataset, names: tuple[str, ...]) -> Examples:
     """The examples of the named classes, labelled 0, 1, … in that order."""
     train = data.train
+    if data.name == FASHION:  # Its classes answer to their numbers.
+        train = replace(train, classes=tuple(map(str, range(len(train.classes)))))
     if not set(names) <= {train.classes[index] for index in np.unique(train.y)}:
         raise InputError(f"{data.name}: this experiment needs the classes {', '.join(names)}.")
     y = np.array([names.index(name) if name in names else -1 for name in train.classes])[train.y]

@@ -59,8 +59,12 @@ def train(
     seed: int,
     start: nn.Module | None = None,
     runtime: Runtime | None = None,
+    only_last: bool = False,
 ) -> Training:
-    """Train a fresh network, or a copy of `start`, and predict `watch` after every epoch."""
+    """Train a fresh network, or a copy of `start`, and predict `watch` after every epoch.
+
+    With `only_last`, the history has just the first and the last of those rows.
+    """
     runtime = runtime or Runtime()
     if recipe.needs_images and not data.are_images:
         raise InputError(
@@ -104,7 +108,8 @@ def train(
             observe()
         while not _finished(recipe, errors):
             errors.append(_epoch(network, optimizer, x, targets, recipe, len(errors), seed))
-            observe()
+            if not only_last or _finished(recipe, errors):
+                observe()
             if path:
                 state["network"] = network.state_dict()
                 state["optimizer"] = None if _finished(recipe, errors) else optimizer.state_dict()
@@ -118,8 +123,9 @@ def outputs(network: nn.Module, x: Tensor) -> Tensor:
     """(n, classes): the network's outputs before the softmax."""
     network.eval()
     device = next(network.parameters()).device
+    batches = x.split(_EVALUATION_BATCH)
     with _threads(network):
-        return torch.cat([network(batch.to(device)) for batch in x.split(_EVALUATION_BATCH)])
+        return torch.cat([network(_laid_out(batch.to(device))) for batch in batches])
 
 
 def replicates(seed: int, count: int, runtime: Runtime) -> Iterator[tuple[int, Runtime]]:
@@ -162,12 +168,17 @@ def _epoch(
         done = (epoch + (step + 0.5) / len(batches)) / recipe.epochs
         optimizer.param_groups[0]["lr"] = recipe.rate * recipe.schedule.factor(done)
         inputs, wanted = augment(x[rows], targets[rows], recipe, rng)
-        logits = network(inputs)
+        logits = network(_laid_out(inputs))
         optimizer.zero_grad()
         nn.functional.cross_entropy(logits, wanted).backward()
         optimizer.step()
         errors += (logits.argmax(dim=1) != wanted.argmax(dim=1)).sum()
     return int(errors)
+
+
+def _laid_out(x: Tensor) -> Tensor:
+    """Convolutions and pooling are faster with the channels of a pixel side by side."""
+    return torch.empty_like(x, memory_format=torch.channels_last).copy_(x) if x.ndim == 4 else x
 
 
 def _finished(recipe: Recipe, errors: list[int]) -> bool:

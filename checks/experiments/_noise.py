@@ -1,0 +1,70 @@
+"""Trainings on data with 10% of the labels wrong, and our reading of the paper's adjectives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from theory.experiments import analogues, plots
+from theory.experiments.measures import auc
+from theory.experiments.presets import PRESETS
+
+from ._seeds import replicates
+
+SEEDS = 8
+STRONG_AUC = 0.9
+CHANCE_AUC = 0.6
+"""Below this, a score is hardly better than a coin."""
+STRONG_CORRELATION = 0.5
+LEARNED = 0.9
+"""A label that was never learned counts as forgotten at once, which would flatter SSFT."""
+
+SHUFFLED = "The forgetting times are dealt out to the examples at random."
+
+
+@dataclass(frozen=True)
+class Runs:
+    """One variant, with an entry for each seed."""
+
+    wrong: list
+    fslt: list
+    ssft: list
+
+    @property
+    def ssft_auc(self):
+        pairs = zip(self.wrong, self.ssft, strict=True)
+        return np.array([auc(wrong, -times.restricted_mean) for wrong, times in pairs])
+
+    @property
+    def fslt_auc(self):
+        pairs = zip(self.wrong, self.fslt, strict=True)
+        return np.array([auc(wrong, times.restricted_mean) for wrong, times in pairs])
+
+
+def trained(evidence, preset, *variants, repeat=0, shuffle=True):
+    """The runs of each variant. With `shuffle`, the control is the one that SHUFFLED states."""
+    runs = replicates(evidence, SEEDS, analogues.label_noise, preset, variants, repeat)
+    wrong, by_variant = [run.mislabeled for run in runs], []
+    for name in variants:
+        scores = [run.scores[name] for run in runs]
+        learned = np.mean([run.scores[name].fslt.share[run.mislabeled] for run in runs])
+        evidence.premise(f"the first stage learns {LEARNED:.0%} of wrong labels", learned > LEARNED)
+        rng, ssft = evidence.rng("shuffle", name, repeat), [each.ssft for each in scores]
+        shuffled = [times[rng.permutation(len(times.share))] for times in ssft]
+        fslt = [each.fslt for each in scores]
+        by_variant.append(
+            Runs(wrong, fslt, evidence.choose(ssft, control=shuffled if shuffle else ssft))
+        )
+    return by_variant
+
+
+def plot_curves(evidence, preset):
+    runs = replicates(evidence, SEEDS, analogues.label_noise, preset, ("reference",), 0)
+    by_kind = [
+        {
+            "clean": run.scores["reference"][~run.mislabeled],
+            "mislabeled": run.scores["reference"][run.mislabeled],
+        }
+        for run in runs
+    ]
+    for plot in plots.curves(by_kind, PRESETS[preset].variants["reference"]):
+        evidence.plot(plot)
