@@ -1,4 +1,4 @@
-"""Both papers' experiments on real images, and forgetting scores for a user's own data.
+"""Both papers' experiments on real data, and forgetting scores for a user's own data.
 
 Training needs the optional extra `experiments`. Importing this package does not.
 """
@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 from theory.errors import InputError
 
-_LIBRARIES = {"torch": "PyTorch", "sklearn": "scikit-learn"}
+_LIBRARIES = {"torch": "PyTorch", "sklearn": "scikit-learn", "pandas": "pandas"}
 
 
 def require_extra() -> None:

@@ -3,16 +3,10 @@
 import math
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import KFold
 
-from theory.experiments.data.examples import Examples, Flags, Floats
+from theory.experiments.data.examples import Flags, Floats
 from theory.experiments.second_split import Onsets, Scores
-
-_FOLDS = 5
-# Ten times scikit-learn's default, at which the solver stops short on digits.
-_ITERATIONS = 1000
 
 
 def detection(scores: Scores, mislabeled: Flags) -> dict[str, float]:
@@ -51,18 +45,3 @@ def quadrants(fslt: Onsets, ssft: Onsets) -> dict[str, Flags]:
         "learned early, forgotten": ~late & forgotten,
         "learned late, forgotten": late & forgotten,
     }
-
-
-def cross_validated_doubt(examples: Examples, rng: np.random.Generator) -> Floats:
-    """1 minus the probability that a logistic model gives each label, having never seen it."""
-    x, y = examples.x.reshape(len(examples), -1), examples.y
-    probabilities = np.zeros((len(y), len(examples.classes)))
-    folds = KFold(min(_FOLDS, len(y)), shuffle=True, random_state=int(rng.integers(2**32)))
-    for seen, unseen in folds.split(x):
-        classes = np.unique(y[seen])
-        if len(classes) == 1:
-            probabilities[unseen, classes[0]] = 1
-            continue
-        model = LogisticRegression(max_iter=_ITERATIONS).fit(x[seen], y[seen])
-        probabilities[np.ix_(unseen, classes)] = model.predict_proba(x[unseen])
-    return 1 - probabilities[np.arange(len(y)), y]

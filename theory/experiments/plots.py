@@ -44,8 +44,8 @@ def histograms(
     )
 
 
-def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | None = None) -> Figure:
-    """One point per example, coloured by its kind or, without kinds, by suspicion."""
+def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags]) -> Figure:
+    """One point per example, coloured by its kind."""
     figure = Figure(figsize=(7, 5.2), layout="constrained")
     axes = figure.subplots()
     jitter = np.random.default_rng(0)  # Only spreads points that would hide each other.
@@ -63,15 +63,12 @@ def learning_against_forgetting(scores: Scores, kinds: Mapping[str, Flags] | Non
         return np.where(onsets.share > 0, onsets.mean, never)
 
     x, y = place(scores.fslt, "x"), place(scores.ssft, "y")
-    if kinds:
-        for kind, members in kinds.items():
-            axes.scatter(x[members], y[members], s=10, alpha=0.6, linewidths=0, label=kind)
-        figure.legend(loc="outside upper center", ncols=len(kinds), frameon=False, markerscale=2)
-    else:
-        order = np.argsort(scores.suspicion)  # The suspects are drawn last, on top.
-        points = axes.scatter(x[order], y[order], 12, scores.suspicion[order], vmin=0, vmax=1)
-        points.set_cmap("coolwarm")
-        figure.colorbar(points, label="suspicion")
+    for (kind, members), marker in zip(kinds.items(), "oX^s", strict=False):
+        label = f"{kind} ({members.sum()})"
+        axes.scatter(
+            x[members], y[members], 16, marker=marker, alpha=0.6, linewidths=0, label=label
+        )
+    figure.legend(loc="outside upper center", ncols=len(kinds), frameon=False, markerscale=2)
     axes.set(xlabel="FSLT: learned in epoch", ylabel="SSFT: forgotten in epoch")
     return figure
 

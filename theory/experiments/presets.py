@@ -8,7 +8,15 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Self
 
-from theory.experiments.training.recipe import Model, Optimizer, Recipe, Schedule, Stages
+from theory.experiments.data.examples import Reduction
+from theory.experiments.training.recipe import (
+    Model,
+    Optimizer,
+    Pretrained,
+    Recipe,
+    Schedule,
+    Stages,
+)
 
 
 class Study(Enum):
@@ -21,18 +29,6 @@ class Study(Enum):
 
 
 @dataclass(frozen=True)
-class Reduction:
-    """The most that a preset takes of its data."""
-
-    examples: int | None = None
-    side: int | None = None
-    """Of an image, in pixels."""
-    classes: int | None = None
-    group: int | None = None
-    """The examples of one class."""
-
-
-@dataclass(frozen=True)
 class Preset:
     about: str
     study: Study
@@ -42,14 +38,17 @@ class Preset:
     seeds: int
     reduction: Reduction = field(default_factory=Reduction)
 
+    @property
+    def reference(self) -> Recipe:
+        return next(iter(self.variants.values()))[0]
+
     def changed(self, *, rate: float | None = None, **changes: Any) -> Self:
         """Change every recipe. `rate` is the reference's first; the others keep their ratios.
 
         None changes nothing.
         """
         changes = {name: value for name, value in changes.items() if value is not None}
-        reference = next(iter(self.variants.values()))[0].rate
-        scale = 1 if rate is None else rate / reference
+        scale = 1 if rate is None else rate / self.reference.rate
         variants = {
             name: tuple(replace(stage, rate=scale * stage.rate, **changes) for stage in stages)
             for name, stages in self.variants.items()
@@ -115,6 +114,17 @@ _MAINI_FASHION = replace(_MAINI, width=8, batch_size=64, epochs=30)
 _LENET_FASHION = replace(_MAINI_FASHION, model=Model.LENET, epochs=100)
 _SIDE = 14
 
+# Ours: the paper gives no recipe for BERT. Its SGD at a rate of 0.1 would wreck the weights.
+FINE_TUNING = Recipe(
+    model=Pretrained("sentence-transformers/all-MiniLM-L6-v2"),
+    optimizer=Optimizer.ADAM,
+    rate=1e-4,
+    weight_decay=0,
+    schedule=Schedule.TRIANGULAR,
+    batch_size=16,
+    epochs=8,
+)
+
 _FASHION = {"reference": _twice(_MAINI_FASHION)}
 _FULL, _SMALL = {"reference": _twice(_MAINI)}, {"reference": _twice(_MAINI_SMALL)}
 # Ours: the paper gives no rate for Adam. Its usual one leaves most wrong labels of the digits
@@ -164,6 +174,11 @@ PRESETS: Mapping[str, Preset] = {
     "forgetting-digits": Preset(
         "Their analogue on digits, with an MLP",
         Study.LABEL_NOISE, ("digits",), _SMALL, seeds=3,
+    ),
+    "forgetting-text": Preset(
+        "B.1: the same on a table of texts, with MiniLM in place of BERT",
+        Study.LABEL_NOISE, ("text",), {"reference": _twice(FINE_TUNING)}, seeds=2,
+        reduction=Reduction(400),
     ),
     "stability-cifar10": Preset(
         "C.1: SSFT across architectures, optimisers, schedules and rates",

@@ -9,11 +9,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from theory.experiments import measures, mixed_images, plots
+from theory.experiments.audit.panel import logistic
 from theory.experiments.data import populations
 from theory.experiments.data.examples import Dataset
 from theory.experiments.data.populations import Population
 from theory.experiments.presets import Preset, Study
 from theory.experiments.second_split import Scores, compared, pooled, second_split
+from theory.experiments.training.pretrained import features
 from theory.experiments.training.trainer import Runtime, replicates
 from theory.report.figures import side_by_side
 
@@ -122,7 +124,8 @@ def _label_noise(preset: Preset, data: Dataset, seed: int, runtime: Runtime) -> 
                 row[f"correlation of {time.upper()} between seeds"] = [
                     float(np.mean([measures.correlation(*pair) for pair in pairs]))
                 ]
-    doubt = measures.cross_validated_doubt(noisy.examples, np.random.default_rng(seed))
+    x, y = features(noisy.examples, preset.reference.model), noisy.examples.y
+    doubt = 1 - logistic(x, y, np.random.default_rng(seed))[np.arange(len(y)), y]
     samples["cross-validated logistic model"] = {"AUC": [measures.auc(wrong, doubt)]}
     figures = {"figure.png": plots.learning_against_forgetting(pooled(reference), noisy.kinds)}
     if noisy.examples.are_images:

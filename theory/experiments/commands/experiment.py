@@ -3,16 +3,25 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from theory._files import write_text
 from theory.errors import InputError, did_you_mean
 from theory.experiments import require_extra
-from theory.experiments.commands.forget import Decimal, Device, Ignore, Label, Seed
+from theory.experiments.commands.forget import (
+    MODELS,
+    Decimal,
+    Device,
+    Ignore,
+    Label,
+    Seed,
+    Text,
+    Use,
+)
 from theory.experiments.presets import PRESETS
-from theory.experiments.training.recipe import Model, Optimizer, Schedule
+from theory.experiments.training.recipe import Optimizer, Schedule, model_named
 
 
 def command(
@@ -20,7 +29,7 @@ def command(
         str | None, typer.Argument(metavar="[PRESET]", help="Leave it out to list the presets.")
     ] = None,
     data: Annotated[
-        str | None, typer.Option(help="A folder of official files, or a CSV or npz file.")
+        str | None, typer.Option(help="A folder of official files, or a table or an npz file.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -29,7 +38,7 @@ def command(
     seeds: Annotated[int | None, typer.Option(min=1, help="How many times to repeat.")] = None,
     seed: Seed = 0,
     examples: Annotated[int | None, typer.Option(min=4, help="Take at most so many.")] = None,
-    model: Model | None = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help=MODELS)] = None,
     width: Annotated[int | None, typer.Option(min=1, help="A ResNet's first channels.")] = None,
     optimizer: Optimizer | None = None,
     schedule: Schedule | None = None,
@@ -39,6 +48,8 @@ def command(
     steps: Annotated[int | None, typer.Option(min=1, help="End each epoch after so many.")] = None,
     label: Label = "label",
     ignore: Ignore = None,
+    use: Use = None,
+    text: Text = None,
     decimal: Decimal = None,
     device: Device = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
@@ -58,11 +69,12 @@ def command(
     from theory.experiments import studies, summary
     from theory.experiments.commands import destinations
     from theory.experiments.data import datasets
+    from theory.experiments.training.pretrained import tokeniser_of
     from theory.experiments.training.trainer import Runtime
     from theory.report.figures import save
 
     preset = replace(PRESETS[name], seeds=seeds or PRESETS[name].seeds).changed(
-        model=model,
+        model=model_named(model) if model else None,
         width=width,
         optimizer=optimizer,
         schedule=schedule,
@@ -73,11 +85,14 @@ def command(
     )
     if examples:
         preset = replace(preset, reduction=replace(preset.reduction, examples=examples))
+    columns: dict[str, Any] = {"ignore": ignore or (), "use": use or (), "text": text or ()}
+    tokenise = tokeniser_of(preset.reference.model)
     sources = datasets.for_preset(
-        preset.data, data, label=label, ignore=ignore or (), decimal=decimal
+        preset.data, data, label=label, tokenise=tokenise, decimal=decimal, **columns
     )
     out = out or Path("reports", "experiments", name)
     destinations.check({"--out": out / "summary.json"})
+    summary.check_replaceable(out)
     runtime = Runtime(device=device, checkpoints=out / "checkpoints", title=name)
     findings = studies.run(preset, sources, seed=seed, runtime=runtime)
 

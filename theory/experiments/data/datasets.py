@@ -1,12 +1,11 @@
-"""Load data by its name or path: the embedded digits, an official folder, a CSV or an npz file."""
+"""Load data by its name or path: the digits, an official folder, a table or an npz file."""
 
 import os
 import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,13 @@ from numpy.typing import NDArray
 
 from theory._files import decode
 from theory.errors import InputError, did_you_mean
-from theory.experiments.data import official
-from theory.experiments.data.examples import Dataset, Examples, Floats, standardised
-from theory.experiments.data.table import read_csv
+from theory.experiments.data import encoding, official
+from theory.experiments.data.examples import Dataset, Examples, Floats, Integers, standardised
+
+Tokeniser = Callable[[Sequence[str]], Integers]
 
 DIGITS = "digits"
-TEXT = "a table with a column of text"
+TEXT = "text"
 # Where Debian's and Ubuntu's `dataset-fashion-mnist` puts its files.
 _SYSTEM_DATA = "/usr/share/datasets"
 # Each half needs two examples for batch normalisation to have a variance.
@@ -33,24 +33,21 @@ def load(
     *,
     official_name: str | None = None,
     label: str = "label",
-    ignore: Collection[str] = (),
-    decimal: str | None = None,
+    tokenise: Tokeniser | None = None,
+    **options: Any,
 ) -> Dataset:
-    """`official_name` says which data set to take from a folder that holds several."""
+    """`official_name` says which data set to take from a folder that holds several.
+
+    With `tokenise`, the features are the tokens of a table's text. `options` go to `read_table`.
+    """
     path = Path(source)
+    if source != DIGITS and not path.is_dir() and path.suffix.lower() != ".npz":
+        return _from_table(path, label, tokenise, options)
+    if tokenise:
+        raise InputError(f"{source}: holds no text for a pretrained model to read. Give a table.")
     if source == DIGITS:
         return digits()
-    if path.is_dir():
-        return _from_folder(path, official_name)
-    if path.suffix.lower() == ".npz":
-        return _from_npz(path, label)
-    if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
-        raise InputError(f"{path}: is a workbook. Save the sheet as CSV.")
-    if path.suffix.lower() in (".gz", ".tgz", ".tar", ".zip"):
-        raise InputError(f"{path}: is an archive. Unpack it first.")
-    table = read_csv(path, label=label, ignore=ignore, decimal=decimal)
-    data = _dataset(path, table.features, table.labels, f"column {label!r}")
-    return replace(data, identifiers=tuple(table.identifiers))
+    return _from_folder(path, official_name) if path.is_dir() else _from_npz(path, label)
 
 
 def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list[Dataset]:
@@ -63,7 +60,7 @@ def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list
     if source is None or (len(wanted) > 1 and not Path(source).is_dir()):
         how = "Unpack the official files into a folder, and name it with --data."
         if TEXT in names:
-            how = "Name your file with --data."
+            how = "Name a table of texts and labels with --data."
         elif official.FASHION in names:
             how = f"Install Debian's dataset-fashion-mnist. Or: {how}"
         raise InputError(
@@ -109,6 +106,19 @@ def _from_folder(folder: Path, name: str | None) -> Dataset:
     )
 
 
+def _from_table(
+    path: Path, label: str, tokenise: Tokeniser | None, options: dict[str, Any]
+) -> Dataset:
+    from theory.experiments.data.table import read_table
+
+    if path.suffix.lower() in (".gz", ".tgz", ".tar", ".zip"):
+        raise InputError(f"{path}: is an archive. Unpack it first.")
+    table = read_table(path, label=label, only_text=bool(tokenise), **options)
+    y, classes = _classes(path, table.labels, f"column {label!r}", table.provenance.rows)
+    x: NDArray[Any] = tokenise(table.texts()) if tokenise else table.features()
+    return Dataset(path.name, Examples(x, y, classes), provenance=table.provenance)
+
+
 def _from_npz(path: Path, label: str) -> Dataset:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
@@ -146,7 +156,8 @@ def _from_npz(path: Path, label: str) -> Dataset:
                 f"{path}: row {row + 1}, column {column + 1} of {key!r}: the value is missing or "
                 "infinite. Fill it in, or delete the row."
             )
-    return _dataset(path, _channels_first(x), labels, f"array {label!r}")
+    y, classes = _classes(path, labels, f"array {label!r}", range(1, len(labels) + 1))
+    return Dataset(path.name, Examples(_prepared(path, _channels_first(x)), y, classes))
 
 
 def _key(path: Path, keys: Sequence[str], candidates: Sequence[str]) -> str:
@@ -167,7 +178,9 @@ def _channels_first(x: NDArray[Any]) -> NDArray[Any]:
     return x
 
 
-def _dataset(path: Path, x: NDArray[Any], labels: Sequence[str], place: str) -> Dataset:
+def _classes(
+    path: Path, labels: Sequence[str], place: str, rows: Sequence[int]
+) -> tuple[Integers, tuple[str, ...]]:
     """Number the classes in order of appearance, so that their spelling changes no score."""
     # Spreadsheets write the class 1 as 1.0 or 1,00 if its cell is formatted that way.
     counts = Counter(labels)
@@ -177,37 +190,24 @@ def _dataset(path: Path, x: NDArray[Any], labels: Sequence[str], place: str) -> 
         # Letters of either case, as in EMNIST, are different classes on purpose.
         if first != name and max(len(first), len(name)) > 1:
             raise InputError(
-                f"{path}: row {labels.index(name) + 1}, {place}: {name!r} looks like the class "
-                f"{first!r} of row {labels.index(first) + 1}. Spell them alike, or rename one."
+                f"{path}: row {rows[labels.index(name)]}, {place}: {name!r} looks like the class "
+                f"{first!r} of row {rows[labels.index(first)]}. Spell them alike, or rename one."
             )
-    rows = f"{path}: rows 1 to {len(labels)}, {place}"
+    where = f"{path}: rows {rows[0]} to {rows[-1]}, {place}"
     if len(counts) == 1:
-        raise InputError(f"{rows}: there is only one class, {labels[0]!r}. Two are needed.")
+        raise InputError(f"{where}: there is only one class, {labels[0]!r}. Two are needed.")
     if len(labels) < _FEWEST_ROWS:
-        raise InputError(f"{rows}: at least {_FEWEST_ROWS} rows are needed.")
+        raise InputError(f"{where}: at least {_FEWEST_ROWS} rows are needed.")
     if 2 * len(counts) > len(labels):
         raise InputError(
-            f"{rows}: its {len(counts)} different values are too many to be classes. "
+            f"{where}: its {len(counts)} different values are too many to be classes. "
             "Name the column of labels with --label."
         )
     index = {name: number for number, name in enumerate(counts)}
-    y = np.array([index[name] for name in labels], dtype=np.int64)
-    return Dataset(path.name, Examples(_prepared(path, x), y, tuple(counts)))
+    return np.array([index[name] for name in labels], dtype=np.int64), tuple(counts)
 
 
 def _prepared(path: Path, x: NDArray[Any]) -> Floats:
-    """Standardise. Neither the order of a table's columns nor a constant one changes a score."""
     if (x == x[0]).all():
         raise InputError(f"{path}: every row has the same features. Add a column that varies.")
-    if x.ndim > 2:
-        return standardised(x)
-    varying = [_tamed(column) for column in x.T.astype(float) if column.min() < column.max()]
-    return standardised(np.stack(sorted(varying, key=lambda each: each.tobytes()), axis=1))
-
-
-def _tamed(column: Floats) -> Floats:
-    """Draw in the tails. Otherwise one outlier would squeeze all the other values together."""
-    column = column / np.abs(column).max()  # Differences of raw values could overflow.
-    low, median, high = np.quantile(column, [0.25, 0.5, 0.75])
-    spread = max(high - low or column.std(), np.finfo(float).tiny)
-    return np.arcsinh((column - median) / spread)
+    return standardised(x) if x.ndim > 2 else encoding.numbers(x)

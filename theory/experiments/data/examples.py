@@ -1,7 +1,9 @@
 """Labelled examples in memory, whatever file they came from."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ Flags = NDArray[np.bool_]
 @dataclass(frozen=True)
 class Examples:
     x: Floats
-    """Standardised: (n, features) or (n, channels, height, width)."""
+    """Standardised: (n, features) or (n, channels, height, width). Or text: (n, tokens)."""
     y: Integers
     """(n,) indices into `classes`."""
     classes: tuple[str, ...]
@@ -36,6 +38,40 @@ class Examples:
         return by_class[0::2], by_class[1::2]
 
 
+class Role(StrEnum):
+    NUMBERS = "numbers"
+    TRUTHS = "true or false"
+    DATES = "dates"
+    CATEGORIES = "categories"
+    TEXT = "text"
+    IDENTIFIER = "identifier"
+    UNUSED = "unused"
+
+    @property
+    def is_feature(self) -> bool:
+        return self not in (Role.IDENTIFIER, Role.UNUSED)
+
+
+class Use(NamedTuple):
+    """What became of a table's column."""
+
+    name: str
+    role: Role
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """How examples were taken from a table."""
+
+    rows: tuple[int, ...] = ()
+    """Each one's place below the header."""
+    unlabelled: tuple[int, ...] = ()
+    uses: tuple[Use, ...] = ()
+    identifiers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The cells of each column that only tells the rows apart."""
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str
@@ -43,8 +79,24 @@ class Dataset:
     test: Examples | None = None
     superclasses: tuple[int, ...] | None = None
     """The coarser class that each class belongs to, where the data has such a thing."""
-    identifiers: tuple[str, ...] = ()
-    """The columns of a table that were left out because they only tell its rows apart."""
+    provenance: Provenance = field(default_factory=Provenance)
+
+    @property
+    def rows(self) -> Sequence[int]:
+        """The place of each training example in its file, from 1."""
+        return self.provenance.rows or range(1, len(self.train) + 1)
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """The most that an experiment takes of its data."""
+
+    examples: int | None = None
+    side: int | None = None
+    """Of an image, in pixels."""
+    classes: int | None = None
+    group: int | None = None
+    """The examples of one class."""
 
 
 def standardised(x: NDArray[Any], *, like: NDArray[Any] | None = None) -> Floats:

@@ -1,236 +1,172 @@
-"""A labelled table, from a CSV file as scripts and spreadsheets save it."""
+"""A labelled table: how each column is used, and the features that they make."""
 
-import csv
-import io
-import math
-import re
-import reprlib
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from theory._files import DELIMITERS, delimiter_of, read_text
-from theory.errors import InputError, did_you_mean
-from theory.experiments.data.examples import Floats
+from theory.errors import InputError
+from theory.experiments.data import encoding, identifiers
+from theory.experiments.data.examples import Floats, Provenance, Role, Use
+from theory.experiments.data.sheet import Sheet, read_sheet
+from theory.experiments.data.values import NO_LABEL, Column, read_values
 
-_MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null"})
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
-# id, Row, sample_id, Sample ID and sampleId, but neither "valid" nor "RAPID".
-_IDENTIFIER = re.compile(r"(?i:id|index|row|no\.?|#|unnamed: 0|.*[ _.-]id)|.*[a-z]I[dD]")
-# A number by its decimal mark. Thousands may be grouped by the other mark, a space or a prime.
-_NUMBERS = {
-    mark: re.compile(
-        rf"(?P<sign>[+-]?)(?P<whole>[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+|\d*)"
-        rf"(?:[{mark}](?P<fraction>\d*))?(?P<exponent>[eE][+-]?\d+)?(?P<percent> ?%)?"
-    )
-    for mark, other in (".,", ",.")
-}
-_LOOKALIKES = str.maketrans("−－．，", "--.,")
-_MARK_NAMES = {".": "point", ",": "comma"}
-# A wide table's columns are listed from both ends, since that is where labels stand.
-_COLUMNS_AT_EACH_END = 10
+# Cells with fewer words than this, on average, are names or categories.
+_WORDS_OF_A_TEXT = 3
 
 
 @dataclass(frozen=True)
 class Table:
-    features: Floats
-    """(n, features)"""
     labels: list[str]
-    identifiers: list[str]
-    """The columns that were left out because they only tell the rows apart."""
+    columns: Mapping[Role, list[Column]]
+    provenance: Provenance
 
-
-@dataclass(frozen=True)
-class _Row:
-    line: int
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class _Sheet:
-    """The header, and the rows below it that are not empty."""
-
-    path: Path
-    delimiter: str
-    header: list[str]
-    rows: list[_Row]
-
-    def cells(self, column: int) -> list[str]:
-        return [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
-
-    def error(self, row: int, column: int, problem: str) -> InputError:
-        name = repr(self.header[column]) if self.header[column] else column + 1
-        return InputError(
-            f"{self.path}: row {row + 1} (line {self.rows[row].line}), column {name}: {problem}"
+    def features(self) -> Floats:
+        measured = [
+            _as_numbers(each)
+            for role in (Role.NUMBERS, Role.TRUTHS, Role.DATES)
+            for each in self.columns[role]
+        ]
+        codes = [_codes(each) for each in self.columns[Role.CATEGORIES]]
+        codes += [np.isnan(each) for each in measured if np.isnan(each).any()]
+        others = [*map(encoding.categories, codes)]
+        others += [encoding.words(each.fillna("")) for each in self.columns[Role.TEXT]]
+        rows = len(self.labels)
+        return np.hstack(
+            [
+                encoding.numbers(np.reshape(measured, (-1, rows)).T),
+                encoding.in_fixed_order((each for block in others for each in block.T), rows),
+            ]
         )
 
+    def texts(self) -> list[str]:
+        """Each row's cells of text, joined."""
+        return [
+            " ".join(row)
+            for row in zip(*(c.fillna("") for c in self.columns[Role.TEXT]), strict=True)
+        ]
 
-def read_csv(
-    path: Path, *, label: str, ignore: Collection[str] = (), decimal: str | None = None
+
+def read_table(
+    path: Path,
+    *,
+    label: str,
+    ignore: Collection[str] = (),
+    use: Collection[str] = (),
+    text: Collection[str] = (),
+    decimal: str | None = None,
+    only_text: bool = False,
 ) -> Table:
-    """Every column is a feature, apart from `label`, identifiers and those to `ignore`."""
-    if decimal is not None and decimal not in _NUMBERS:
-        raise InputError(f"--decimal must be '.' or ',', not {decimal!r}.")
-    sheet = _sheet(path, label)
-    label_column = _column(sheet, label)
-    skipped = {label_column, *(_column(sheet, name) for name in ignore)}
-    columns = [c for c in range(len(sheet.header)) if c not in skipped and _is_feature(sheet, c)]
-    identifiers = [c for c in columns if _is_identifier(sheet, c)]
-    columns = [c for c in columns if c not in identifiers]
-    if not columns:
-        raise InputError(f"{path}: has no column of features beside {label!r}.")
-    for column in sorted([label_column, *columns]):
-        for row, cell in enumerate(sheet.cells(column)):
-            if cell.casefold() in _MISSING:
-                problem = f"{cell!r} stands for a missing value" if cell else "the value is missing"
-                mend = "Fill it in, or delete the row."
-                if column != label_column:
-                    mend += f" To leave the column out, add --ignore {sheet.header[column]!r}."
-                raise sheet.error(row, column, f"{problem}. {mend}")
-    labels = sheet.cells(label_column)
-    if labels[-1].casefold() in _TOTALS and labels.count(labels[-1]) == 1:
-        raise sheet.error(len(labels) - 1, label_column, "this is a row of totals. Delete it.")
-    return Table(_features(sheet, columns, decimal), labels, [sheet.header[c] for c in identifiers])
+    """`use` names features that look like none, and `text` columns that are to be read as text."""
+    whole = read_sheet(path, label)
+    label_column = whole.column(label)
+    skipped, forced, texts = ({*map(whole.column, names)} for names in (ignore, use, text))
+    sheet, unlabelled = _labelled(whole, label_column)
+    columns = [c for c in sheet.cells if c != label_column and _is_a_column(sheet, c)]
+    values = read_values(sheet, [c for c in columns if c not in skipped | texts], decimal)
+    values |= {column: sheet.cells[column] for column in texts}
+    labels = sheet.cells[label_column]
 
-
-def _sheet(path: Path, label: str) -> _Sheet:
-    """The header is the first full row that names the label column. Rows above it are titles."""
-    text = unicodedata.normalize("NFC", read_text(path))
-    if not text.strip():
-        raise InputError(f"{path}: is empty. It needs a header row, and a row for each example.")
-    delimiter = delimiter_of(_around(label, text))
-    rows = _rows(text, delimiter)
-    named = [row for row in rows if label.casefold() in map(str.casefold, row.cells)]
-    if not any(_filled(row) > 1 for row in named):
-        # pandas and R leave the header's first cell empty, above their row numbers.
-        top = max(rows[:20], key=lambda row: _filled(row) + (not row.cells[0]), default=_Row(0, []))
-        raise InputError(
-            f"{path}: has no header row with a column {label!r} and features beside it."
-            f"{_found(label, top.cells)} Name the column of labels with --label."
-        )
-    header, *rows = rows[rows.index(max(named, key=_filled)) :]
-    rows = [row for row in rows if row.cells != header.cells]  # Joined exports repeat the header.
-    if not rows:
-        raise InputError(f"{path}: has no rows below its header.")
-    width = max(len(row.cells) for row in [header, *rows])
-    return _Sheet(path, delimiter, header.cells + [""] * (width - len(header.cells)), rows)
-
-
-def _around(label: str, text: str) -> str:
-    """The label's name with its delimiters. Titles and decimal commas would mislead a sniffer."""
-    name, edge, pad = (
-        r"\s+".join(map(re.escape, label.split())),
-        f"[{DELIMITERS}]",
-        r"[^\w\n,;\t|]*",
+    uses = {c: Use(sheet.header[c], Role.UNUSED, "as you asked") for c in columns}
+    for column, each in values.items():
+        name = sheet.header[column]
+        usual = Use(name, Role.TEXT) if column in texts else _by_type(name, each)
+        is_open = column not in forced | texts and usual.role.is_feature
+        uses[column] = (is_open and _giveaway(usual, each, labels)) or usual
+    if not any(each.role.is_feature for each in uses.values()):
+        # There is nothing to go by but what looked like a giveaway.
+        uses |= {
+            column: _by_type(sheet.header[column], each)
+            for column, each in values.items()
+            if not identifiers.is_named_so(sheet.header[column], each)
+        }
+    if only_text:
+        uses = _only_text(path, uses, texts)
+    if not any(each.role.is_feature for each in uses.values()):
+        raise InputError(f"{path}: has no column of features that varies, beside {label!r}.")
+    provenance = Provenance(
+        rows=tuple(sheet.cells.index.get_level_values(0)),
+        unlabelled=unlabelled,
+        uses=tuple(uses.values()),
+        identifiers={
+            each.name or "index": tuple(sheet.cells[column])
+            for column, each in uses.items()
+            if each.role is Role.IDENTIFIER
+        },
     )
-    cell = re.compile(f"(?i)(^|{edge}){pad}{name}{pad}({edge}|$)")
-    found = [match for line in text.split("\n") if (match := cell.search(line))]
-    fullest = max(found, key=lambda match: len(re.findall(edge, match.string)), default=None)
-    return fullest[0] if fullest else text[:2000]
+    by_role = {role: [values[c] for c in values if uses[c].role is role] for role in Role}
+    return Table(list(labels), by_role, provenance)
 
 
-def _rows(text: str, delimiter: str) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [_Row(reader.line_num, [_tidy(cell) for cell in cells]) for cells in reader]
-    except csv.Error:  # One endless field: this is not the delimiter, or not a table.
-        return []
-    return [row for row in rows if _filled(row)]
+def _labelled(sheet: Sheet, column: int) -> tuple[Sheet, tuple[int, ...]]:
+    """Without the rows that have no label, such as a note below the table; and their numbers."""
+    labels = sheet.cells[column].str.casefold()
+    lacking = labels.isin(NO_LABEL)
+    if lacking.all():
+        raise sheet.error(lacking, column, "is no label, and no other row has one.")
+    if labels.iloc[-1] in _TOTALS and (is_total := labels == labels.iloc[-1]).sum() == 1:
+        raise sheet.error(is_total, column, "starts a row of totals. Delete it.")
+    return sheet.where(~lacking), tuple(labels[lacking].index.get_level_values(0))
 
 
-def _tidy(cell: str) -> str:
-    """Remove the differences that nobody can see in a spreadsheet."""
-    visible = cell.replace("\ufeff", "").replace("\u200b", "")
-    return " ".join(visible.strip("\x1a").split())
-
-
-def _filled(row: _Row) -> int:
-    return sum(map(bool, row.cells))
-
-
-def _column(sheet: _Sheet, name: str) -> int:
-    found = [c for c, cell in enumerate(sheet.header) if cell.casefold() == name.casefold()]
-    if not found:
-        raise InputError(f"{sheet.path}: has no column {name!r}.{_found(name, sheet.header)}")
-    if len(found) > 1:
-        raise InputError(f"{sheet.path}: has {len(found)} columns {name!r}. Rename all but one.")
-    return found[0]
-
-
-def _found(wanted: str, header: Sequence[str]) -> str:
-    """The columns that there are, for a message about one that is not."""
-    names = [name for name in header if name]
-    if not names:
-        return ""
-    shown = [reprlib.repr(name) for name in names]
-    if (hidden := len(shown) - 2 * _COLUMNS_AT_EACH_END) > 1:
-        shown[_COLUMNS_AT_EACH_END:-_COLUMNS_AT_EACH_END] = [f"{hidden} more"]
-    return f" Its columns are {', '.join(shown)}.{did_you_mean(wanted, names)}"
-
-
-def _is_feature(sheet: _Sheet, column: int) -> bool:
-    """A column without a name may be empty, or be the row numbers that pandas and R write."""
-    cells = sheet.cells(column)
-    if sheet.header[column]:
+def _is_a_column(sheet: Sheet, column: int) -> bool:
+    """One without a name may be empty, or hold the names of the rows that pandas and R write."""
+    cells = sheet.cells[column]
+    if sheet.header[column] or (column == 0 and cells.is_unique):
         return True
-    if not any(cells) or (column == 0 and len({*filter(str.isdigit, cells)}) == len(cells)):
+    if cells.eq("").all():
         return False
-    row = next(row for row, cell in enumerate(cells) if cell)
-    raise sheet.error(
-        row,
-        column,
-        f"{cells[row]!r} has no name in the header. Name the column, "
-        f"or put quotes around cells that contain {sheet.delimiter!r}.",
+    quoting = f", or put quotes around cells that contain {sheet.delimiter!r}" * bool(
+        sheet.delimiter
     )
+    raise sheet.error(cells.ne(""), column, f"has no name in the header. Name the column{quoting}.")
 
 
-def _is_identifier(sheet: _Sheet, column: int) -> bool:
-    """In a table that is sorted by class, an identifier would give the labels away."""
-    cells = sheet.cells(column)
-    return bool(_IDENTIFIER.fullmatch(sheet.header[column])) and len(set(cells)) == len(cells)
+def _by_type(name: str, values: Column) -> Use:
+    filled, missing = values.dropna(), int(values.isna().sum())
+    if len(set(_codes(values))) == 1:
+        return Use(name, Role.UNUSED, "for never varying")
+    if filled.dtype.kind != "O":
+        role = {"f": Role.NUMBERS, "b": Role.TRUTHS, "M": Role.DATES}[filled.dtype.kind]
+    else:
+        is_wordy = filled.str.count(" ").mean() + 1 >= _WORDS_OF_A_TEXT
+        role = Role.TEXT if is_wordy and filled.nunique() > len(filled) / 2 else Role.CATEGORIES
+    return Use(name, role, f"{missing} missing" if missing else "")
 
 
-def _features(sheet: _Sheet, columns: Sequence[int], decimal: str | None) -> Floats:
-    """Read the whole table with each decimal mark, and keep the reading that makes sense."""
-    cells = list(zip(*map(sheet.cells, columns), strict=True))
-    distinct = {cell for row in cells for cell in row}
-    readings = {}
-    for mark in decimal or _NUMBERS:
-        values = {cell: _number(cell, mark) for cell in distinct}
-        readings[mark] = np.array([[values[cell] for cell in row] for row in cells])
-    best, *others = sorted(readings, key=lambda mark: np.isnan(readings[mark]).sum())
-
-    for row, place in np.argwhere(np.isnan(readings[best])):
-        cell, column = cells[row][place], columns[place]
-        if any(math.isfinite(_number(cell, mark)) for mark in _NUMBERS):
-            problem = f"is no number with a decimal {_MARK_NAMES[best]}. Use one mark throughout."
-        else:
-            problem = (
-                "is not a finite number. Correct it, or leave the column out with "
-                f"--ignore {sheet.header[column]!r}."
-            )
-        raise sheet.error(row, column, f"{cell!r} {problem}")
-    # A file delimited by commas has decimal points. Any other could have either mark.
-    if others and sheet.delimiter != "," and not np.isnan(readings[others[0]]).any():
-        for row, place in np.argwhere(readings["."] != readings[","]):
-            raise sheet.error(
-                row,
-                columns[place],
-                f"{cells[row][place]!r} may be {readings['.'][row, place]:g} or "
-                f"{readings[','][row, place]:g}. Choose with --decimal '.' or --decimal ','.",
-            )
-    return readings[best]
+def _giveaway(usual: Use, values: Column, labels: Column) -> Use | None:
+    """Another use, if the column would tell a model each row's label, right or wrong."""
+    if identifiers.is_named_so(usual.name, values):
+        return Use(usual.name, Role.IDENTIFIER)
+    if usual.role is not Role.TEXT and (why := identifiers.why_by_values(values)):
+        return Use(usual.name, Role.IDENTIFIER, why)
+    if len(values) >= identifiers.FEWEST_ROWS and np.array_equal(_codes(values), _codes(labels)):
+        return Use(usual.name, Role.UNUSED, "for repeating the label")
+    return None
 
 
-def _number(cell: str, mark: str) -> float:
-    """The value of a cell, or NaN if it is no finite number with this decimal mark."""
-    match = _NUMBERS[mark].fullmatch(cell.translate(_LOOKALIKES))
-    if not match or not (match["whole"] or match["fraction"]):
-        return math.nan
-    part = match.groupdict(default="")
-    whole = re.sub(r"\D", "", part["whole"])
-    value = float(f"{part['sign']}{whole}.{part['fraction']}{part['exponent']}")
-    return value / (100 if part["percent"] else 1) if math.isfinite(value) else math.nan
+def _only_text(path: Path, uses: dict[int, Use], named: Collection[int]) -> dict[int, Use]:
+    texts = named or [column for column, each in uses.items() if each.role is Role.TEXT]
+    if not texts:
+        raise InputError(f"{path}: has no column that looks like text. Name one with --text.")
+    return {
+        column: Use(each.name, Role.UNUSED, "since the model reads text alone")
+        if each.role.is_feature and column not in texts
+        else each
+        for column, each in uses.items()
+    }
+
+
+def _codes(values: Column) -> np.ndarray:
+    """A number for each value in order of appearance, whatever its case. Missing is a value."""
+    folded = values.str.casefold() if values.dtype.kind == "O" else values
+    return pd.factorize(folded, use_na_sentinel=False)[0]
+
+
+def _as_numbers(values: Column) -> Floats:
+    if values.dtype.kind == "M":
+        values = (values - values.min()).dt.total_seconds()
+    return values.to_numpy(dtype=float, na_value=np.nan)

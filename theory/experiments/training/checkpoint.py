@@ -16,7 +16,7 @@ from torch import Tensor
 
 from theory._files import replacing
 from theory.errors import InputError
-from theory.experiments.training.recipe import Recipe
+from theory.experiments.training.recipe import Model, Recipe
 
 FORMAT = 1
 
@@ -35,7 +35,8 @@ def file_name(recipe: Recipe, seed: int, arrays: Iterable[NDArray[Any]]) -> str:
     digest = hashlib.sha256(json.dumps([asdict(recipe), seed], sort_keys=True).encode())
     for array in arrays:
         digest.update(np.ascontiguousarray(array).data)
-    return f"{recipe.model}-{digest.hexdigest()[:16]}.pt"
+    model = recipe.model if isinstance(recipe.model, Model) else "pretrained"
+    return f"{model}-{digest.hexdigest()[:16]}.pt"
 
 
 def save(path: Path, state: State) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor, nn
 
-from theory.experiments.training.recipe import Model, Recipe
+from theory.experiments.training.recipe import Model, Pretrained, Recipe
 
 
 def build(recipe: Recipe, shape: Sequence[int], classes: int, *, seed: int) -> nn.Module:
@@ -15,6 +15,10 @@ def build(recipe: Recipe, shape: Sequence[int], classes: int, *, seed: int) -> n
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         match recipe.model:
+            case Pretrained():
+                from theory.experiments.training.pretrained import Classifier
+
+                return Classifier(recipe.model, classes)
             case Model.MLP:
                 return _dense(math.prod(shape), 4 * recipe.width, 4 * recipe.width, classes)
             case Model.LENET:

@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
-from theory.errors import InputError
+from theory.errors import InputError, did_you_mean
 
 
 class Model(StrEnum):
@@ -13,6 +14,18 @@ class Model(StrEnum):
     RESNET_9 = "resnet-9"
     RESNET_18 = "resnet-18"
     RESNET_50 = "resnet-50"
+
+
+class Pretrained(str):
+    """A transformer that reads text: its name on Hugging Face, or its folder."""
+
+
+def model_named(name: str) -> Model | Pretrained:
+    if name in [*Model]:
+        return Model(name)
+    if "/" not in name and not Path(name).is_dir() and (hint := did_you_mean(name, [*Model])):
+        raise InputError(f"There is no model {name!r}.{hint} For Hugging Face, write OWNER/NAME.")
+    return Pretrained(name)
 
 
 class Optimizer(StrEnum):
@@ -49,7 +62,7 @@ class Schedule(StrEnum):
 class Recipe:
     """One training. The optimiser's defaults are those of both papers."""
 
-    model: Model
+    model: Model | Pretrained
     width: int = 64
     """Channels of a ResNet's first stage. The MLP's layers are four times as wide."""
 
@@ -82,7 +95,8 @@ class Recipe:
 
     @property
     def needs_images(self) -> bool:
-        return self.model != Model.MLP or any((self.crop, self.flip, self.cutout, self.cutmix))
+        convolves = isinstance(self.model, Model) and self.model != Model.MLP
+        return convolves or any((self.crop, self.flip, self.cutout, self.cutmix))
 
 
 Stages = tuple[Recipe, ...]

@@ -79,7 +79,7 @@ def train(
     x, y, watched_x, watched_y = (
         torch.as_tensor(array, device=device) for array in (data.x, data.y, watch.x, watch.y)
     )
-    targets = nn.functional.one_hot(y, len(data.classes)).to(x.dtype)
+    targets = nn.functional.one_hot(y, len(data.classes)).float()
     state = checkpoint.State(
         network=network.state_dict(), optimizer=None, predictions=[], confidence=[], errors=[]
     )
@@ -186,7 +186,7 @@ def _finished(recipe: Recipe, errors: list[int]) -> bool:
 
 
 def _optimizer(recipe: Recipe, network: nn.Module) -> torch.optim.Optimizer:
-    weights, decay = network.parameters(), recipe.weight_decay
+    weights, decay = [w for w in network.parameters() if w.requires_grad], recipe.weight_decay
     if recipe.optimizer == Optimizer.ADAM:
         return torch.optim.Adam(weights, recipe.rate, weight_decay=decay, fused=True)
     return torch.optim.SGD(weights, recipe.rate, recipe.momentum, weight_decay=decay, fused=True)

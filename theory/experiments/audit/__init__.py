@@ -1,0 +1,1 @@
+"""What `lemmacheck forget` finds out about a user's own labelled data."""

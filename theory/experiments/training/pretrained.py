@@ -1,0 +1,84 @@
+"""A pretrained transformer as a classifier of texts."""
+
+import copy
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from theory.errors import InputError
+from theory.experiments.data.examples import Examples, Floats, Integers, standardised
+from theory.experiments.training.recipe import Model, Pretrained
+
+_MOST_TOKENS = 128
+_PADDING = -1
+# Texts are read so many at a time, in order of length, since padding costs as much as words.
+_AT_ONCE = 8
+
+
+class Classifier(nn.Module):
+    """A linear layer on the mean of the encoder's last states."""
+
+    def __init__(self, model: Pretrained, classes: int) -> None:
+        super().__init__()
+        self.encoder = copy.deepcopy(_loaded(model)[1])
+        # Half of a small model's weights are these, and few of them occur in any batch.
+        self.encoder.get_input_embeddings().requires_grad_(False)
+        self.head = nn.Linear(self.encoder.config.hidden_size, classes)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.head(_pooled(self.encoder, tokens))
+
+
+def tokeniser_of(model: Model | Pretrained) -> Callable[[Sequence[str]], Integers] | None:
+    """What turns texts into (n, tokens), padded on the right. None if the model reads no text."""
+
+    def tokenise(texts: Sequence[str]) -> Integers:
+        rows = _loaded(model)[0](list(texts), truncation=True, max_length=_MOST_TOKENS)["input_ids"]
+        longest = max(1, *map(len, rows))
+        return np.array([row + [_PADDING] * (longest - len(row)) for row in rows])
+
+    return tokenise if isinstance(model, Pretrained) else None
+
+
+@torch.no_grad()
+def features(examples: Examples, model: Model | Pretrained) -> Floats:
+    """(n, features) for a simpler model: of a text, what `model` makes of it untrained."""
+    if isinstance(model, Pretrained):
+        return standardised(_pooled(_loaded(model)[1], torch.as_tensor(examples.x)).numpy())
+    return examples.x.reshape(len(examples), -1)
+
+
+def _pooled(encoder: nn.Module, tokens: Tensor) -> Tensor:
+    encoder.eval()  # Without dropout, a seed fixes the training and a checkpoint resumes it.
+    lengths = (tokens != _PADDING).sum(dim=1).clamp(min=1)
+    order, means = lengths.argsort(stable=True), []
+    for rows in order.split(_AT_ONCE):
+        batch = tokens[rows, : int(lengths[rows].max())]
+        mask = batch != _PADDING
+        states = encoder(input_ids=batch.clamp(min=0), attention_mask=mask.long()).last_hidden_state
+        means.append((states * mask[..., None]).sum(dim=1) / lengths[rows, None])
+    return torch.cat(means)[order.argsort()]
+
+
+@cache
+def _loaded(model: str) -> tuple[Any, Any]:
+    """Its tokeniser and its encoder. Code that comes with a model is never run."""
+    if find_spec("transformers") is None:
+        raise InputError(
+            f'{model}: needs Transformers. In a clone of Lemmacheck, run: pip install ".[text]"'
+        )
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    try:
+        tokeniser = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        network = transformers.AutoModel.from_pretrained(model, trust_remote_code=False).float()
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{model}: cannot be loaded as a model of text ({cause})") from None
+    return tokeniser, network.get_encoder() if network.config.is_encoder_decoder else network
