@@ -12,6 +12,7 @@ from pathlib import Path
 from theory.errors import InputError
 
 DELIMITERS = ",;\t|"
+_PICTURES = (".png", ".svg", ".pdf")
 
 # It would warn of an empty file, as if that could not be decoded.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -79,6 +80,11 @@ def check_writable(folder: Path) -> None:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         why = "is read-only" if nearest.is_dir() else "is not a folder"
         raise InputError(f"{nearest}: {why}, so it cannot be written to. Choose another place.")
+
+
+def check_picture_suffix(path: Path) -> None:
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"{path}: is no known kind of image. End it in {', '.join(_PICTURES)}.")
 
 
 @contextmanager

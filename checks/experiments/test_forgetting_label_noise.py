@@ -7,7 +7,8 @@ images of Fashion-MNIST at 14×14 pixels, with the same share wrong. Every AUC i
 import numpy as np
 
 from theory import Plot, claim
-from theory.experiments.measures import correlation, correlation_of_the_first, quadrants
+from theory.experiments.measures import correlation, correlation_of_the_first
+from theory.experiments.scores import quadrants
 
 from ._noise import CHANCE_AUC, SHUFFLED, STRONG_AUC, STRONG_CORRELATION, plot_curves, trained
 from ._seeds import show, with_intervals

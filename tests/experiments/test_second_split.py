@@ -5,7 +5,8 @@ import pytest
 
 pytest.importorskip("torch")
 
-from theory.experiments.second_split import Onsets, compared, cumulative, second_split
+from theory.experiments.scores import Onsets, cumulative
+from theory.experiments.second_split import compared, second_split
 from theory.experiments.training.recipe import Model, Recipe, Schedule
 
 RECIPE = Recipe(model=Model.MLP, width=4, schedule=Schedule.TRIANGULAR, batch_size=5, epochs=10)

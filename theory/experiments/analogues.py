@@ -14,7 +14,8 @@ from theory.experiments import mixed_images, studies
 from theory.experiments.data import datasets, populations
 from theory.experiments.data.examples import Dataset, Flags
 from theory.experiments.presets import PRESETS
-from theory.experiments.second_split import Scores, compared
+from theory.experiments.scores import Scores
+from theory.experiments.second_split import compared
 
 _MIXTURES = 20
 

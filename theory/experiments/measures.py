@@ -1,4 +1,4 @@
-"""Numbers read off forgetting scores, and the plain baseline to set beside them."""
+"""Numbers read off forgetting scores."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from theory.experiments.data.examples import Flags, Floats
-from theory.experiments.second_split import Onsets, Scores
+from theory.experiments.scores import Onsets, Scores
 
 
 def detection(scores: Scores, mislabeled: Flags) -> dict[str, float]:
@@ -34,14 +34,3 @@ def correlation_of_the_first(first: Onsets, second: Onsets, share: float = 0.1) 
     times = first.restricted_mean
     earliest = np.argsort(times, kind="stable")[: max(2, round(share * len(times)))]
     return correlation(first[earliest], second[earliest])
-
-
-def quadrants(fslt: Onsets, ssft: Onsets) -> dict[str, Flags]:
-    """The examples by whether they are learned after the median, and forgotten in most runs."""
-    late, forgotten = fslt.restricted_mean > np.median(fslt.restricted_mean), ssft.share > 0.5
-    return {
-        "learned early, kept": ~late & ~forgotten,
-        "learned late, kept": late & ~forgotten,
-        "learned early, forgotten": ~late & forgotten,
-        "learned late, forgotten": late & forgotten,
-    }

@@ -1,6 +1,7 @@
 """The experiments' plots, for the commands and for the report."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -8,10 +9,11 @@ from matplotlib.ticker import MaxNLocator
 
 from theory import Plot, Series
 from theory.experiments.data.examples import Examples, Flags, Floats
-from theory.experiments.measures import quadrants
-from theory.experiments.mixed_images import Outcome
-from theory.experiments.second_split import Onsets, Scores, cumulative
+from theory.experiments.scores import Onsets, Scores, cumulative, quadrants
 from theory.experiments.training.recipe import Stages
+
+if TYPE_CHECKING:
+    from theory.experiments.mixed_images import Outcome
 
 _BINS = 40
 _GALLERY = (3, 5)
@@ -20,7 +22,7 @@ _STRIP_CENTRE, _STRIP_HALF_WIDTH = 1.12, 0.05
 
 
 def histograms(
-    outcomes: Mapping[str, Sequence[Outcome]], ratio: float, pair: tuple[str, str]
+    outcomes: Mapping[str, Sequence["Outcome"]], ratio: float, pair: tuple[str, str]
 ) -> Plot:
     """One panel of Oh and Yun's Figure 4, with the seeds pooled."""
     margins = {

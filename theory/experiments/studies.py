@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 
 from theory.experiments import measures, mixed_images, plots
 from theory.experiments.audit.panel import logistic
+from theory.experiments.audit.run import features
 from theory.experiments.data import populations
 from theory.experiments.data.examples import Dataset
 from theory.experiments.data.populations import Population
 from theory.experiments.presets import Preset, Study
-from theory.experiments.second_split import Scores, compared, pooled, second_split
-from theory.experiments.training.pretrained import features
+from theory.experiments.scores import Scores, pooled
+from theory.experiments.second_split import compared, second_split
 from theory.experiments.training.trainer import Runtime, replicates
 from theory.report.figures import side_by_side
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from theory._workers import end_with
 from theory.plugin.checker import Checker
 from theory.plugin.options import read_options
 from theory.plugin.reporter import Reporter
-from theory.simulate.workers import end_with
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 

@@ -11,14 +11,12 @@ from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from theory._files import replacing
-from theory.errors import InputError
+from theory._files import check_picture_suffix, replacing
 from theory.results.records import Plot, Series
 
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "X": "✖", "v": "▼", "P": "✚", "<": "◀"}
 """Shapes tell curves apart where colour cannot. Each has its character, for a legend."""
 
-_SUFFIXES = (".png", ".svg", ".pdf")
 _PANEL_INCHES = (4.8, 3.6)
 _MARKERS_PER_CURVE, _MOST_POINTS = 8, 2000
 # Differences of larger values would overflow.
@@ -32,14 +30,8 @@ class Style(NamedTuple):
     marker: str
 
 
-def check_suffix(path: Path) -> None:
-    """Raise `InputError` unless `save` can write this kind of file."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"{path}: is no known kind of image. End it in {', '.join(_SUFFIXES)}.")
-
-
 def save(figure: Figure, path: Path, **metadata: str) -> None:
-    check_suffix(path)
+    check_picture_suffix(path)
     with replacing(path) as scratch:
         figure.savefig(scratch, dpi=150, format=path.suffix[1:].lower(), metadata=metadata)
 

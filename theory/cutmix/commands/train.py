@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from theory import _options as options
-from theory._files import replacing
+from theory._files import check_picture_suffix, replacing
 from theory._terminal import progress, show_json
 from theory.cutmix.commands import MOST_STEPS, open_scenario
 from theory.errors import InputError
@@ -58,9 +58,7 @@ def command(
     if save and save.suffix.casefold() != ".npz":
         raise InputError(f"--save {save}: name a file that ends in .npz.")
     if plot:
-        from theory.report.figures import check_suffix
-
-        check_suffix(plot)
+        check_picture_suffix(plot)
     arrays = backend_named(backend, device)
     with progress(method, int(min(count, MOST_STEPS))) as advance:
         outcome = train(

@@ -7,7 +7,7 @@ import numpy as np
 
 from theory.experiments.audit.diagnosis import Diagnosis, Kind
 from theory.experiments.data.examples import Dataset, Role, Use
-from theory.experiments.second_split import Scores
+from theory.experiments.scores import Scores
 
 _SHOWN, _COLUMNS_SHOWN = 10, 40
 _TOO_MANY_FORGOTTEN = 0.3

@@ -1,38 +1,26 @@
 """A panel of models that judge each row without having seen its label."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.neighbors import NearestNeighbors
+from threadpoolctl import threadpool_limits
 
-from theory.experiments.data.examples import Floats, Integers
+from theory.experiments.audit.diagnosis import RARE, Opinion
+from theory.experiments.data.examples import Flags, Floats, Integers
 
 _FOLDS, _TREES = 5, 100
-# These two keep the time linear in the rows.
-_LANDMARKS, _ROWS_PER_TREE = 600, 10_000
+# These keep the time linear in the rows.
+_LANDMARKS, _ROWS_PER_TREE, _COMPARED_WITH = 600, 10_000, 5000
 # Added to every probability, so that no one model's certainty decides.
 _FLOOR = 0.01
 _WRONG_SHARES = (0.01, 0.4)
 
 
-@dataclass(frozen=True)
-class Opinion:
-    probabilities: Floats
-    """(n, classes): of each row's true class, by its features alone."""
-    wrong_share: float
-    """Estimated, if a wrong label is any other class with equal chance."""
-
-    def log_odds_against(self, y: Integers) -> Floats:
-        """(n,): that each row's label is wrong."""
-        right = self.probabilities[np.arange(len(y)), y].clip(1e-12, 1 - 1e-12)
-        prior = self.wrong_share / (1 - self.wrong_share) / (self.probabilities.shape[1] - 1)
-        return np.log(prior * (1 - right) / right)
-
-
+@threadpool_limits.wrap(1)  # So that the rounding ignores the count of cores.
 def opinion(x: Floats, y: Integers, *, seed: int) -> Opinion:
     """`x` is (n, features), and `y` has each of the classes 0, 1, … at least once."""
     rng = np.random.default_rng(seed)
@@ -52,7 +40,7 @@ def opinion(x: Floats, y: Integers, *, seed: int) -> Opinion:
         random.oob_decision_function_,
         _kernel(x, y, extra.feature_importances_, rng),
     ]
-    return _weighed(np.log(np.array(members) + _FLOOR), y)
+    return Opinion(*_weighed(np.log(np.array(members) + _FLOOR), y), _isolated(x, rng))
 
 
 def logistic(x: Floats, y: Integers, rng: np.random.Generator) -> Floats:
@@ -84,8 +72,8 @@ def _kernel(x: Floats, y: Integers, importance: Floats, rng: np.random.Generator
     return softmax(5 * ridge.cv_results_[..., list(ridge.alphas).index(ridge.alpha_)], axis=1)
 
 
-def _weighed(logs: Floats, y: Integers) -> Opinion:
-    """The weights of the members, and the share of wrong labels, that best explain the labels."""
+def _weighed(logs: Floats, y: Integers) -> tuple[Floats, float]:
+    """The probabilities and the share of wrong labels under the weights that best explain `y`."""
     members, rows, classes = logs.shape
     given = np.eye(classes)[y]
 
@@ -106,4 +94,13 @@ def _weighed(logs: Floats, y: Integers) -> Opinion:
     start = np.r_[0.1, np.full(members, 1 / members), np.zeros(classes)]
     bounds = [_WRONG_SHARES, *[(0, None)] * members, *[(None, None)] * classes]
     fit = minimize(loss, start, jac=True, bounds=bounds).x
-    return Opinion(combined(fit), float(fit[0]))
+    return combined(fit), float(fit[0])
+
+
+def _isolated(x: Floats, rng: np.random.Generator) -> Flags:
+    """Which rows are outliers, by Tukey's fence, in the distance to their fifth neighbour."""
+    sample = x[rng.permutation(len(x))[:_COMPARED_WITH]]
+    finder = NearestNeighbors(n_neighbors=min(1 + RARE, len(x)), algorithm="brute")
+    distance = finder.fit(sample).kneighbors(x)[0][:, -1]
+    low, high = np.quantile(distance, [0.25, 0.75])
+    return distance > high + 1.5 * (high - low)

@@ -1,19 +1,27 @@
-"""Train the networks and the panel, side by side."""
+"""Train the networks and the panel, side by side.
 
-from concurrent.futures import ThreadPoolExecutor
+Importing PyTorch and scikit-learn takes as long as training on a small table. So each is imported
+only by the process that needs it, and at the same time.
+"""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from joblib.externals.loky import get_reusable_executor
 
-from theory.experiments.audit import panel
-from theory.experiments.audit.diagnosis import Diagnosis, diagnose, isolation
-from theory.experiments.data.examples import Examples, Flags, Floats, Integers
+from theory._workers import end_with
+from theory.experiments.audit import scores_file
+from theory.experiments.audit.diagnosis import Diagnosis, Kind, Opinion, diagnose
+from theory.experiments.data.examples import Examples, Floats, Integers
 from theory.experiments.presets import FINE_TUNING
-from theory.experiments.second_split import Scores, pooled, second_split
-from theory.experiments.training.pretrained import features
+from theory.experiments.scores import Scores, pooled
 from theory.experiments.training.recipe import Model, Pretrained, Recipe, Schedule, Stages
-from theory.experiments.training.trainer import Runtime, replicates
 
 # Forgetting takes steps, not epochs, so a small table gets small batches.
 _STEPS_PER_EPOCH = 14
@@ -50,20 +58,70 @@ def default_stages(
 
 
 def audit(
-    examples: Examples, stages: Stages, *, seeds: int, seed: int, runtime: Runtime
+    examples: Examples,
+    stages: Stages,
+    *,
+    seeds: int,
+    seed: int,
+    device: str | None = None,
+    checkpoints: Path | None = None,
 ) -> tuple[Scores, Diagnosis]:
     model = stages[0].model
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as beside:
-        judged = beside.submit(_judged, features(examples, model), examples.y, seed)
+    with _second_process() as beside:
+        opinion = beside.submit(_opinion, features(examples, model), examples.y, seed)
+        beside.submit(_prepare_to_draw)
+
+        from theory.experiments.second_split import second_split
+        from theory.experiments.training.trainer import Runtime, replicates
+
+        runtime = Runtime(device=device, checkpoints=checkpoints, title="forget")
         scores = pooled(
             [
                 second_split(examples, stages, seed=drawn, runtime=titled)
                 for drawn, titled in replicates(seed, seeds, runtime)
             ]
         )
-    weight = _WEIGHT_OF_MLP if model == Model.MLP else _WEIGHT_OF_OTHERS
-    return scores, diagnose(examples.y, scores, *judged.result(), network_weight=weight)
+        weight = _WEIGHT_OF_MLP if model == Model.MLP else _WEIGHT_OF_OTHERS
+        return scores, diagnose(examples.y, scores, opinion.result(), network_weight=weight)
 
 
-def _judged(x: Floats, y: Integers, seed: int) -> tuple[panel.Opinion, Flags]:
-    return panel.opinion(x, y, seed=seed), isolation(x, seed=seed)
+def draw(scores: Scores, diagnosis: Diagnosis, path: Path) -> None:
+    with _second_process() as beside:
+        beside.submit(_draw, scores, diagnosis, path.absolute()).result()
+
+
+def features(examples: Examples, model: Model | Pretrained) -> Floats:
+    """(n, features) for a simpler model: of a text, what `model` makes of it before training."""
+    if isinstance(model, Pretrained):
+        from theory.experiments.training.pretrained import embedded
+
+        return embedded(model, examples.x)
+    return examples.x.reshape(len(examples), -1)
+
+
+@contextmanager
+def _second_process() -> Iterator[Executor]:
+    executor = get_reusable_executor(1, initializer=end_with, initargs=(os.getpid(),))
+    try:
+        yield executor
+    except BaseException:
+        executor.shutdown(kill_workers=True)
+        raise
+
+
+def _opinion(x: Floats, y: Integers, seed: int) -> Opinion:
+    from theory.experiments.audit.panel import opinion
+
+    return opinion(x, y, seed=seed)
+
+
+def _prepare_to_draw() -> None:
+    import_module("theory.experiments.plots")
+
+
+def _draw(scores: Scores, diagnosis: Diagnosis, path: Path) -> None:
+    from theory.experiments.plots import learning_against_forgetting
+    from theory.report.figures import save
+
+    kinds = {str(kind): diagnosis.kinds == kind for kind in Kind}
+    save(learning_against_forgetting(scores, kinds), path, Creator=scores_file.CREATOR)

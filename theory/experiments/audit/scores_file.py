@@ -12,7 +12,7 @@ from theory._files import read_bytes, read_text
 from theory.errors import InputError
 from theory.experiments.audit.diagnosis import Diagnosis
 from theory.experiments.data.examples import Dataset
-from theory.experiments.second_split import Scores
+from theory.experiments.scores import Scores
 
 CREATOR = "lemmacheck forget"
 """In the metadata of the picture."""

@@ -3,23 +3,15 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from theory._files import write_text
 from theory.errors import InputError, did_you_mean
 from theory.experiments import require_extra
-from theory.experiments.commands.forget import (
-    MODELS,
-    Decimal,
-    Device,
-    Ignore,
-    Label,
-    Seed,
-    Text,
-    Use,
-)
+from theory.experiments.commands.forget import MODELS, Device, Seed
+from theory.experiments.commands.sources import Decimal, Ignore, Label, Text, Use, reading
 from theory.experiments.presets import PRESETS
 from theory.experiments.training.recipe import Optimizer, Schedule, model_named
 
@@ -69,7 +61,6 @@ def command(
     from theory.experiments import studies, summary
     from theory.experiments.commands import destinations
     from theory.experiments.data import datasets
-    from theory.experiments.training.pretrained import tokeniser_of
     from theory.experiments.training.trainer import Runtime
     from theory.report.figures import save
 
@@ -85,11 +76,8 @@ def command(
     )
     if examples:
         preset = replace(preset, reduction=replace(preset.reduction, examples=examples))
-    columns: dict[str, Any] = {"ignore": ignore or (), "use": use or (), "text": text or ()}
-    tokenise = tokeniser_of(preset.reference.model)
-    sources = datasets.for_preset(
-        preset.data, data, label=label, tokenise=tokenise, decimal=decimal, **columns
-    )
+    options = reading(preset.reference.model, label, ignore, use, text, decimal)
+    sources = datasets.for_preset(preset.data, data, **options)
     out = out or Path("reports", "experiments", name)
     destinations.check({"--out": out / "summary.json"})
     summary.check_replaceable(out)

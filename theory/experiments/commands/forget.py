@@ -1,29 +1,16 @@
 """`lemmacheck forget`: learning and forgetting times for every row of a labelled table."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from theory._files import write_text
+from theory._files import check_picture_suffix, write_text
 from theory.experiments import require_extra
+from theory.experiments.commands.sources import Decimal, Ignore, Label, Text, Use, reading
 from theory.experiments.training.recipe import model_named
 
-Label = Annotated[str, typer.Option(metavar="COLUMN", help="The column of labels.")]
-Ignore = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN", help="Leave a column out. Repeatable.")
-]
-Use = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN", help="A feature that looks like an identifier. Repeatable."),
-]
-Text = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN", help="Read a column as text. Repeatable.")
-]
 MODELS = "mlp; for images lenet or resnet-9, -18, -50; for text a Hugging Face name or a folder."
-Decimal = Annotated[
-    str | None, typer.Option(metavar="MARK", help="'.' or ',', where the file leaves it open.")
-]
 Seed = Annotated[int, typer.Option(min=0, help="Every split and training derives from it.")]
 Device = Annotated[str | None, typer.Option(help="Such as cpu or cuda:1. [default: a GPU, if any]")]
 
@@ -44,7 +31,7 @@ def command(
     plot: Annotated[
         Path | None, typer.Option(help="A PNG, SVG or PDF file. [default: --out, ending in .png]")
     ] = None,
-    seeds: Annotated[int, typer.Option(min=1, help="How many random splits to average.")] = 2,
+    seeds: Annotated[int, typer.Option(min=1, help="How many random splits to average.")] = 1,
     seed: Seed = 0,
     model: Annotated[str, typer.Option(metavar="NAME", help=MODELS)] = "mlp",
     epochs: Annotated[
@@ -61,30 +48,22 @@ def command(
 ) -> None:
     """Score how soon each row is learned and forgotten, to find wrong labels."""
     require_extra()
-    from theory.experiments import plots
     from theory.experiments.audit import run, scores_file
-    from theory.experiments.audit.diagnosis import Kind
     from theory.experiments.audit.overview import overview
     from theory.experiments.commands import destinations
     from theory.experiments.data import datasets
-    from theory.experiments.training.pretrained import tokeniser_of
-    from theory.experiments.training.trainer import Runtime
-    from theory.report.figures import check_suffix, save
 
     network, plot = model_named(model), plot or out.parent / f"{out.stem}.png"
-    columns: dict[str, Any] = {"ignore": ignore or (), "use": use or (), "text": text or ()}
-    source = datasets.load(
-        data, label=label, tokenise=tokeniser_of(network), decimal=decimal, **columns
-    )
+    source = datasets.load(data, **reading(network, label, ignore, use, text, decimal))
     destinations.check({"--out": out, "--plot": plot}, source=Path(data))
-    check_suffix(plot)
+    check_picture_suffix(plot)
     scores_file.check_replaceable(out, plot)
 
     stages = run.default_stages(len(source.train), model=network, epochs=epochs, rate=rate)
-    runtime = Runtime(device=device, checkpoints=checkpoints, title="forget")
-    scores, diagnosis = run.audit(source.train, stages, seeds=seeds, seed=seed, runtime=runtime)
+    scores, diagnosis = run.audit(
+        source.train, stages, seeds=seeds, seed=seed, device=device, checkpoints=checkpoints
+    )
     write_text(out, scores_file.scores_csv(source, scores, diagnosis))
-    kinds = {str(kind): diagnosis.kinds == kind for kind in Kind}
-    save(plots.learning_against_forgetting(scores, kinds), plot, Creator=scores_file.CREATOR)
+    run.draw(scores, diagnosis, plot)
     print(overview(source, scores, diagnosis))
     print(f"Wrote {out} and {plot}.")

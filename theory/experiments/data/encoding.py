@@ -19,13 +19,10 @@ def numbers(x: NDArray[Any]) -> Floats:
 
 
 def categories(codes: NDArray[Any]) -> Floats:
-    """(n, categories): a flag for each. The rarest share one, and stay small beside the numbers."""
-    from sklearn.preprocessing import OneHotEncoder
-
-    encoder = OneHotEncoder(
-        drop="if_binary", min_frequency=2, max_categories=_MOST_CATEGORIES, sparse_output=False
-    )
-    flags = encoder.fit_transform(codes[:, None])
+    """A flag for each category. The rarest get none, and no flag is blown up to variance 1."""
+    counts = np.bincount(codes)
+    common = np.argsort(-counts, kind="stable")[: min(np.sum(counts > 1), _MOST_CATEGORIES)]
+    flags = codes[:, None] == common[: 1 if len(counts) == 2 else None]
     return (2 * (flags - flags.mean(axis=0))).astype(np.float32)
 
 

@@ -31,7 +31,7 @@ class Table:
             for each in self.columns[role]
         ]
         codes = [_codes(each) for each in self.columns[Role.CATEGORIES]]
-        codes += [np.isnan(each) for each in measured if np.isnan(each).any()]
+        codes += [np.isnan(each).astype(int) for each in measured if np.isnan(each).any()]
         others = [*map(encoding.categories, codes)]
         others += [encoding.words(each.fillna("")) for each in self.columns[Role.TEXT]]
         rows = len(self.labels)

@@ -30,6 +30,7 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+_USUAL = re.compile(r"-?\d{1,20}(\.(\d{1,2}|\d{4,}))?")  # Three decimals may be thousands.
 # Lookalikes of the signs, an accountant's brackets for a minus, and currencies.
 _PLAIN = str.maketrans("−－(．，", "---.,", ")$€£¥")
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -57,7 +58,7 @@ def _numbers(sheet: Sheet, cells: dict[int, Column], decimal: str | None) -> dic
     """Read the columns of numbers with each decimal mark, and keep the reading that makes sense."""
     readings: dict[str, dict[int, Column]] = {mark: {} for mark in _NUMBERS}
     for column, each in cells.items():
-        distinct = each.unique()
+        distinct = set(each.tolist())
         point, comma = (
             each.map({cell: _number(cell, mark) for cell in distinct}).astype(float)
             for mark in _NUMBERS
@@ -86,6 +87,8 @@ def _numbers(sheet: Sheet, cells: dict[int, Column], decimal: str | None) -> dic
 
 def _number(cell: str, mark: str) -> float:
     """The value of a cell, or NaN if it is no finite number with this decimal mark."""
+    if _USUAL.fullmatch(cell):  # Most cells are, and a wide table has many.
+        return float(cell) if mark == "." or "." not in cell else math.nan
     match = _NUMBERS[mark].fullmatch(cell.translate(_PLAIN).strip())
     if not match or not (match["whole"] or match["fraction"]):
         return math.nan

@@ -1,7 +1,7 @@
 """A pretrained transformer as a classifier of texts."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from theory.errors import InputError
-from theory.experiments.data.examples import Examples, Floats, Integers, standardised
-from theory.experiments.training.recipe import Model, Pretrained
+from theory.experiments.data.examples import Floats, Integers, standardised
+from theory.experiments.training.recipe import Pretrained
 
 _MOST_TOKENS = 128
 _PADDING = -1
@@ -34,23 +34,17 @@ class Classifier(nn.Module):
         return self.head(_pooled(self.encoder, tokens))
 
 
-def tokeniser_of(model: Model | Pretrained) -> Callable[[Sequence[str]], Integers] | None:
-    """What turns texts into (n, tokens), padded on the right. None if the model reads no text."""
-
-    def tokenise(texts: Sequence[str]) -> Integers:
-        rows = _loaded(model)[0](list(texts), truncation=True, max_length=_MOST_TOKENS)["input_ids"]
-        longest = max(1, *map(len, rows))
-        return np.array([row + [_PADDING] * (longest - len(row)) for row in rows])
-
-    return tokenise if isinstance(model, Pretrained) else None
+def tokenised(model: Pretrained, texts: Sequence[str]) -> Integers:
+    """(n, tokens), padded on the right."""
+    rows = _loaded(model)[0](list(texts), truncation=True, max_length=_MOST_TOKENS)["input_ids"]
+    longest = max(1, *map(len, rows))
+    return np.array([row + [_PADDING] * (longest - len(row)) for row in rows])
 
 
 @torch.no_grad()
-def features(examples: Examples, model: Model | Pretrained) -> Floats:
-    """(n, features) for a simpler model: of a text, what `model` makes of it untrained."""
-    if isinstance(model, Pretrained):
-        return standardised(_pooled(_loaded(model)[1], torch.as_tensor(examples.x)).numpy())
-    return examples.x.reshape(len(examples), -1)
+def embedded(model: Pretrained, tokens: Floats) -> Floats:
+    """(n, states): what the model makes of each text before any training."""
+    return standardised(_pooled(_loaded(model)[1], torch.as_tensor(tokens)).numpy())
 
 
 def _pooled(encoder: nn.Module, tokens: Tensor) -> Tensor:

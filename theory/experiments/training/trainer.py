@@ -18,6 +18,7 @@ from theory.experiments.data.examples import Examples, Floats, Integers
 from theory.experiments.training import checkpoint, models
 from theory.experiments.training.augment import augment
 from theory.experiments.training.recipe import Optimizer, Recipe
+from theory.experiments.training.sgd import Sgd
 
 # Evaluation keeps no activations, so this many images fit wherever a training batch does.
 _EVALUATION_BATCH = 1024
@@ -148,7 +149,7 @@ def pick_device(name: str | None) -> torch.device:
 
 def _epoch(
     network: nn.Module,
-    optimizer: torch.optim.Optimizer,
+    optimizer: torch.optim.Adam | Sgd,
     x: Tensor,
     targets: Tensor,
     recipe: Recipe,
@@ -185,11 +186,11 @@ def _finished(recipe: Recipe, errors: list[int]) -> bool:
     return len(errors) == recipe.epochs or errors.count(0) == recipe.perfect_epochs
 
 
-def _optimizer(recipe: Recipe, network: nn.Module) -> torch.optim.Optimizer:
+def _optimizer(recipe: Recipe, network: nn.Module) -> torch.optim.Adam | Sgd:
     weights, decay = [w for w in network.parameters() if w.requires_grad], recipe.weight_decay
     if recipe.optimizer == Optimizer.ADAM:
         return torch.optim.Adam(weights, recipe.rate, weight_decay=decay, fused=True)
-    return torch.optim.SGD(weights, recipe.rate, recipe.momentum, weight_decay=decay, fused=True)
+    return Sgd(weights, recipe.momentum, decay)
 
 
 @contextmanager

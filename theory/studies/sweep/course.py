@@ -6,9 +6,9 @@ from pathlib import Path
 
 from joblib import cpu_count
 
+from theory._files import check_picture_suffix
 from theory._terminal import columns, progress
 from theory.errors import InputError
-from theory.report.figures import check_suffix
 from theory.studies.sweep.diagram import is_diagram
 from theory.studies.sweep.execution import Simulate, executor
 from theory.studies.sweep.grid import Cell
@@ -65,7 +65,7 @@ def image_for(out: Path, plot: Path | None) -> Path:
     if out.suffix.casefold() != ".csv":
         raise InputError(f"--out {out}: name a .csv file.")
     image = plot or out.with_suffix(".png")
-    check_suffix(image)
+    check_picture_suffix(image)
     if plot is None and image.exists() and not is_diagram(image):
         raise InputError(f"{image}: is no sweep's diagram, and is left as it is. Give --plot FILE.")
     return image

@@ -13,8 +13,8 @@ from typing import Any
 from joblib import delayed
 from threadpoolctl import threadpool_limits
 
+from theory._workers import parallel
 from theory.errors import Inconclusive, InputError
-from theory.simulate.workers import parallel
 from theory.studies.sweep.grid import Cell
 from theory.studies.sweep.store import Row
 
