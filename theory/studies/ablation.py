@@ -8,6 +8,7 @@ from typing import Literal
 from joblib import delayed
 from pydantic import Field, JsonValue
 
+from theory._workers import parallel
 from theory.claims.run import Run
 from theory.errors import Inconclusive, InputError
 from theory.orders import polytope
@@ -17,7 +18,6 @@ from theory.results.records import ClaimResult, Ladder, Record
 from theory.results.scenario import Scenario, Section
 from theory.search.breaches import Breach, breaches, far_breaches
 from theory.search.profiles import PROFILES
-from theory.simulate import workers
 from theory.store.work import Store
 from theory.studies.simulation import Simulation
 
@@ -145,7 +145,7 @@ def study(
     advance: Callable[[int], None] = lambda percent: None,
 ) -> Study:
     """Drop the named assumptions one by one. The scenario's family has to meet them all."""
-    section, parallel = simulator.section, workers.parallel(jobs, ordered=True)
+    section, parallel = simulator.section, parallel(jobs, ordered=True)
     sides = {name: list(breaches(section, name)) for name in names}
     before = list(parallel(delayed(simulator.run)(claim, None, {}) for claim in simulator.checkers))
     baseline = [_judge_baseline(result) for result in before]

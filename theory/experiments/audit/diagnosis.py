@@ -11,6 +11,8 @@ from theory.experiments.scores import Scores
 
 RARE = 5
 """A group of at most so many rows is rare."""
+_CLEARLY = 4
+"""A class is clearly likelier than the label at these odds."""
 _LATE = 0.9
 """A row is learned late if this share of the rows are learned before it."""
 
@@ -53,8 +55,10 @@ def diagnose(y: Integers, scores: Scores, opinion: Opinion, *, network_weight: f
     odds = (doubt / (1 - doubt)) ** network_weight * opinion.odds_against(y) ** (1 - network_weight)
     suspicion = odds / (1 + odds)
     fslt, suggested = scores.fslt.restricted_mean, opinion.probabilities.argmax(axis=1)
-    looks_wrong = (suspicion > 0.5) & (suggested != y)
-    is_hard = looks_wrong | (scores.ssft.share >= 0.5) | (fslt > np.quantile(fslt, _LATE))
+    given, best = opinion.probabilities[np.arange(len(y)), y], opinion.probabilities.max(axis=1)
+    is_forgotten = scores.ssft.share >= 0.5
+    looks_wrong = ((suspicion > 0.5) & (best > given)) | (is_forgotten & (best > _CLEARLY * given))
+    is_hard = looks_wrong | is_forgotten | (fslt > np.quantile(fslt, _LATE))
     is_rare = opinion.isolated | (np.bincount(y)[y] <= min(RARE, len(y) / 10))
     kinds = np.select(
         [is_hard & is_rare, looks_wrong, is_hard],

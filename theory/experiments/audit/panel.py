@@ -7,7 +7,6 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.neighbors import NearestNeighbors
-from threadpoolctl import threadpool_limits
 
 from theory.experiments.audit.diagnosis import RARE, Opinion
 from theory.experiments.data.examples import Flags, Floats, Integers
@@ -20,7 +19,6 @@ _FLOOR = 0.01
 _WRONG_SHARES = (0.01, 0.4)
 
 
-@threadpool_limits.wrap(1)  # So that the rounding ignores the count of cores.
 def opinion(x: Floats, y: Integers, *, seed: int) -> Opinion:
     """`x` is (n, features), and `y` has each of the classes 0, 1, … at least once."""
     rng = np.random.default_rng(seed)

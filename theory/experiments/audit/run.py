@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from joblib.externals.loky import get_reusable_executor
+from threadpoolctl import threadpool_limits
 
 from theory._workers import end_with
 from theory.experiments.audit import scores_file
@@ -29,8 +30,6 @@ _BATCH_SIZES = (8, 256)
 # The papers' rate, at the batch size for which we chose it. Smaller batches are noisier.
 _RATE, _RATE_BATCH = 0.1, 64
 _EPOCHS = 50
-# The panel is the better judge of a table. Of images and texts, a network made for them knows more.
-_WEIGHT_OF_MLP, _WEIGHT_OF_OTHERS = 0.1, 0.5
 
 
 def default_stages(
@@ -81,7 +80,8 @@ def audit(
                 for drawn, titled in replicates(seed, seeds, runtime)
             ]
         )
-        weight = _WEIGHT_OF_MLP if model == Model.MLP else _WEIGHT_OF_OTHERS
+        # An MLP adds nothing to the panel. A network that is made for images or text knows more.
+        weight = 0 if model == Model.MLP else 1 / 2
         return scores, diagnose(examples.y, scores, opinion.result(), network_weight=weight)
 
 
@@ -112,7 +112,8 @@ def _second_process() -> Iterator[Executor]:
 def _opinion(x: Floats, y: Integers, seed: int) -> Opinion:
     from theory.experiments.audit.panel import opinion
 
-    return opinion(x, y, seed=seed)
+    with threadpool_limits(1):  # So that the rounding ignores the count of cores.
+        return opinion(x, y, seed=seed)
 
 
 def _prepare_to_draw() -> None:

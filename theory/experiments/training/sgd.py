@@ -17,7 +17,9 @@ class Sgd:
     def __init__(self, weights: Sequence[Tensor], momentum: float, weight_decay: float) -> None:
         self.weights = list(weights)
         self.velocities = [torch.zeros_like(each) for each in weights]
-        self.param_groups = [{"lr": 0.0, "momentum": momentum, "weight_decay": weight_decay}]
+        self.param_groups: list[dict[str, Any]] = [
+            {"lr": 0.0, "momentum": momentum, "weight_decay": weight_decay}
+        ]
 
     def zero_grad(self) -> None:
         for each in self.weights:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from joblib import delayed
 
+from theory._workers import parallel
 from theory.claims.run import Run
 from theory.errors import InputError
 from theory.results.records import ClaimResult
 from theory.results.scenario import Scenario
-from theory.simulate import workers
 from theory.store.work import Store
 from theory.studies.repair.proposal import Refutation, Repair, propose
 
@@ -54,7 +54,7 @@ def repair(
                 delayed(check)(run)
                 for check in {**subjects[name].theorems, **subjects[name].lemmas}.values()
             ]
-        results = [*workers.parallel(min(jobs, len(tasks)) or 1, ordered=True)(tasks)]
+        results = [*parallel(min(jobs, len(tasks)) or 1, ordered=True)(tasks)]
         unsettled = []
         for name in dict.fromkeys(each.paper for each in results):
             own = [each for each in results if each.paper == name]
