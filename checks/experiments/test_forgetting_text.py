@@ -1,6 +1,6 @@
 """Maini et al., B.1: second-split forgetting with a pretrained transformer.
 
-The paper fine-tunes BERT, and its supplement gives no figure for it. We fine-tune MiniLM on 400 of
+The paper fine-tunes BERT, and its supplement gives no figure for it. We fine-tune MiniLM on 300 of
 Pang and Lee's sentences from film reviews, and read the finding as we do for images.
 """
 

@@ -118,11 +118,11 @@ _SIDE = 14
 FINE_TUNING = Recipe(
     model=Pretrained("sentence-transformers/all-MiniLM-L6-v2"),
     optimizer=Optimizer.ADAM,
-    rate=1e-4,
+    rate=2e-4,
     weight_decay=0,
     schedule=Schedule.TRIANGULAR,
     batch_size=16,
-    epochs=8,
+    epochs=4,
 )
 
 _FASHION = {"reference": _twice(_MAINI_FASHION)}
@@ -178,7 +178,7 @@ PRESETS: Mapping[str, Preset] = {
     "forgetting-text": Preset(
         "B.1: the same on a table of texts, with MiniLM in place of BERT",
         Study.LABEL_NOISE, ("text",), {"reference": _twice(FINE_TUNING)}, seeds=2,
-        reduction=Reduction(400),
+        reduction=Reduction(300),
     ),
     "stability-cifar10": Preset(
         "C.1: SSFT across architectures, optimisers, schedules and rates",

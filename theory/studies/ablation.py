@@ -145,9 +145,9 @@ def study(
     advance: Callable[[int], None] = lambda percent: None,
 ) -> Study:
     """Drop the named assumptions one by one. The scenario's family has to meet them all."""
-    section, parallel = simulator.section, parallel(jobs, ordered=True)
+    section, pool = simulator.section, parallel(jobs, ordered=True)
     sides = {name: list(breaches(section, name)) for name in names}
-    before = list(parallel(delayed(simulator.run)(claim, None, {}) for claim in simulator.checkers))
+    before = list(pool(delayed(simulator.run)(claim, None, {}) for claim in simulator.checkers))
     baseline = [_judge_baseline(result) for result in before]
     standing = [
         each for each, trial in zip(before, baseline, strict=True) if trial.outcome == "held"
@@ -155,13 +155,13 @@ def study(
 
     tasks = [(name, side, each) for name in names for side in sides[name] for each in standing]
     trials: dict[str, list[Trial]] = {name: [] for name in names}
-    finished = parallel(delayed(_pursue)(simulator, *task) for task in tasks)
+    finished = pool(delayed(_pursue)(simulator, *task) for task in tasks)
     for index, (trial, (name, *_)) in enumerate(zip(finished, tasks, strict=True)):
         trials[name].append(trial)
         advance(100 * (index + 1) // len(tasks) - 100 * index // len(tasks))
     ablations = {name: _ablation(section, name, sides[name], trials[name]) for name in names}
     for name, each in ablations.items() if simulator.simulation else ():
-        measured = parallel(delayed(simulator.measure)(breach.moved) for breach in each.families)
+        measured = pool(delayed(simulator.measure)(breach.moved) for breach in each.families)
         ablations[name] = each.model_copy(update={"simulated": [*filter(None, measured)]})
     return Study(baseline=baseline, assumptions=ablations, simulated=simulator.measure({}))
 

@@ -35,7 +35,7 @@ def command(
     seed: Seed = 0,
     model: Annotated[str, typer.Option(metavar="NAME", help=MODELS)] = "mlp",
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Per stage. [default: 50; 8 for text]")
+        int | None, typer.Option(min=1, help="Per stage. [default: 50; 4 for text]")
     ] = None,
     rate: Annotated[
         float | None,
