@@ -4,9 +4,10 @@ Each line bounds a chance over one example, and is to hold with probability 1 �
 split. `limit_margin` is y ŵ_B · μ_g/(σ‖ŵ_B‖): by (15), an example of the group g is misclassified
 with chance Φ(−limit_margin). `ndtr` is Φ, and `POSITIVE` is an example of a majority group.
 
-`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
-and what is `given`. `region` is those settings. We keep to the ones where the bound is below 1/e,
-so that a coin toss would break it. `s` is a setting, and `setting.s` is kμ²/σ².
+`chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, the
+paper's k ≪ d (as k ≤ d/C) and what is `given`, where `a <~ b` is a = O(b). `region` is those
+settings. We keep to the ones where the bound is below 1/e, so that a coin toss would break it. `s`
+is a setting, whose own attribute `s` is kμ²/σ². A.3 is asked of μ, and λ is the scenario's.
 
 `chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
 0. `confirm_chance_above` holds that computation against trials.

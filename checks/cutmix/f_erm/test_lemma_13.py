@@ -1,9 +1,11 @@
 """Lemma 13: ERM's coefficients stay logarithmic.
 
-`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
-is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`for_large_d` requires the bound for all large d, on every family of growth rates that meets
+Assumption 8 and what is `given`. `run` is the limit of training under E_init, in which one class
+stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
+
 `run.gamma[t, OWN, k]` is γ_s(s,k), and `RIVAL` gives γ_{-s}(s,k). `run.rho[t, OWN, p, i]` is
-ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p).
+ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p). Its p runs over the noise patches alone.
 """
 
 import numpy as np
@@ -17,7 +19,8 @@ SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 CONCLUSION = r"""under ERM and up to $T^*$, $\gamma_s(s,k) + \beta\gamma_{-s}(s,k)$ and
 $\rho_{y_i}(i,p) + \beta\rho_{-y_i}(i,p)$ are at most $4\log(\eta T^*)$."""
 USES = [*lemmas("10.erm"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
-SHARED = {"basis": "asymptotic", "where": "Lemma 13", "control": "the same is claimed of Cutout"}
+CONTROL = "the same is claimed of Cutout, as in Lemma 22, which is false"
+SHARED = {"basis": "asymptotic", "where": "Lemma 13", "control": CONTROL}
 
 
 def stay_logarithmic(evidence, given=()):

@@ -1,7 +1,9 @@
 """Lemma 17: ERM fits (extremely) rare data by memorising its dominant noise.
 
-`for_large_d` requires the bound for all large d, on every family that meets Assumption 8 and what
-is `given`. `run` is training under E_init, up to T* = d/η, and `s` is the setting.
+`for_large_d` requires the bound for all large d, on every family of growth rates that meets
+Assumption 8 and what is `given`. `run` is the limit of training under E_init, in which one class
+stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
+
 `run.rho[t, OWN, p, i]` is ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p). `hitting_time` is ηt when
 each first reaches the level, so the bound is multiplied by η. No coefficient falls (Lemma 10), so
 it stays there.
@@ -28,7 +30,8 @@ SHARED = {
 
 def is_memorized(evidence, given=()):
     def in_time(run, s):
-        # The premise on ρ_k, in `assuming`, is met by the rare and the extremely rare features.
+        # The premise on ρ_k, in `assuming`, is met by the rare and the extremely rare features
+        # (A5), and by no common one (A4).
         i, p = run.groups_in("rare", "extreme"), evidence.choose(DOMINANT, control=BACKGROUND)
         rho = run.rho[:, OWN] + s.beta * run.rho[:, RIVAL]
         eta_T = hitting_time(run, rho[:, p, i], level=1 / s.P)

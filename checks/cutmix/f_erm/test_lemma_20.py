@@ -3,10 +3,12 @@
 W* is the weights at T_ERM, with M added to ρ_s and ρ_{-s} of the dominant patch of each sample in
 V_{s*,k*}. Q keeps of the weights the part that is made of that feature and those samples' noise.
 
-`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
-training under E_init, up to T* = d/η, and `s` is the setting. T_ERM is when the last (extremely)
-rare sample meets Lemma 17. `comparators` gives one W* for each k*, and `kept` is how many patches
-an input has.
+`for_large_d` requires the bound for all large d, on every family of growth rates that meets
+Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
+`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
+
+T_ERM is when the last (extremely) rare sample meets Lemma 17. `comparators` gives one W* for each
+k*, and `kept` is how many patches an input has.
 """
 
 import numpy as np
@@ -46,8 +48,9 @@ def test_lemma_20(evidence):
     def summed_loss_is_small(run, s):
         M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(run, "rare", "extreme", adding=M, to=DOMINANT)
-        # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_ERM to T*, and ‖Q(W at T_ERM) − Q(W*)‖².
+        # (η/n) Σ_t Σ_{i ∈ V} ℓ(y_i f(X_i)), for t from T_ERM to T*.
         summed_loss = np.array([W_star.summed_loss(kept=s.P, frozen=frozen) for W_star in W_stars])
+        # ‖Q(W at T_ERM) − Q(W*)‖²
         distance = np.array([W_star.squared_distance() for W_star in W_stars])
         return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
 

@@ -1,10 +1,14 @@
 """Lemma 29: extremely rare data adds up to little loss under Cutout.
 
-`for_large_d` requires the bound for all large d, on every family that meets Assumption 8. `run` is
-training under E_init, up to T* = d/η, and `s` is the setting. `comparators` gives one W* for each
-extremely rare k*: the weights at T_Cutout, with M added to ρ_s and ρ_{-s} of every noise in
-V_{s*,k*}. T_Cutout is when Lemma 26 is met by the last extremely rare input that keeps its feature
-and has its dominant patch cut. `kept` is how many patches an input has.
+`for_large_d` requires the bound for all large d, on every family of growth rates that meets
+Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
+`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
+
+`comparators` gives one W* for each extremely rare k*: the weights at T_Cutout, with M added to ρ_s
+and ρ_{-s} of every noise in V_{s*,k*}. Q keeps of the weights the part that is made of that feature
+and of those samples' noise (Lemma 12). T_Cutout is when Σ_p (ρ_y + βρ_{-y}) over the kept noises
+has reached 1 (Lemma 26) for the last extremely rare input that keeps its feature and has its
+dominant patch cut. `kept` is how many patches an input keeps, and every choice of them counts.
 """
 
 from functools import partial
@@ -43,8 +47,9 @@ def test_lemma_29(evidence):
         M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
         W_stars = comparators(run, "extreme", adding=M, to=ALL_NOISE)
         kept = s.P - s.C if cut else s.P
-        # (η/n) Σ_t Σ_i ℓ(y_i f(X_i)) from T_Cutout to T*, and ‖Q(W at T_Cutout) − Q(W*)‖².
+        # (η/n) Σ_t Σ_{i ∈ V} E_C ℓ(y_i f(X_{i,C})), for t from T_Cutout to T* and a uniform cut C.
         summed_loss = np.array([W_star.summed_loss(kept, frozen=frozen) for W_star in W_stars])
+        # ‖Q(W at T_Cutout) − Q(W*)‖²
         distance = np.array([W_star.squared_distance() for W_star in W_stars])
         return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
 
