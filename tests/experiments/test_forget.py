@@ -8,10 +8,11 @@ import pytest
 pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
-from sklearn.datasets import load_digits
+from PIL import Image
+from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.metrics import roc_auc_score
 
-from theory.experiments.forget import as_text
+from theory.experiments.audit.scores_file import as_text
 
 BRIEFLY = ("--seeds", 1, "--epochs", 3)
 ROWS = [(i + 0.25, i % 3 - 1.5, "low" if i < 6 else "high") for i in range(12)]
@@ -24,22 +25,39 @@ def read(name):
 
 
 def test_finds_the_wrong_labels_among_digits(lemmacheck):
-    x, y = load_digits(return_X_y=True)
+    x, truth = load_digits(return_X_y=True)
     rng = np.random.default_rng(0)
-    wrong = rng.permutation(len(y)) < len(y) / 10
-    y = (y + wrong * rng.integers(1, 10, len(y))) % 10
+    wrong = rng.permutation(len(x)) < len(x) / 10
+    y = (truth + wrong * rng.integers(1, 10, len(x))) % 10
     header = ",".join([*(f"pixel {i}" for i in range(64)), "digit"])
     np.savetxt("digits.csv", np.c_[x, y], "%d", ",", header=header, comments="")
 
     assert lemmacheck("forget", "digits.csv", "--label", "digit", "--seeds", 1).status == 0
     rows = read("scores.csv")
-    assert list(rows[0]) == ["row", "label", "fslt", "ssft", "forgotten", "suspicion", "learned"]
+    assert ",".join(rows[0]) == "row,label,fslt,ssft,forgotten,suspicion,learned,suggested,kind"
     assert [(int(row["row"]), int(row["label"])) for row in rows] == list(enumerate(y, start=1))
     assert roc_auc_score(wrong, [float(row["suspicion"]) for row in rows]) >= 0.97
     forgotten = np.array([float(row["forgotten"]) for row in rows])
     assert forgotten[wrong].mean() > 0.9 > 0.1 > forgotten[~wrong].mean()
     assert [row["ssft"] == "" for row in rows] == (forgotten == 0).tolist()
+    assert np.mean([int(row["suggested"]) for row in rows] == truth) > 0.95
+    called = np.array([row["kind"] == "mislabeled" for row in rows])
+    assert called[wrong].mean() > 0.85 and wrong[called].mean() > 0.85
     assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_running_number_changes_no_score_and_is_carried_over(lemmacheck):
+    x, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    table = x.iloc[:100, :4].assign(label=y).sort_values("label")
+    table.to_csv("plain.csv", index=False)
+    table.assign(patient=range(501, 601)).to_csv("numbered.csv", index=False)
+    lemmacheck("forget", "plain.csv", "--out", "one.csv", *BRIEFLY)
+    done = lemmacheck("forget", "numbered.csv", "--out", "two.csv", *BRIEFLY)
+    assert "'patient' as an identifier: it counts the rows" in done.out
+    assert "Used as numbers: 'mean radius', " in done.out
+    rows = read("two.csv")
+    assert [row.pop("patient") for row in rows] == [str(number) for number in range(501, 601)]
+    assert rows == read("one.csv")
 
 
 def test_a_spreadsheets_file_gives_the_same_scores(lemmacheck):
@@ -49,14 +67,18 @@ def test_a_spreadsheets_file_gives_the_same_scores(lemmacheck):
     Path("sheet.csv").write_bytes("\r\n".join([*lines, ";;;"]).encode("utf-8-sig"))
     lemmacheck("forget", "clean.csv", "--out", "one.csv", *BRIEFLY)
     done = lemmacheck("forget", "sheet.csv", "--out", "two.csv", *BRIEFLY)
-    assert read("one.csv") == read("two.csv")
+    assert [row | {"id": str(i)} for i, row in enumerate(read("one.csv"))] == read("two.csv")
     assert "Left out the column 'id'" in done.out
 
 
 def test_labels_are_written_as_text_and_a_lone_one_is_pointed_out(lemmacheck):
-    Path("data.csv").write_text(CLEAN.replace("low", "=1+1") + "3,3,@odd\n")
+    lines = [*CLEAN.replace("low", "=1+1").splitlines(), "3,3,@odd"]
+    names = ["=A id", *(f"=A{i}" for i in range(13))]
+    Path("data.csv").write_text("\n".join(map(",".join, zip(lines, names, strict=True))))
     done = lemmacheck("forget", "data.csv", *BRIEFLY)
-    assert {row["label"] for row in read("scores.csv")} == {"'=1+1", "high", "'@odd"}
+    rows = read("scores.csv")
+    assert {row["label"] for row in rows} == {"'=1+1", "high", "'@odd"}
+    assert (rows[0]["suggested"], rows[0]["'=A id"]) == ("'=1+1", "'=A0")
     assert "whatever their features: 13" in done.out
 
 
@@ -85,7 +107,8 @@ def test_no_label_can_start_a_formula(label, written):
         (["--out", "."], "is a folder"),
         (["--out", "data.csv/scores.csv"], "cannot be written"),
         (["--plot", "plot.doc"], "End it in .png"),
-        (["--label", "a"], "row 1 (line 2), column 'label': 'low' is not a finite number"),
+        (["--label", "a"], "12 different values are too many to be classes"),
+        (["--model", "no/such/folder"], "has no column that looks like text"),
         (["--ignore", "c"], "has no column 'c'"),
         (["--model", "lenet"], "need images"),
         (["--rate", "0"], "rate must be a positive number"),
@@ -118,9 +141,20 @@ def test_another_file_is_not_replaced(lemmacheck, mine):
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "mine.csv"]
 
 
-def test_an_empty_file_and_earlier_scores_are_replaced(lemmacheck):
+def test_another_picture_is_not_replaced(lemmacheck):
+    Path("data.csv").write_text(CLEAN)
+    Image.new("RGB", (1050, 780)).save("scores.png")
+    mine = Path("scores.png").read_bytes()
+    done = lemmacheck("forget", "data.csv")
+    assert done.status == 2
+    assert "scores.png: exists and is no picture of ours" in done.err
+    assert Path("scores.png").read_bytes() == mine
+
+
+@pytest.mark.parametrize("plot", ["scores.png", "scores.svg", "scores.pdf"])
+def test_an_empty_file_and_earlier_scores_are_replaced(lemmacheck, plot):
     Path("scores.csv").touch()
     for data, rows in ((CLEAN, 12), (CLEAN + "3,3,low\n", 13)):
         Path("data.csv").write_text(data)
-        assert lemmacheck("forget", "data.csv", *BRIEFLY).status == 0
+        assert lemmacheck("forget", "data.csv", "--plot", plot, *BRIEFLY).status == 0
         assert len(read("scores.csv")) == rows

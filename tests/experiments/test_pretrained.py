@@ -1,0 +1,83 @@
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytest.importorskip("transformers")
+
+import torch
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from theory.experiments.training.pretrained import embedded, tokenised
+
+FILLERS = ["the", "film", "plot", "cast", "was", "is", "very", "so"]
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    """A folder with a tiny, untrained BERT."""
+    folder = tmp_path_factory.mktemp("bert")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "good", "bad", *FILLERS]
+    (folder / "vocab.txt").write_text("\n".join(words))
+    BertTokenizer.from_pretrained(folder).save_pretrained(folder)
+    config = BertConfig(
+        vocab_size=len(words),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        intermediate_size=16,
+    )
+    torch.manual_seed(0)
+    BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+def write_reviews(wrong):
+    rng, lines = np.random.default_rng(0), ["review,label"]
+    for row in range(80):
+        word, other = rng.permutation(["good", "bad"])
+        text = " ".join([*rng.choice(FILLERS, rng.integers(2, 5)), word, word])
+        lines.append(f"{text},{other if row < wrong else word}")
+    Path("reviews.csv").write_text("\n".join(lines))
+
+
+def test_a_text_means_the_same_beside_longer_and_shorter_ones(model):
+    texts = ["good", "the plot was very bad", "so good " * 100, ""] * 3
+    tokens = tokenised(model, texts)
+    assert tokens.shape == (12, 128)
+    states = embedded(model, tokens)
+    np.testing.assert_allclose(states[:4], states[8:], atol=1e-4)
+    np.testing.assert_allclose(embedded(model, tokens[::-1].copy()), states[::-1], atol=1e-4)
+    assert not np.allclose(states[0], states[1], atol=0.1)
+
+
+def test_forget_finds_wrong_labels_of_texts(lemmacheck, model):
+    write_reviews(wrong=4)
+    done = lemmacheck("forget", "reviews.csv", "--model", model, "--rate", 0.01, "--epochs", 8)
+    assert "Used as text: 'review'" in done.out
+    with Path("scores.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["row"] for row in rows if row["forgotten"] == "1"] == ["1", "2", "3", "4"]
+    assert [row["row"] for row in rows if row["kind"] == "mislabeled"] == ["1", "2", "3", "4"]
+
+
+def test_the_preset_for_text_runs_end_to_end(lemmacheck, model):
+    write_reviews(wrong=0)
+    options = ("--data", "reviews.csv", "--model", model, "--epochs", 1, "--seeds", 1, "--json")
+    summary = json.loads(lemmacheck("experiment", "forgetting-text", *options).out)
+    assert summary["recipes"]["reference"][0]["model"] == model
+    assert 0 <= summary["results"]["reference"]["AUC of SSFT"]["mean"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [("reviews.csv", "cannot be loaded as a model of text"), ("digits", "holds no text")],
+)
+def test_bad_input_gets_one_message(lemmacheck, data, message):
+    write_reviews(wrong=0)
+    Path("empty").mkdir()
+    done = lemmacheck("forget", data, "--model", "./empty")
+    assert done.status == 2
+    assert message in done.err
