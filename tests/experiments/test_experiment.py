@@ -4,11 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from theory import Inconclusive
 from theory.report import figures
 
 pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
+from theory.experiments import analogues
 from theory.experiments.presets import PRESETS
 from theory.judging.means import interval
 
@@ -51,6 +53,21 @@ def test_a_preset_takes_the_users_own_images(lemmacheck, images):
     np.savez("own.npz", X=images.x, y=images.y)
     done = lemmacheck("experiment", "cutmix-digits", "--data=own.npz", "--model=mlp", *A_FEW_STEPS)
     assert done.out.startswith("cutmix-digits on own.npz")
+
+
+@pytest.mark.parametrize("name", ["summary.json", "figure.png", "examples.png"])
+def test_a_file_that_is_not_ours_is_not_replaced(lemmacheck, name):
+    Path(name).write_text("{}")
+    done = lemmacheck("experiment", "forgetting-digits", "--out", ".")
+    assert done.status == 2
+    assert f"{name}: exists and is not ours" in done.err
+    assert Path(name).read_text() == "{}"
+
+
+def test_a_claim_says_what_to_install_when_its_data_is_missing(monkeypatch, tmp_path):
+    monkeypatch.setenv("LEMMACHECK_DATA", str(tmp_path))
+    with pytest.raises(Inconclusive, match="Install Debian's dataset-fashion-mnist"):
+        analogues.kinds("long-tail-fashion", seed=0)
 
 
 def test_a_new_rate_keeps_the_ratios_between_recipes():

@@ -8,6 +8,7 @@ torch = pytest.importorskip("torch")
 from theory import Inconclusive, InputError  # noqa: E402
 from theory.experiments.training import checkpoint, models  # noqa: E402
 from theory.experiments.training.recipe import Model, Optimizer, Recipe, Schedule  # noqa: E402
+from theory.experiments.training.sgd import Sgd  # noqa: E402
 from theory.experiments.training.trainer import Runtime, train  # noqa: E402
 
 RECIPE = Recipe(model=Model.MLP, width=2, schedule=Schedule.COSINE, batch_size=10, epochs=4)
@@ -53,6 +54,25 @@ def test_models_have_their_usual_sizes(model, shape, weights):
 )
 def test_schedules(schedule, factors):
     assert {done: schedule.factor(done) for done in factors} == pytest.approx(factors)
+
+
+def test_our_sgd_takes_pytorchs_steps_and_reads_its_state():
+    def step(weights, optimizer):
+        optimizer.param_groups[0]["lr"] = 0.1
+        optimizer.zero_grad()
+        weights.sin().sum().backward()
+        optimizer.step()
+
+    theirs = torch.arange(5.0).requires_grad_()
+    reference = torch.optim.SGD([theirs], momentum=0.9, weight_decay=0.01)
+    step(theirs, reference)
+    ours = theirs.detach().clone().requires_grad_()
+    optimizer = Sgd([ours], momentum=0.9, weight_decay=0.01)
+    optimizer.load_state_dict(reference.state_dict())
+    for _ in range(3):
+        step(theirs, reference)
+        step(ours, optimizer)
+    torch.testing.assert_close(ours, theirs)
 
 
 def test_the_seed_alone_decides_a_training(images):

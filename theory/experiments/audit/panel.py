@@ -85,11 +85,13 @@ def _weighed(logs: Floats, y: Integers) -> tuple[Floats, float]:
         by_logit = ((1 - fit[0] - slip) * right / likelihood)[:, None] * (probabilities - given)
         by_share = np.sum((right - (1 - right) / (classes - 1)) / likelihood)
         gradient = np.r_[by_share, np.tensordot(logs, by_logit, 2), by_logit.sum(axis=0)]
-        return penalty @ fit**2 - np.log(likelihood).sum(), gradient + 2 * penalty * fit
+        away = fit - start
+        return penalty @ away**2 - np.log(likelihood).sum(), gradient + 2 * penalty * away
 
-    # The share, a weight for each member, and a bias for each class.
+    # The share, a weight for each member, and a bias for each class. The members learned from wrong
+    # labels, so weights that add up to 1 would take the noise for uncertainty about the classes.
     penalty = np.r_[0, np.ones(members), np.full(classes, 2)]
-    start = np.r_[0.1, np.full(members, 1 / members), np.zeros(classes)]
+    start = np.r_[0.1, np.full(members, 2 / members), np.zeros(classes)]
     bounds = [_WRONG_SHARES, *[(0, None)] * members, *[(None, None)] * classes]
     fit = minimize(loss, start, jac=True, bounds=bounds).x
     return combined(fit), float(fit[0])
