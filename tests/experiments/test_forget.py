@@ -42,7 +42,8 @@ def test_finds_the_wrong_labels_among_digits(lemmacheck):
     assert [row["ssft"] == "" for row in rows] == (forgotten == 0).tolist()
     assert np.mean([int(row["suggested"]) for row in rows] == truth) > 0.95
     called = np.array([row["kind"] == "mislabeled" for row in rows])
-    assert called[wrong].mean() > 0.85 and wrong[called].mean() > 0.85
+    assert called[wrong].mean() > 0.85
+    assert wrong[called].mean() > 0.85
     assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -139,6 +140,13 @@ def test_another_file_is_not_replaced(lemmacheck, mine):
     assert "mine.csv: exists and is no scores file" in done.err
     assert Path("mine.csv").read_bytes() == mine
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "mine.csv"]
+
+
+def test_the_scores_and_picture_of_6a77d16_are_replaced(lemmacheck):
+    Path("data.csv").write_text(CLEAN)
+    Path("scores.csv").write_text("row,label,fslt,ssft,forgotten,suspicion,learned\r\n")
+    Image.new("RGB", (1050, 780)).save("scores.png")
+    assert lemmacheck("forget", "data.csv", *BRIEFLY).status == 0
 
 
 def test_another_picture_is_not_replaced(lemmacheck):

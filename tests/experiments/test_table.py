@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-pd = pytest.importorskip("pandas")
+pytest.importorskip("pandas")
+
+import pandas as pd
 
 from theory import InputError
 from theory.experiments.data.examples import Role

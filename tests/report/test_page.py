@@ -4,7 +4,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from theory.report.errata import errata
 from theory.report.page import publish, render
+from theory.report.summary import summary
 from theory.results.records import Observation, PaperInfo, Plot, Rate, Results, Series
 
 
@@ -115,6 +117,19 @@ def test_an_erratum_that_the_check_cannot_decide_is_set_apart(claim, results):
 )
 def test_a_claim_shows_its_evidence(page, claim_id, text):
     assert text in entry(page, f"toy.{claim_id}")
+
+
+def test_a_finding_that_does_not_carry_over_is_no_erratum(claim, results):
+    run = results(
+        claim("experiment-a", "refuted", experiment=True, xfail="Adam does no harm"),
+        claim("lemma-1", "refuted"),
+    )
+    assert "2 refuted: 1 does not carry over, 1 not recorded" in overview(run)
+    assert "analogue: does not carry over" in entry(render(run), "toy.experiment-a")
+    assert "does not carry over: Adam does no harm" in "".join(summary(run))
+    assert re.findall("### .*", errata(run, "markdown")) == [
+        "### 1. Lemma 1: refuted, and not yet explained"
+    ]
 
 
 def test_a_theorem_links_to_the_repair_of_the_part_that_it_names(claim, results):

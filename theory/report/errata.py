@@ -10,7 +10,7 @@ from theory.report import markups
 from theory.report.effort import support
 from theory.report.macros import with_macros
 from theory.report.observations import bound_name, is_from_an_interval, rate_of, simplified
-from theory.report.outline import AS_PRINTED, Outline
+from theory.report.outline import AS_PRINTED, Outline, is_unexplained
 from theory.report.prose import Span, spans
 from theory.report.text import listed
 from theory.results.records import ClaimResult, Counterexample, Results
@@ -31,7 +31,7 @@ class Finding:
 def errata(results: Results, format: Format) -> str:
     outline = Outline(results := with_macros(results))
     refuted = [*outline.errata]
-    unrecorded = [e for e in results.claims if e.verdict == "refuted" and e.erratum is None]
+    unrecorded = filter(is_unexplained, results.claims)
     # What nobody has explained yet may be grave: it follows only the false main theorems.
     refuted = sorted([*unrecorded, *refuted], key=lambda each: not (each.main and _is_false(each)))
     findings = {

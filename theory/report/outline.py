@@ -40,6 +40,15 @@ def is_erratum(claim: ClaimResult) -> bool:
     return claim.erratum is not None and claim.verdict == "refuted"
 
 
+def does_not_carry_over(claim: ClaimResult) -> bool:
+    """An experiment that is refuted on other data than the paper's shows no mistake of theirs."""
+    return claim.experiment and claim.verdict == "refuted" and claim.erratum is None
+
+
+def is_unexplained(claim: ClaimResult) -> bool:
+    return claim.verdict == "refuted" and claim.erratum is None and not claim.experiment
+
+
 def proposed(proposal: Proposal) -> str:
     changes = [counted(len(proposal.add), "more assumption")] * bool(proposal.add)
     changes += [f"a weaker {listed([*proposal.weaken])}"] * bool(proposal.weaken)
@@ -183,8 +192,16 @@ class Chapter:
         ]
 
     @property
-    def errata(self) -> Counter[str]:
-        return Counter(c.erratum.kind for c in self.claims if c.erratum and is_erratum(c))
+    def refutations(self) -> list[str]:
+        """How many there are of each sort, if any is explained."""
+        errata = Counter(c.erratum.kind for c in self.claims if c.erratum and is_erratum(c))
+        nouns = ERRATUM_KINDS | {"gap": "gap"}
+        parts = [counted(errata[kind], noun) for kind, noun in nouns.items() if errata[kind]]
+        if findings := sum(map(does_not_carry_over, self.claims)):
+            parts.append(counted(findings, "does not carry over", "do not carry over"))
+        if parts and (others := sum(map(is_unexplained, self.claims))):
+            parts.append(f"{others} not recorded")
+        return parts
 
     @property
     def answer(self) -> str:

@@ -69,6 +69,7 @@ def _environment() -> Environment:
             text.counted,
             text.listed,
             measurement,
+            outline.does_not_carry_over,
             outline.failure_of,
             outline.proposed,
             outline.tally,

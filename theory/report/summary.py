@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
+from theory.report.outline import does_not_carry_over
 from theory.results.records import ClaimResult, Results, Verdict
 
 _VERDICTS = get_args(Verdict)
@@ -52,6 +53,8 @@ def summary(results: Results) -> Iterator[str]:
 
 
 def _remark(claim: ClaimResult, results: Results) -> str:
+    if claim.xfail is not None and does_not_carry_over(claim):
+        return f"does not carry over: {claim.xfail}".removesuffix(": ")
     if claim.xfail is not None:
         return f"marked xfail: {claim.xfail}".removesuffix(": ")
     if claim.control == "missed":
