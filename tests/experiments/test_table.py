@@ -135,6 +135,19 @@ def test_no_way_of_saving_changes_a_feature(read, birds, options, truths):
     np.testing.assert_array_equal(saved.features(), clean)
 
 
+def test_nor_do_units_lost_date_formats_or_slips_in_typing_a_category(read, birds):
+    typed = birds.assign(
+        mass=birds.mass.map("{:.2f} g".format, na_action="ignore"),
+        seen=(birds.seen - pd.Timestamp("2010-01-01")).dt.days + 40179,
+    )
+    typed.loc[::2, "island"] = birds.island.replace({"Dream": "Dream.", "Biscoe": "Ｂｉｓｃｏｅ"})
+    np.testing.assert_array_equal(read(typed.to_csv()).features(), read(birds.to_csv()).features())
+
+
+def test_numbers_in_different_units_are_not_taken_for_the_same(read):
+    assert roles(read("a,label\n5 g,x\n7 kg,y\n")) == {"a": Role.CATEGORIES}
+
+
 def test_a_workbook_gives_what_its_csv_gives(read, birds, tmp_path):
     with pd.ExcelWriter(tmp_path / "birds.xlsx") as book:
         pd.DataFrame({"Notes": ["Weighed at dawn"]}).to_excel(book, sheet_name="About")

@@ -194,7 +194,7 @@ class Chapter:
     @property
     def refutations(self) -> list[str]:
         """How many there are of each sort, if any is explained."""
-        errata = Counter(c.erratum.kind for c in self.claims if c.erratum and is_erratum(c))
+        errata = Counter[str](c.erratum.kind for c in self.claims if c.erratum and is_erratum(c))
         nouns = ERRATUM_KINDS | {"gap": "gap"}
         parts = [counted(errata[kind], noun) for kind, noun in nouns.items() if errata[kind]]
         if findings := sum(map(does_not_carry_over, self.claims)):

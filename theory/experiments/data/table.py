@@ -16,6 +16,8 @@ from theory.experiments.data.values import NO_LABEL, Column, read_values
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 # Cells with fewer words than this, on average, are names or categories.
 _WORDS_OF_A_TEXT = 3
+# Spreadsheets count days from here, and show that count where a date has lost its format.
+_DAY_ZERO = pd.Timestamp("1899-12-30", tz="UTC").as_unit("s")
 
 
 @dataclass(frozen=True)
@@ -161,12 +163,13 @@ def _only_text(path: Path, uses: dict[int, Use], named: Collection[int]) -> dict
 
 
 def _codes(values: Column) -> np.ndarray:
-    """A number for each value in order of appearance, whatever its case. Missing is a value."""
-    folded = values.str.casefold() if values.dtype.kind == "O" else values
-    return pd.factorize(folded, use_na_sentinel=False)[0]
+    """A number for each value in order of appearance, however it is typed. Missing is a value."""
+    if values.dtype.kind == "O":
+        values = values.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    return pd.factorize(values, use_na_sentinel=False)[0]
 
 
 def _as_numbers(values: Column) -> Floats:
     if values.dtype.kind == "M":
-        values = (values - values.min()).dt.total_seconds()
+        values = (values - _DAY_ZERO) / pd.Timedelta(days=1)
     return values.to_numpy(dtype=float, na_value=np.nan)

@@ -3,7 +3,7 @@
 import math
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -33,6 +33,7 @@ _NUMBERS = {
 _USUAL = re.compile(r"-?\d{1,20}(\.(\d{1,2}|\d{4,}))?")  # Three decimals may be thousands.
 # Lookalikes of the signs, an accountant's brackets for a minus, and currencies.
 _PLAIN = str.maketrans("−－(．，", "---.,", ")$€£¥")
+_UNIT = re.compile(r"(?<=\d) ?([°A-Za-zµμΩ][^\d ]*)$")
 _MARK_NAMES = {".": "point", ",": "comma"}
 # pandas guesses no format whose year has two digits.
 _SHORT_YEARS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y", "%d/%m/%y %H:%M", "%m/%d/%y %H:%M")
@@ -59,8 +60,9 @@ def _numbers(sheet: Sheet, cells: dict[int, Column], decimal: str | None) -> dic
     readings: dict[str, dict[int, Column]] = {mark: {} for mark in _NUMBERS}
     for column, each in cells.items():
         distinct = set(each.tolist())
+        unit = _unit(each.unique())
         point, comma = (
-            each.map({cell: _number(cell, mark) for cell in distinct}).astype(float)
+            each.map({c: _number(c.removesuffix(unit), mark) for c in distinct}).astype(float)
             for mark in _NUMBERS
         )
         is_number = point.notna() | comma.notna()
@@ -83,6 +85,12 @@ def _numbers(sheet: Sheet, cells: dict[int, Column], decimal: str | None) -> dic
             problem = f"may be {either}. Choose with --decimal '.' or --decimal ','."
             raise sheet.error(differs, column, problem)
     return readings[mark]
+
+
+def _unit(cells: Collection[str]) -> str:
+    """The word, such as mm or °C, that ends every cell, if there is one."""
+    unit = _UNIT.search(next(iter(cells), ""))
+    return unit[1] if unit and all(cell.endswith(unit[1]) for cell in cells) else ""
 
 
 def _number(cell: str, mark: str) -> float:
