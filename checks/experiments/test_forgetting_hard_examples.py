@@ -26,7 +26,7 @@ FEW = 0.25
     control="The groups' sizes are listed backwards.",
 )
 def test_long_tail(evidence):
-    fslt, forgotten = by_kind(evidence, "long-tail-fashion", seeds=20)
+    fslt, forgotten = by_kind(evidence, "long-tail-fashion", seeds=45)
     sizes, times = [int(kind.removeprefix("groups of ")) for kind in fslt], [*fslt.values()]
     evidence.plot(
         Plot(
@@ -52,7 +52,7 @@ def test_long_tail(evidence):
     control="The digits are learned later.",
 )
 def test_complex(evidence):
-    fslt, forgotten = by_kind(evidence, "complex-fashion", seeds=10)
+    fslt, forgotten = by_kind(evidence, "complex-fashion", seeds=30)
     late, early = evidence.choose(("complex", "simple"), control=("simple", "complex"))
     evidence.over_seeds(fslt[late] - fslt[early], f"FSLT of {late} minus {early} examples", above=0)
     evidence.over_seeds(forgotten[late], f"share of {late} examples forgotten", below=FEW)
@@ -69,7 +69,7 @@ def test_complex(evidence):
 )
 def test_rare_mislabeled(evidence):
     # A kind has three examples in each run, so its means are noisy.
-    fslt, forgotten = by_kind(evidence, "rare-mislabeled-fashion", seeds=40)
+    fslt, forgotten = by_kind(evidence, "rare-mislabeled-fashion", seeds=160)
     kinds = ("mislabeled common", "rare")
     learned_like, forgotten_like = evidence.choose(kinds, control=kinds[::-1])
     for what, values, like, unlike in (
