@@ -13,10 +13,11 @@ test: .venv/.installed-dev
 test-slow: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -m slow tests/ $(ARGS)
 
+# About an hour on 2 cores. The images are those of Debian's dataset-fashion-mnist.
 experiments: .venv/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check torch==2.13.0
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[experiments]"
-	$(BIN)/lemmacheck verify checks/experiments --experiments --controls --timeout 900 \
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[text,benchmarks]"
+	$(BIN)/lemmacheck verify checks/experiments --experiments --controls --timeout 7200 \
 		--out reports/experiments $(ARGS)
 
 lint: .venv/.installed-dev

@@ -10,6 +10,7 @@ from theory import Plot, claim
 from theory.experiments import analogues, plots
 from theory.experiments.presets import PRESETS
 
+from ._rare_mislabeled import KINDS, require_nearer
 from ._seeds import replicates, show, with_intervals
 
 FEW = 0.25
@@ -70,15 +71,9 @@ def test_complex(evidence):
 def test_rare_mislabeled(evidence):
     # A kind has three examples in each run, so its means are noisy.
     fslt, forgotten = by_kind(evidence, "rare-mislabeled-fashion", seeds=160)
-    kinds = ("mislabeled common", "rare")
-    learned_like, forgotten_like = evidence.choose(kinds, control=kinds[::-1])
-    for what, values, like, unlike in (
-        ("FSLT", fslt, learned_like, forgotten_like),
-        ("share forgotten", forgotten, forgotten_like, learned_like),
-    ):
-        towards = np.sign(values[like].mean() - values[unlike].mean())
-        past_midway = towards * (values["mislabeled rare"] - (values[like] + values[unlike]) / 2)
-        evidence.over_seeds(past_midway, f"{what}, past midway from {unlike} to {like}", above=0)
+    learned_like, forgotten_like = evidence.choose(KINDS, control=KINDS[::-1])
+    require_nearer(evidence, "FSLT", fslt, learned_like, forgotten_like)
+    require_nearer(evidence, "share forgotten", forgotten, forgotten_like, learned_like)
 
 
 def by_kind(evidence, preset, *, seeds):

@@ -134,7 +134,6 @@ def test_experiment_c2(evidence):
     learning = {"majority": before.fslt["mislabeled"], "rare": after.fslt["mislabeled"]}
     evidence.measure("mean FSLT of the mislabeled", {k: v.mean() for k, v in learning.items()})
     evidence.note(
-        """C.2 also finds their learning curve unchanged. In this linear model a mislabeled example
-        from a rare group has nothing to overcome, and is learnt like a rare one. That is shown and
-        not judged, since the supplement does not give the experiment's setting."""
+        """C.2 also finds their learning curve unchanged. `forgetting.experiment-c2.learning` judges
+        that among the experiments, since the supplement does not give its setting."""
     )

@@ -26,7 +26,7 @@ Only = Annotated[
     list[str] | None, typer.Option("--only", metavar="GLOB", help="Only the matching claim ids.")
 ]
 Experiments = Annotated[
-    bool, typer.Option("--experiments", help="Include the experiments on real images.")
+    bool, typer.Option("--experiments", help="Include the experiments on real data.")
 ]
 ClaimId = Annotated[str, typer.Argument(metavar="ID", help="A claim, as `list` names it.")]
 ResultsFile = Annotated[Path, typer.Option("--results", metavar="FILE", help="A run's results.")]

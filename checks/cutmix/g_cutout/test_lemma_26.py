@@ -59,7 +59,7 @@ def test_lemma_26(evidence):
         sigma = evidence.choose(s.sigma_b, control=s.sigma_d)
         return at_most(time_to_memorize(run, s), 18 * s.n / (s.beta * sigma**2 * s.d))
 
-    # A large start breaks it too. That is another erratum's cause, so it comes second.
+    # A large start breaks it too. That is the cause of Theorem 3's erratum, so it comes second.
     for given in ([SMALL_START], []):
         for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", given=given)
 

@@ -43,7 +43,7 @@ def stay_unlearned(evidence, given=()):
     **SHARED,
 )
 def test_lemma_30(evidence):
-    # A large start breaks it too. That is another erratum's cause, so it comes second.
+    # A large start breaks it too. That is the cause of Theorem 3's erratum, so it comes second.
     stay_unlearned(evidence, given=[SMALL_START])
     stay_unlearned(evidence)
 

@@ -3,7 +3,8 @@
 `data_in_e_init` draws a small training set on which E_init holds, and `weights` a random W.
 `BOUNDED` is the premise that r ≤ 1, α ≤ 1 and σ_d² d ≥ 1, which Assumption 8 gives for large d and
 every one of `small_settings` meets. `setting.D` is σ_d² d. `DEFINITION_2` defines φ and φ′, and
-`LOSS` defines ℓ(z) = log(1 + exp(−z)), ℓ′ and ℓ″, as `l`, `l'` and `l2`.
+`LOSS` defines ℓ(z) = log(1 + exp(−z)), ℓ′ and ℓ″, as `l`, `l'` and `l2`. The `scale` of a
+comparison is the size of the numbers whose rounding it allows for.
 """
 
 from dataclasses import replace

@@ -12,9 +12,7 @@ from theory import Erratum, claim
 from theory.forgetting.data import M, R, draw, first_split
 from theory.forgetting.max_margin import coefficients
 
-from .._common import (
-    chance_at_most,
-)
+from .._common import chance_at_most
 from ..small import small_samples
 
 
@@ -50,8 +48,8 @@ def test_separable(evidence, small):
 @claim(
     "forgetting.lemma-7",
     corrects="forgetting.lemma-7.separable",
-    statement=r"""Under A.3, with probability $1 - \delta$, the mislabeled and the rare example
-        are support vectors of the first split.""",
+    statement=r"""Under A.1–A.3 and $k \le d/C$, with probability $1 - \delta$, the mislabeled and
+        the rare example are support vectors of the first split.""",
     basis="statistical",
     where="Lemma 7",
     uses=[

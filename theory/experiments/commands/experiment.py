@@ -1,4 +1,4 @@
-"""`lemmacheck experiment`: run one of the papers' experiments on real images."""
+"""`lemmacheck experiment`: run one of the papers' experiments on real data."""
 
 import json
 from dataclasses import replace
@@ -46,7 +46,7 @@ def command(
     device: Device = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
-    """Run one of the papers' experiments on real images. Run it again to resume."""
+    """Run one of the papers' experiments on real data. Run it again to resume."""
     if name is None:
         about = {key: preset.about for key, preset in PRESETS.items()}
         listing = "\n".join(f"{key:<24}{text}" for key, text in about.items())
