@@ -7,13 +7,15 @@ Pang and Lee's sentences from film reviews, and read the finding as we do for im
 from theory import claim
 
 from ._noise import SHUFFLED, STRONG_AUC, plot_curves, trained
-from ._seeds import show
+from ._seeds import does_not_carry_over, show
 
 
+@does_not_carry_over("four epochs on 150 sentences forget few of the wrong labels")
 @claim(
     "forgetting.experiment-b1.text",
-    statement="""On sentences from film reviews with 10% of the labels wrong, an early SSFT under
-    MiniLM tells the wrong labels from the rest with an AUC above 0.9.""",
+    statement="""On 300 sentences from film reviews with 10% of the labels wrong, an early SSFT
+    under MiniLM, fine-tuned for four epochs a stage, tells the wrong labels from the rest with an
+    AUC above 0.9.""",
     basis="statistical",
     where="B.1",
     control=SHUFFLED,
