@@ -40,14 +40,15 @@ class Runs:
         return np.array([auc(wrong, times.restricted_mean) for wrong, times in pairs])
 
 
-def trained(evidence, preset, *variants, repeat=0, shuffle=True):
+def trained(evidence, preset, *variants, repeat=0, shuffle=True, seeds=SEEDS):
     """The runs of each variant. With `shuffle`, the control is the one that SHUFFLED states."""
-    runs = replicates(evidence, SEEDS, analogues.label_noise, preset, variants, repeat)
+    runs = replicates(evidence, seeds, analogues.label_noise, preset, variants, repeat)
     wrong, by_variant = [run.mislabeled for run in runs], []
     for name in variants:
         scores = [run.scores[name] for run in runs]
         learned = np.mean([run.scores[name].fslt.share[run.mislabeled] for run in runs])
-        evidence.premise(f"the first stage learns {LEARNED:.0%} of wrong labels", learned > LEARNED)
+        premise = f"the premise that the first stage learns {LEARNED:.0%} of the wrong labels"
+        evidence.premise(premise, learned > LEARNED)
         rng, ssft = evidence.rng("shuffle", name, repeat), [each.ssft for each in scores]
         shuffled = [times[rng.permutation(len(times.share))] for times in ssft]
         fslt = [each.fslt for each in scores]

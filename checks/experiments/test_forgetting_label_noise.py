@@ -79,7 +79,8 @@ def test_seeds(evidence):
     control=SHUFFLED,
 )
 def test_architectures(evidence):
-    (small,), (large,) = (trained(evidence, STABILITY, name) for name in ("reference", "resnet-18"))
+    names = ("reference", "resnet-18")
+    (small,), (large,) = (trained(evidence, STABILITY, name, seeds=12) for name in names)
     overall = np.array([*map(correlation, small.ssft, large.ssft)])
     first = np.array([*map(correlation_of_the_first, small.ssft, large.ssft)])
     show(evidence, "correlation among the first tenth", first)

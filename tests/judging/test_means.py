@@ -26,6 +26,11 @@ def test_a_verdict_needs_the_interval_on_one_side(judge, side, sign, lead, verdi
     assert judge(check).verdict == verdict
 
 
+@pytest.mark.parametrize(("lead", "doubt"), [(-3, "too near 0"), (-4, "too few runs to refute")])
+def test_a_doubt_says_whether_more_runs_would_refute(judge, lead, doubt):
+    assert doubt in judge(lambda evidence: evidence.over_seeds(lead + NOISE, "x", above=0)).reason
+
+
 def test_a_doubt_does_not_hide_a_refutation(judge):
     def check(evidence):
         evidence.over_seeds(NOISE, "near", above=0)

@@ -283,7 +283,9 @@ class Evidence:
             compare(end.value, bound, f"{what}, at the {end.name} end of its interval")
         else:
             seen = f"{(low + high) / 2:.3f} [{low:.3f}, {high:.3f}]"
-            self._findings.doubts.append(f"{what} is {seen}, too near {bound:g} to tell")
+            is_near = low <= bound <= high
+            doubt = "too near {:g} to tell" if is_near else "past {:g}, but too few runs to refute"
+            self._findings.doubts.append(f"{what} is {seen}, {doubt.format(bound)}")
 
     def ladder(
         self,

@@ -127,12 +127,12 @@ FINE_TUNING = Recipe(
 
 _FASHION = {"reference": _twice(_MAINI_FASHION)}
 _FULL, _SMALL = {"reference": _twice(_MAINI)}, {"reference": _twice(_MAINI_SMALL)}
-# Ours: the paper gives no rate for Adam. Its usual one leaves most wrong labels of the digits
-# unlearned, and then there is nothing to forget.
+# Ours: the paper gives no rate for Adam. Its usual one leaves too many wrong labels unlearned in
+# the analogues, and then there is nothing to forget.
 _FULL_ABLATIONS = _ablations(_MAINI, Model.LENET, Model.RESNET_50, adam_rate=1e-3)
 _SMALL_ABLATIONS = _ablations(_MAINI_SMALL, Model.LENET, adam_rate=1e-2)
 _FASHION_ABLATIONS = {
-    **_ablations(_MAINI_FASHION, Model.RESNET_18, adam_rate=1e-3),
+    **_ablations(_MAINI_FASHION, Model.RESNET_18, adam_rate=1e-2),
     "lenet": _twice(_LENET_FASHION),
 }
 

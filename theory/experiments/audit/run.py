@@ -80,8 +80,8 @@ def audit(
                 for drawn, titled in replicates(seed, seeds, runtime)
             ]
         )
-        # An MLP adds nothing to the panel. A network that is made for images or text knows more.
-        weight = 0 if model == Model.MLP else 1 / 2
+        # An MLP adds nothing to the panel, nor does a transformer whose embeddings the panel has.
+        weight = 0 if model == Model.MLP or isinstance(model, Pretrained) else 1 / 4
         return scores, diagnose(examples.y, scores, opinion.result(), network_weight=weight)
 
 
