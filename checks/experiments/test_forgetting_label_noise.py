@@ -11,7 +11,7 @@ from theory.experiments.measures import correlation, correlation_of_the_first
 from theory.experiments.scores import quadrants
 
 from ._noise import CHANCE_AUC, SHUFFLED, STRONG_AUC, STRONG_CORRELATION, plot_curves, trained
-from ._seeds import show, with_intervals
+from ._seeds import does_not_carry_over, show, with_intervals
 
 STABILITY = "stability-fashion"
 NETWORKS, SCHEDULES = ("resnet-9", "lenet"), ("triangular", "cosine", "linear")
@@ -88,6 +88,7 @@ def test_architectures(evidence):
     evidence.over_seeds(first - overall, "the first tenth's correlation minus that", above=0)
 
 
+@does_not_carry_over("Adam does not spoil FSLT")
 @claim(
     "forgetting.experiment-c1.optimizers",
     statement="""On Fashion-MNIST with 10% of the labels wrong, FSLT finds wrong labels under SGD
