@@ -70,6 +70,7 @@ def test_seeds(evidence):
     evidence.over_seeds(ssft - fslt, "correlation of SSFT minus FSLT's", above=0)
 
 
+@does_not_carry_over("the tenth that is forgotten first correlates less than the whole")
 @claim(
     "forgetting.experiment-c1.architectures",
     statement="""On Fashion-MNIST with 10% of the labels wrong, the SSFTs of ResNet-9 and ResNet-18
