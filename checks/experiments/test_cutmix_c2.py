@@ -12,12 +12,13 @@ import numpy as np
 from theory import claim
 from theory.experiments import analogues, plots
 
-from ._seeds import replicates, show
+from ._seeds import does_not_carry_over, replicates, show
 
 SEEDS = 10
 METHODS = ("ERM", "Cutout", "CutMix")
 
 
+@does_not_carry_over("ERM is the most accurate, and CutMix the least")
 @claim(
     "cutmix.experiment-c2.accuracy",
     statement="On Fashion-MNIST, test accuracy rises from ERM to Cutout to CutMix.",
