@@ -11,7 +11,7 @@ from theory.experiments import analogues, plots
 from theory.experiments.presets import PRESETS
 
 from ._rare_mislabeled import KINDS, require_nearer
-from ._seeds import replicates, show, with_intervals
+from ._seeds import does_not_carry_over, replicates, show, with_intervals
 
 FEW = 0.25
 """Our reading of "not forgotten": at most this share is."""
@@ -59,6 +59,7 @@ def test_complex(evidence):
     evidence.over_seeds(forgotten[late], f"share of {late} examples forgotten", below=FEW)
 
 
+@does_not_carry_over("most wrong labels in rare groups are forgotten too")
 @claim(
     "forgetting.experiment-rare-mislabeled",
     statement="""With Fashion-MNIST's tops against its other classes, a wrong label in a group of
