@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Self
 
-from theory.experiments.data.examples import Reduction
+from theory.experiments.data.reduction import Reduction
 from theory.experiments.training.recipe import (
     Model,
     Optimizer,

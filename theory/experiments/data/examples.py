@@ -87,18 +87,6 @@ class Dataset:
         return self.provenance.rows or range(1, len(self.train) + 1)
 
 
-@dataclass(frozen=True)
-class Reduction:
-    """The most that an experiment takes of its data."""
-
-    examples: int | None = None
-    side: int | None = None
-    """Of an image, in pixels."""
-    classes: int | None = None
-    group: int | None = None
-    """The examples of one class."""
-
-
 def standardised(x: NDArray[Any], *, like: NDArray[Any] | None = None) -> Floats:
     """Give each column of a table, or channel of images, mean 0 and variance 1 on `like`."""
     like = x if like is None else like

@@ -7,8 +7,9 @@ import numpy as np
 import torch
 
 from theory.errors import InputError
-from theory.experiments.data.examples import Dataset, Examples, Flags, Integers, Reduction
+from theory.experiments.data.examples import Dataset, Examples, Flags, Integers
 from theory.experiments.data.official import FASHION
+from theory.experiments.data.reduction import Reduction
 
 _SIMPLE_DIGITS = ("0", "1", "2", "3")
 _COMPLEX_OBJECTS = ("airplane", "horse", "dog", "frog")
