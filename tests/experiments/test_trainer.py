@@ -27,6 +27,21 @@ def test_every_model_learns(images, model):
     assert np.mean(training.predictions[-1] == images.y) >= 0.9
 
 
+@pytest.mark.parametrize("width", [1, 4, 8, 12])
+@pytest.mark.parametrize("model", [Model.RESNET_18, Model.RESNET_50])
+def test_narrow_convolutions_have_the_gradients_of_double_precision(model, width):
+    network = models.build(replace(RECIPE, model=model, width=width), (1, 14, 14), 2, seed=0)
+    generator = torch.Generator().manual_seed(0)
+    for layer in (each for each in network.modules() if isinstance(each, torch.nn.Conv2d)):
+        x = torch.randn(8, layer.in_channels, 14, 14, generator=generator)
+        weight = layer.weight.detach().double().requires_grad_()
+        torch.conv2d(
+            x.double(), weight, None, layer.stride, layer.padding
+        ).square().sum().backward()
+        layer(x.to(memory_format=torch.channels_last)).square().sum().backward()
+        assert (layer.weight.grad - weight.grad).norm() <= 1e-4 * weight.grad.norm()
+
+
 @pytest.mark.parametrize(
     ("model", "shape", "weights"),
     [

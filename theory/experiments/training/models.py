@@ -80,13 +80,26 @@ class _Scale(nn.Module):
         return self.factor * x
 
 
+class _Pointwise(nn.Conv2d):
+    """A 1×1 convolution that takes its stride by dropping pixels first.
+
+    With a stride, the channels last and fewer of them than a vector register holds, oneDNN's
+    backward pass writes out of bounds: https://github.com/uxlfoundation/oneDNN/issues/6035
+    """
+
+    def forward(self, x: Tensor) -> Tensor:
+        down, across = self.stride
+        return nn.functional.conv2d(x[..., ::down, ::across], self.weight, self.bias)
+
+
 def _halve() -> nn.Module:
     return nn.MaxPool2d(2, ceil_mode=True)
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+    layer = _Pointwise if size == 1 else nn.Conv2d
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, padding=size // 2, bias=False),
+        layer(inputs, outputs, size, stride, padding=size // 2, bias=False),
         nn.BatchNorm2d(outputs),
     )
 
