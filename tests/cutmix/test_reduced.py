@@ -107,10 +107,10 @@ def test_cutmix_without_the_time_for_its_slowest_patch_is_not_at_the_root(c1):
 def test_the_jacobian_is_the_velocity_s(c1):
     scales = reduced.Scales.of(c1.but(P=5, C=2, alpha=0.3, sigma_0=0.1), "cutout", 1e3)
     system = reduced._system(scales, *reduced._nodes(scales))
-    state = seeded(0).standard_normal(system.entries.max() + 1) / 2
+    state = seeded(0).standard_normal(system.nodes["entries"].max() + 1) / 2
+    velocity, jacobian = output_flow.fields_of(system)
     differences = [
-        output_flow.velocity(state + h, 1.0, system) - output_flow.velocity(state - h, 1.0, system)
+        velocity(state + h, 1.0).copy() - velocity(state - h, 1.0)
         for h in 1e-6 * np.eye(len(state))
     ]
-    expected = np.array(differences).T / 2e-6
-    np.testing.assert_allclose(output_flow.jacobian(state, 1.0, system), expected, atol=1e-6)
+    np.testing.assert_allclose(jacobian(state, 1.0), np.array(differences).T / 2e-6, atol=1e-6)

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import reduce
+from operator import add, itemgetter
 from typing import Literal
 
 # Stands for a power under all that a relation may name.
@@ -21,14 +23,24 @@ class Order:
     loglog: Fraction = field(default=Fraction(0), repr=False)
     """The power of log log d. Only a logarithm has one: no symbol is searched for it."""
 
+    # Most powers are 0, and arithmetic on fractions is slow.
+
     def __add__(self, other: Order) -> Order:
-        return Order(self.d + other.d, self.log + other.log, self.loglog + other.loglog)
+        return Order(
+            _plus(self.d, other.d), _plus(self.log, other.log), _plus(self.loglog, other.loglog)
+        )
 
     def __sub__(self, other: Order) -> Order:
-        return Order(self.d - other.d, self.log - other.log, self.loglog - other.loglog)
+        return Order(
+            _minus(self.d, other.d), _minus(self.log, other.log), _minus(self.loglog, other.loglog)
+        )
 
     def __mul__(self, power: Fraction) -> Order:
-        return Order(self.d * power, self.log * power, self.loglog and self.loglog * power)
+        return Order(
+            self.d and self.d * power,
+            self.log and self.log * power,
+            self.loglog and self.loglog * power,
+        )
 
     def __str__(self) -> str:
         return spell({"d": self.d, "log(d)": self.log, "log(log(d))": self.loglog})
@@ -41,6 +53,14 @@ class Order:
 
 
 CONSTANT = Order()
+
+
+def _plus(a: Fraction, b: Fraction) -> Fraction:
+    return a + b if a and b else a or b
+
+
+def _minus(a: Fraction, b: Fraction) -> Fraction:
+    return a - b if b else a
 
 
 def spell(powers: Mapping[str, Fraction]) -> str:
@@ -222,32 +242,53 @@ def order_of(expression: Expression, orders: Mapping[str, Order]) -> Order:
         case Combination(operator, operands):
             parts = [order_of(operand, orders) for operand in operands]
             if operator == "product":
-                return sum(parts, CONSTANT)
+                return reduce(add, parts) if parts else CONSTANT
             return min(parts) if operator == "min" else max(parts)
 
 
+Sizing = Callable[[Mapping[str, float]], float]
+"""An expression's size, given its symbols' and d's. In logarithms, so nothing overflows."""
+
+
 def log10_of(expression: Expression, log10s: Mapping[str, float]) -> float:
-    """The expression's size, given its symbols' and d's. In logarithms, so nothing overflows."""
+    return sizing(expression)(log10s)
+
+
+def sizing(expression: Expression) -> Sizing:
+    """For many evaluations: the expression is read only once."""
     match expression:
         case Number(value):
-            return math.log10(value.numerator) - math.log10(value.denominator)
+            size = math.log10(value.numerator) - math.log10(value.denominator)
+            return lambda _: size
         case Constant(name):
-            return log10s.get(name, 0.0)
-        case Logarithm(inner):  # Where its argument is not yet large, it counts as log 2.
-            return math.log10(max(log10_of(inner, log10s) * math.log(10), math.log(2)))
+            return lambda log10s: log10s.get(name, 0.0)
+        case Logarithm(of):  # Where its argument is not yet large, it counts as log 2.
+            inner = sizing(of)
+            return lambda log10s: math.log10(max(inner(log10s) * math.log(10), math.log(2)))
         case Hidden():
-            return log10_of(expression.at_face_value, log10s)
+            return sizing(expression.at_face_value)
         case Symbol("log(d)"):
-            return math.log10(log10s["d"] * math.log(10))
+            return lambda log10s: math.log10(log10s["d"] * math.log(10))
         case Symbol(name):
-            return log10s[name]
+            return itemgetter(name)
         case Power(base, exponent):
-            return log10_of(base, log10s) * float(exponent)
+            inner, power = sizing(base), float(exponent)
+            return lambda log10s: inner(log10s) * power
         case Combination(operator, operands):
-            parts = [log10_of(operand, log10s) for operand in operands]
-            if operator == "sum":
-                return max(parts) + math.log10(sum(10 ** (part - max(parts)) for part in parts))
-            return {"product": math.fsum, "max": max, "min": min}[operator](parts)  # type: ignore[operator]
+            parts, join = [*map(sizing, operands)], _JOINS[operator]
+            return lambda log10s: join([part(log10s) for part in parts])
+
+
+def _log10_of_sum(parts: list[float]) -> float:
+    return max(parts) + math.log10(sum(10 ** (part - max(parts)) for part in parts))
+
+
+_JOINS: dict[str, Callable[[list[float]], float]] = {
+    "sum": _log10_of_sum,
+    "product": math.fsum,
+    "max": max,
+    "min": min,
+}
 
 
 def exp10(log10: float) -> float:

@@ -7,18 +7,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from theory.orders.expression import (
     Expression,
     Order,
+    Sizing,
     exp10,
-    log10_of,
     order_of,
     rewritten,
+    sizing,
     substituting,
     symbols_in,
 )
@@ -44,7 +45,7 @@ class Family:
 
     @cached_property
     def orders(self) -> dict[str, Order]:
-        return {name: order_of(each, {}) for name, each in self._in_d.items()}
+        return {name: each.order for name, each in self._in_d.items()}
 
     def order(self, expression: str) -> Order:
         """How fast an expression in the family's symbols grows."""
@@ -52,7 +53,7 @@ class Family:
 
     def log10s_at(self, log10_d: float) -> dict[str, float]:
         size = {"d": log10_d}
-        return size | {s: log10_of(each, size) for s, each in self._in_d.items()}
+        return size | {name: each.log10(size) for name, each in self._in_d.items()}
 
     def at(self, d: float) -> dict[str, float]:
         """The value of every symbol, and of d. They are long doubles if d is one."""
@@ -84,14 +85,31 @@ class Family:
         return self.changing(self.name, self._free(changed))
 
     @cached_property
-    def _defined(self) -> dict[str, Expression]:
-        parsed = {name: parse_expression(formula) for name, formula in self.formulas.items()}
-        return {name: each for name, each in parsed.items() if symbols_in(each)}
+    def _defined(self) -> set[str]:
+        return {name for name, formula in self.formulas.items() if _read(formula) is None}
 
     @cached_property
-    def _in_d(self) -> dict[str, Expression]:
-        parsed = {name: parse_expression(formula) for name, formula in self.formulas.items()}
-        return parsed | {k: rewritten(e, substituting(parsed)) for k, e in self._defined.items()}
+    def _in_d(self) -> dict[str, _InD]:
+        def through_others(formula: str) -> _InD:
+            parsed = {name: parse_expression(each) for name, each in self.formulas.items()}
+            return _InD.of(rewritten(parse_expression(formula), substituting(parsed)))
+
+        return {name: _read(each) or through_others(each) for name, each in self.formulas.items()}
 
     def _free(self, formulas: Mapping[str, str]) -> dict[str, str]:
         return {name: each for name, each in formulas.items() if name not in self._defined}
+
+
+class _InD(NamedTuple):
+    order: Order
+    log10: Sizing
+
+    @classmethod
+    def of(cls, expression: Expression) -> _InD:
+        return cls(order_of(expression, {}), sizing(expression))
+
+
+@lru_cache(maxsize=4096)
+def _read(formula: str) -> _InD | None:
+    """None if it names other symbols. A search makes thousands of families of a few formulas."""
+    return None if symbols_in(parsed := parse_expression(formula)) else _InD.of(parsed)

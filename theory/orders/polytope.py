@@ -25,6 +25,7 @@ def tightened(standing: Assumptions, narrower: Assumptions) -> Assumptions:
     return narrower.without(*(k for k, each in added.items() if standing.imply(each)))
 
 
+@smt.as_a_series()
 def corners(assumptions: Assumptions, count: int, gaps: Sequence[Fraction]) -> list[Point]:
     """Up to so many corners, each with every one of these powers of log d to spare.
 
@@ -39,8 +40,8 @@ def corners(assumptions: Assumptions, count: int, gaps: Sequence[Fraction]) -> l
         found.setdefault(_closed_corner(assumptions, direction, reach), direction)
         if len(found) == most:
             break
-    chosen = (found[place] for place in _far_apart([*found], count))
-    points = (_furthest(assumptions, direction, reach, gap) for direction in chosen for gap in gaps)
+    chosen = _far_apart([*found], count)
+    points = (_furthest(assumptions, found[at], at, reach, gap) for at in chosen for gap in gaps)
     return [*filter(None, points)]
 
 
@@ -70,9 +71,14 @@ def _far_apart(places: list[tuple[Fraction, ...]], count: int) -> list[tuple[Fra
 
 
 def _furthest(
-    assumptions: Assumptions, direction: Mapping[str, Fraction], reach: int, gap: Fraction
+    assumptions: Assumptions,
+    direction: Mapping[str, Fraction],
+    closed: Sequence[Fraction],
+    reach: int,
+    gap: Fraction,
 ) -> Point | None:
-    """In the powers of d, and then in those of log d."""
+    """In the powers of d, and then in those of log d. It is quickly found if logarithms alone can
+    open the `closed` corner."""
     short = smt.number(reach - Fraction(1, 1000))
     formulas = [smt.holds_by_a_log(clause, gap) for clause in assumptions.clauses]
     formulas += assumptions.in_some_regime()
@@ -84,7 +90,10 @@ def _furthest(
         smt.linear((f"{part}.{name}", -weight) for name, weight in direction.items())
         for part in ("d", "log")
     ]
-    found = smt.solve_orders(assumptions.unknowns(), formulas, minimise=lowest)
+    unknowns = assumptions.unknowns()
+    there = [f"(= d.{name} {smt.number(e)})" for name, e in zip(unknowns, closed, strict=False)]
+    found = smt.solve_orders(unknowns, formulas + there, minimise=lowest)
+    found = found or smt.solve_orders(unknowns, formulas, minimise=lowest)
     point = found and {name: found[name] for name in assumptions.symbols}
     return point if point and not assumptions.broken_by(point) else None
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from theory.orders.expression import (
     CONSTANT,
@@ -13,10 +14,11 @@ from theory.orders.expression import (
     Hidden,
     Order,
     Rule,
-    log10_of,
+    Sizing,
     order_of,
     parts_of,
     rewritten,
+    sizing,
     symbols_in,
 )
 
@@ -33,6 +35,10 @@ class Comparison:
     strict: bool
     is_literal: bool = False
     """Whether it was written with a bare ≤ or ≥, so that its constants count."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Leave out what is cached, since shared results are looked up by their pickled arguments.
+        return Comparison, (self.small, self.large, self.strict, self.is_literal)
 
     @property
     def symbols(self) -> list[str]:
@@ -79,7 +85,12 @@ class Comparison:
         return gap > CONSTANT if self.strict else gap >= CONSTANT
 
     def log10_ratio(self, log10s: Mapping[str, float]) -> float:
-        return log10_of(self.small, log10s) - log10_of(self.large, log10s)
+        small, large = self._sizings
+        return small(log10s) - large(log10s)
+
+    @cached_property
+    def _sizings(self) -> tuple[Sizing, Sizing]:
+        return sizing(self.small), sizing(self.large)
 
     def _gap(self, orders: Mapping[str, Order]) -> Order:
         return order_of(self.large, orders) - order_of(self.small, orders)

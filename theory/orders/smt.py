@@ -4,7 +4,9 @@ Problems are written as SMT-LIB text, which is several times quicker to build th
 terms.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,6 +18,7 @@ from theory.orders.linear import Atom, Clause, Monomial
 
 # Z3's own deterministic measure of work. Decisions about a paper need under a thousandth of it.
 _WORK_LIMIT = 50_000_000
+_series = ContextVar[z3.Context | None]("series", default=None)
 
 
 def number(value: Fraction | int) -> str:
@@ -87,11 +90,22 @@ def satisfiable(variables: Sequence[str], standing: Iterable[str], also: Iterabl
         solver.pop()
 
 
+@contextmanager
+def as_a_series() -> Iterator[None]:
+    """Within it, `solve` pays for one context. An answer may then depend on those before it."""
+    token = _series.set(z3.Context())
+    try:
+        yield
+    finally:
+        _series.reset(token)
+
+
 def solve(
     variables: Sequence[str], formulas: Iterable[str], *, minimise: Sequence[str] = ()
 ) -> dict[str, Fraction] | None:
     """Values that satisfy the formulas and minimise each objective in turn, if any exist."""
-    context = z3.Context()  # A fresh one, or earlier questions would decide between equal answers.
+    # A fresh context, or earlier questions would decide between equal answers.
+    context = _series.get() or z3.Context()
     solver = z3.Optimize(ctx=context) if minimise else z3.SimpleSolver(ctx=context)
     solver.set("rlimit", _WORK_LIMIT)
     objectives = "".join(f"(minimize {objective})" for objective in minimise)

@@ -73,6 +73,7 @@ class Hunt:
     out_of_reach: list[Family] = field(default_factory=list)
     """Those in force on which the measure says that it is not valid."""
     _names: dict[Family, str] = field(default_factory=dict)
+    _admissible: dict[object, bool] = field(default_factory=dict)
 
     def run(self, *, shrink: bool) -> list[Climb]:
         """Ladders on the families that look worst. If one refutes, it is the last."""
@@ -141,8 +142,7 @@ class Hunt:
     def _family(self, *choices: Point) -> Family | None:
         """The first of these that is admissible. With max and min, a mean of two need not be."""
         for point in choices:
-            has_few_logs = all(abs(order.log) <= _MOST_LOGS for order in point.values())
-            if has_few_logs and not self.assumptions.broken_by(point):
+            if self._is_admissible(point):
                 family = self.own.moved_to("", point).scaled(self.factors)
                 moved = family.formulas.items() - self.own.formulas.items()
                 name = ", ".join(f"{symbol} = {formula}" for symbol, formula in sorted(moved))
@@ -150,6 +150,12 @@ class Hunt:
                     name = self._names.setdefault(family, f"searched, no. {len(self._names) + 1}")
                 return replace(family, name=name) if moved else None
         return None
+
+    def _is_admissible(self, point: Point) -> bool:
+        if (key := (*point.items(),)) not in self._admissible:
+            has_few_logs = all(abs(order.log) <= _MOST_LOGS for order in point.values())
+            self._admissible[key] = has_few_logs and not self.assumptions.broken_by(point)
+        return self._admissible[key]
 
     def _inside(self, point: Point, depth: Fraction) -> Family | None:
         """With round exponents, where that costs little of its depth."""

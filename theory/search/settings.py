@@ -54,13 +54,13 @@ def nearest(
     low, high = np.log10([each.reach or (each.low, each.high) for each in spans.values()]).T
     widths = np.log10([each.high / each.low for each in spans.values()])
     goal = np.log10([aim[name] for name in spans])
+    mosts = np.array([math.log10(most) for _, most in limits])
 
     def room(x: Array) -> Array:
         # Not validated, since the optimiser passes through fractional sizes.
         values = base.model_copy(update=dict(zip(spans, (10**x).tolist(), strict=True))).symbols()
-        return np.array(
-            [1, *(math.log10(most) - log10_ratio(each, values) for each, most in limits)]
-        )
+        ratios = _log10_ratios([each for each, _ in limits], values)
+        return np.array([1, *(mosts - ratios)])
 
     x, whole = _projected(goal.clip(low, high), goal, widths, room, low, high), {}
     # Fix the sizes one by one at a multiple of their step: the next one up, or else down.
@@ -84,9 +84,13 @@ def nearest(
 
 
 def log10_ratio(comparison: Comparison, values: Mapping[str, float]) -> float:
+    return _log10_ratios([comparison], values)[0]
+
+
+def _log10_ratios(comparisons: Sequence[Comparison], values: Mapping[str, float]) -> list[float]:
     log10s = {name: math.log10(value) for name, value in values.items() if value > 0}
     try:
-        return comparison.log10_ratio(log10s)
+        return [each.log10_ratio(log10s) for each in comparisons]
     except KeyError as missing:
         raise Inconclusive(f"an assumption names {missing}, which has no finite value") from None
 

@@ -1,6 +1,7 @@
 """Compiled loops for the CPU."""
 
 import numba
+import numpy as np
 
 from theory.simulate.backends import Array
 
@@ -8,30 +9,52 @@ compiled = numba.njit(cache=True, fastmath={"reassoc", "contract"}, error_model=
 """Sums may be reordered, so that they use vector instructions. NaN and ∞ keep their meaning."""
 
 
+def in_panels(symmetric: Array) -> Array:
+    """Its lower triangle, packed four rows at a time in the order in which they are read.
+
+    Each panel runs through its block on the diagonal. That block is read both as rows and as
+    columns, so it is halved.
+    """
+    padded = np.pad(symmetric, (0, -len(symmetric) % 4))
+    for i in range(0, len(padded), 4):
+        padded[i : i + 4, i : i + 4] /= 2
+    return np.concatenate([padded[i : i + 4, : i + 4] for i in range(0, len(padded), 4)], axis=None)
+
+
 @compiled
-def add_two_products(p: Array, q: Array, a: Array, b: Array, symmetric: Array) -> None:
-    """Add `symmetric @ a` to p and `symmetric @ b` to q, in one pass over the lower triangle."""
-    size = len(a)
-    for i in range(0, size - 3, 4):
-        g0, g1, g2, g3 = symmetric[i], symmetric[i + 1], symmetric[i + 2], symmetric[i + 3]
+def add_products(total: Array, rows: Array, panels: Array) -> None:
+    """Add `rows @ symmetric` to `total`. One pass over the panels serves two rows."""
+    size = rows.shape[1]
+    for first in range(0, len(rows), 2):
+        work = np.zeros((4, size + -size % 4))
+        for k in range(2):
+            add_scaled(work[k, :size], 1.0, rows[first + k])
+        _add_two_products(work[2], work[3], work[0], work[1], panels)
+        for k in range(2):
+            add_scaled(total[first + k], 1.0, work[2 + k])
+
+
+@compiled
+def _add_two_products(p: Array, q: Array, a: Array, b: Array, panels: Array) -> None:
+    for i in range(0, len(a), 4):
+        start, width = i * (i + 4) // 2, i + 4
+        g0, g1 = panels[start:], panels[start + width :]
+        g2, g3 = panels[start + 2 * width :], panels[start + 3 * width :]
         a0, a1, a2, a3 = a[i], a[i + 1], a[i + 2], a[i + 3]
         b0, b1, b2, b3 = b[i], b[i + 1], b[i + 2], b[i + 3]
         s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = 0.0
-        for j in range(i):
+        for j in range(width):
             x, y, h0, h1, h2, h3 = a[j], b[j], g0[j], g1[j], g2[j], g3[j]
             s0, s1, s2, s3 = s0 + h0 * x, s1 + h1 * x, s2 + h2 * x, s3 + h3 * x
             t0, t1, t2, t3 = t0 + h0 * y, t1 + h1 * y, t2 + h2 * y, t3 + h3 * y
             p[j] += h0 * a0 + h1 * a1 + h2 * a2 + h3 * a3
             q[j] += h0 * b0 + h1 * b1 + h2 * b2 + h3 * b3
         for k, (s, t) in enumerate(((s0, t0), (s1, t1), (s2, t2), (s3, t3))):
-            j = i + k
-            p[j] += s + g0[j] * a0 + g1[j] * a1 + g2[j] * a2 + g3[j] * a3
-            q[j] += t + g0[j] * b0 + g1[j] * b1 + g2[j] * b2 + g3[j] * b3
-    whole = size - size % 4
-    for i in range(whole, size):
-        for j in range(size):
-            p[i] += symmetric[i, j] * a[j]
-            q[i] += symmetric[i, j] * b[j]
-        for j in range(whole):
-            p[j] += symmetric[i, j] * a[i]
-            q[j] += symmetric[i, j] * b[i]
+            p[i + k] += s
+            q[i + k] += t
+
+
+@compiled
+def add_scaled(total: Array, factor: float, values: Array) -> None:
+    for i in range(len(total)):
+        total[i] += factor * values[i]

@@ -84,6 +84,7 @@ class Provenance:
     _loaded: dict[str, _Module | None] = field(default_factory=dict)
     _keys: dict[frozenset[str], str | None] = field(default_factory=dict)
     _late: dict[str, str] = field(default_factory=dict)
+    _ours: set[str] = field(default_factory=set)
     _modules_seen: int = 0
 
     def __post_init__(self) -> None:
@@ -108,7 +109,7 @@ class Provenance:
     def sources(self) -> Sources | None:
         """What the process has read or imported since, by the user's wish."""
         self._look_for_modules()
-        if watch.escapes or _OPAQUE_LIBRARIES & sys.modules.keys():
+        if watch.escapes or any(name in sys.modules for name in _OPAQUE_LIBRARIES):
             return None
         found = dict(self._late)
         for file in self._loaded.keys() - self._collected.keys():
@@ -117,9 +118,11 @@ class Provenance:
             ):
                 return None
             found[file] = module.digest
-        for path, first in [*watch.read.items()]:
-            if path not in self._loaded and not self._is_ours(path):
-                if watch.stamp(path) != first:
+        for path in watch.read.keys() - self._ours:
+            if self._is_ours(path):
+                self._ours.add(path)
+            elif path not in self._loaded:
+                if watch.stamp(path) != (first := watch.read[path]):
                     return None
                 found[path] = _digest(path, first)
         return found

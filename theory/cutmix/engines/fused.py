@@ -11,10 +11,10 @@ from theory.cutmix.network import Array
 from theory.cutmix.objectives import Mixed, subsets
 from theory.cutmix.paper import Method
 from theory.simulate.backends import NUMPY, Backend
-from theory.simulate.kernels import add_two_products, compiled
+from theory.simulate.kernels import add_products, add_scaled, compiled, in_panels
 
-# Past so many atoms the matrix is out of the cache, and BLAS, which uses every core, is quicker.
-_MOST_ATOMS = 2000
+# Past either of these BLAS is quicker: it uses every core, and one pass serves all the neurons.
+_MOST_ATOMS, _MOST_NEURONS = 2000, 24
 
 
 def descent_for(data: Dataset, method: Method, backend: Backend = NUMPY) -> Gram:
@@ -29,7 +29,8 @@ class Fused(Gram):
         self._y, self._phi = data.layout.y.astype(float), (float(data.setting.beta), data.setting.r)
         self._change, self._rate = np.empty_like(self._inner), self._rates.ravel()
         self._kept = np.empty((len(self._masks), data.setting.n))
-        self._is_small = len(self._inner) == 2 and len(self._gram) <= _MOST_ATOMS
+        is_small = len(self._inner) <= _MOST_NEURONS and len(self._gram) <= _MOST_ATOMS
+        self._panels = in_panels(self._gram) if is_small else None
 
     def step(self) -> None:
         change, kept, at = self._change, self._kept, self._atoms.at
@@ -43,10 +44,10 @@ class Fused(Gram):
         else:
             pull = _masked_pull(kept, self._y, self._spread)
         _backward(pull, at, self._rate, change, self._coefficients)
-        if self._is_small:
-            add_two_products(self._inner[0], self._inner[1], change[0], change[1], self._gram)
-        else:
+        if self._panels is None:
             NUMPY.add_product(self._inner, change, self._gram)
+        else:
+            add_products(self._inner, change, self._panels)
 
 
 @compiled
@@ -74,7 +75,7 @@ def _forward(
         z = outputs[at[patch]]
         for subset in range(len(masks)):
             if masks[subset, patch]:
-                _add(kept[subset], 1.0, z)
+                add_scaled(kept[subset], 1.0, z)
     return np.abs(kept).max()
 
 
@@ -84,34 +85,46 @@ def _masked_pull(kept: Array, y: Array, spread: Array) -> Array:
     for subset in range(len(kept)):
         slope = y / (1.0 + np.exp(y * kept[subset]))
         for patch in range(len(spread)):
-            _add(pull[patch], spread[patch, subset], slope)
+            add_scaled(pull[patch], spread[patch, subset], slope)
     return pull
 
 
 @compiled
 def _pair_means(a: Array, kernel: Array, scale: float) -> None:
-    """As `PairMeans`, in place, with Chebyshev's polynomials themselves as the basis."""
+    """As `PairMeans`, in place, with Chebyshev's polynomials themselves as the basis.
+
+    Each pass over the samples takes four steps of the recurrence, which then stays in registers.
+    """
     (count, n), degree = a.shape, len(kernel)
     moments, x = np.zeros((count, degree)), 2 * scale * a
     older, old = np.empty(n), np.empty(n)
     for subset in range(count):
-        twice = x[subset]
-        older[:], old[:] = 0.5 * twice, 1.0  # T₋₁ and T₀
-        for k in range(degree):
-            total = 0.0
+        twice, moment = x[subset], moments[subset]
+        for i in range(n):
+            older[i], old[i] = 0.5 * twice[i], 1.0  # T₋₁ and T₀
+        for k in range(0, degree, 4):
+            m0 = m1 = m2 = m3 = 0.0
             for i in range(n):
-                total += old[i]
-                older[i] = twice[i] * old[i] - older[i]
-            moments[subset, k], older, old = total / n, old, older
+                t0 = old[i]
+                t1 = twice[i] * t0 - older[i]
+                t2 = twice[i] * t1 - t0
+                t3 = twice[i] * t2 - t1
+                older[i], old[i] = t3, twice[i] * t3 - t2
+                m0, m1, m2, m3 = m0 + t0, m1 + t1, m2 + t2, m3 + t3
+            moment[k], moment[k + 1], moment[k + 2], moment[k + 3] = m0, m1, m2, m3
     weights = moments @ kernel
     for subset in range(count):  # By Clenshaw's recurrence.
-        twice, weight = x[subset], weights[count - 1 - subset]
+        twice, weight, means = x[subset], weights[count - 1 - subset], a[subset]
         older[:], old[:] = 0.0, 0.0
-        for k in range(degree - 1, 0, -1):
+        for k in range(degree - 4, -1, -4):
+            w0, w1, w2, w3 = weight[k], weight[k + 1], weight[k + 2], weight[k + 3]
             for i in range(n):
-                older[i] = weight[k] + twice[i] * old[i] - older[i]
-            older, old = old, older
-        a[subset] = weight[0] + 0.5 * twice * old - older
+                b3 = w3 - older[i] + twice[i] * old[i]
+                b2 = w2 - old[i] + twice[i] * b3
+                b1 = w1 - b3 + twice[i] * b2
+                older[i], old[i] = b1, w0 - b2 + twice[i] * b1
+        for i in range(n):
+            means[i] = (old[i] - 0.5 * twice[i] * older[i]) / n
 
 
 @compiled
@@ -128,14 +141,9 @@ def _backward(pull: Array, at: Array, rates: Array, slopes: Array, coefficients:
             total[atom] += change[atom]
 
 
-@compiled
-def _add(total: Array, factor: float, values: Array) -> None:
-    for i in range(len(total)):
-        total[i] += factor * values[i]
-
-
 @cache
 def _kernel(side: int) -> Array:
     points = np.polynomial.chebyshev.chebpts1(side * side)
     basis = np.polynomial.chebyshev.chebvander(points, side * side - 1)
-    return pair_means.interpolant(pair_means.logistic, points, basis, side)
+    kernel = pair_means.interpolant(pair_means.logistic, points, basis, side)
+    return np.ascontiguousarray(np.pad(kernel, (0, -len(kernel) % 4)))

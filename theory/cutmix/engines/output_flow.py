@@ -11,12 +11,13 @@ difference of two pulls that are equal to within α.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
 from theory.cutmix.network import Array
+from theory.simulate.flows import Field
 
 LOCAL = 3
 """How many entries of the state each node has."""
@@ -25,26 +26,36 @@ LOCAL = 3
 _LOG_FASTEST = math.log(1e3)
 # A trial step of the solver may overshoot. This keeps what it sees there finite.
 _LARGEST_EXPONENT = 60.0
+# Past these, exp and the curve in softplus are lost to rounding, and are not worth their time.
+_SMALLEST_EXPONENT, _LEVEL = -600.0, 40.0
 _IMAGINARY_STEP = 1e-30
+_NO_NUDGE = (0.0,) * 5
+_NUDGES = tuple(map(tuple, (_IMAGINARY_STEP * 1j * np.eye(5)).tolist()))
+
+MASK = np.dtype(
+    [
+        ("kept", float, 3),  # How many feature, dominant and background patches it keeps.
+        ("shares", float, 3),  # Its chance, times the share that it keeps of each kind.
+        ("log_temperature", float),  # Margins are in this unit.
+        ("deviation", float),  # Of the margins at τ = 0.
+    ]
+)
+"""A way to cut an input."""
+NODE = np.dtype(
+    [
+        ("start", float),  # In deviations.
+        ("log_mass", float),  # Its share of the training set.
+        ("log_rates", float, 3),  # How fast a unit of pull moves each kind of patch.
+        ("entries", int, 6),  # In the state: its own three, its feature, the common feature's two.
+    ]
+)
 
 
 class System(NamedTuple):
-    """J nodes and Q masks. A mask is a way to cut an input."""
+    """Records, and few of them: the solver calls thousands of times, and each array has a cost."""
 
-    kept: Array
-    """(Q, 3): how many feature, dominant and background patches a mask keeps."""
-    shares: Array
-    """(Q, 3): its chance, times the share that it keeps of each kind."""
-    log_temperatures: Array
-    """(Q,): margins are in these units."""
-    starts: Array
-    """(J, Q): the margins at τ = 0."""
-    log_masses: Array
-    """(J,): shares of the training set."""
-    log_rates: Array
-    """(J, 3): how fast a unit of pull moves a node's feature, dominant and background patch."""
-    entries: Array
-    """(J, 6): where the state has a node's own three, its feature, and the common feature's two."""
+    nodes: Array
+    masks: Array
     log_alpha: float
     slopes: tuple[float, float]
     """Of the rival neuron on the common feature, before and after τ = 1/α."""
@@ -53,13 +64,16 @@ class System(NamedTuple):
 
 
 @njit(cache=True)
-def _exp(x: complex) -> complex:
-    return np.exp(x if x.real < _LARGEST_EXPONENT else 0 * x + _LARGEST_EXPONENT)
+def _times_exp(factor: float, x: complex) -> complex:
+    if not factor or x.real < _SMALLEST_EXPONENT:
+        return 0.0
+    return factor * np.exp(x if x.real < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
 
 
 @njit(cache=True)
 def _softplus(x: complex) -> complex:
-    return x + np.log(1 + np.exp(-x)) if x.real > 0 else np.log(1 + np.exp(x))
+    slight = np.log(1 + np.exp(-x if x.real > 0 else x)) if abs(x.real) < _LEVEL else 0.0
+    return x + slight if x.real > 0 else slight
 
 
 @njit(cache=True)
@@ -67,65 +81,77 @@ def _pull(margin: complex, offset: complex, alpha: float) -> tuple[complex, comp
     """The logarithm of the mean pull at margin ± α·offset, and its relative half-spread over α."""
     if abs(alpha * offset.real) < 1e-5:
         log_pull = -_softplus(margin)
-        return log_pull, (np.exp(log_pull) - 1) * offset
+        return log_pull, (_times_exp(1.0, log_pull) - 1) * offset
     same, other = -_softplus(margin + alpha * offset), -_softplus(margin - alpha * offset)
     both = _softplus(same - other)
     return other + both - math.log(2), (1 - 2 * np.exp(-both)) / alpha
 
 
 @njit(cache=True)
-def _of_node(system: System, j: int, s: float, x: Array, speeds: Array) -> None:
-    """Fill `speeds` with what the node adds to the speed of each of its entries, `x`."""
-    dominant, background, w, feature, common, pulled = x
-    log_alpha, (early, late) = system.log_alpha, system.slopes
+def _speeds(state: Array, s: float, nudge: tuple[complex, ...], system: tuple[Any, ...]) -> Array:
+    """(J, 6): what each node adds to the speed of its entries, were it to find them so nudged."""
+    nodes, masks, log_alpha, (early, late), log_held_until = system
     slope = early + (late - early) / (1 + math.exp(min(-s - log_alpha, _LARGEST_EXPONENT)))
-    held = 2 * log_alpha + min(s - system.log_temperatures.max(), system.log_held_until)
-    on_common = math.log(1 + slope**2) - _softplus(held - _LOG_FASTEST) - common
-    on_common += system.log_masses[j]
-    is_common = system.entries[j, 3] == system.entries[j, 4]
+    held = 2 * log_alpha + min(s - masks["log_temperature"].max(), log_held_until)
+    lightness, alpha = math.log(1 + slope**2) - _softplus(held - _LOG_FASTEST), math.exp(log_alpha)
 
-    speeds[:] = 0
-    for q in range(len(system.kept)):
-        kept, shares, unit = system.kept[q], system.shares[q], system.log_temperatures[q]
-        noise = kept[1] * _exp(dominant - unit)
-        margin = system.starts[j, q] + noise
-        margin += kept[0] * _exp(feature - unit) + kept[2] * _exp(background - unit)
-        offset = kept[1] * _exp(common - unit) + w * noise
-        log_pull, spread = _pull(margin, offset, math.exp(log_alpha))
-        log_pull += s
-        if shares[0] and is_common:
-            speeds[4] += shares[0] * _exp(log_pull + on_common)
-            speeds[5] += shares[0] * _exp(log_pull + system.log_masses[j] - pulled)
-        elif shares[0]:
-            speeds[3] += shares[0] * _exp(log_pull + system.log_rates[j, 0] - feature)
-        if shares[1]:
-            gain = shares[1] * _exp(log_pull + system.log_rates[j, 1] - dominant)
-            speeds[0] += gain
-            speeds[2] += gain * (spread - w)
-            speeds[4] += shares[1] * spread * _exp(log_pull + on_common + 2 * log_alpha)
-        speeds[1] += shares[2] * _exp(log_pull + system.log_rates[j, 2] - background)
-
-
-@njit(cache=True)
-def velocity(state: Array, s: float, system: System) -> Array:
-    total, speeds = np.zeros(len(state)), np.empty(6)
-    for j, entries in enumerate(system.entries):
-        _of_node(system, j, s, state[entries], speeds)
-        for row, entry in enumerate(entries):
-            total[entry] += speeds[row]
-    return total
+    speeds = np.full((len(nodes), 6), 0 * nudge[0])
+    for j, node in enumerate(nodes):
+        at, rates = node.entries, node.log_rates
+        dominant, background = state[at[0]] + nudge[0], state[at[1]] + nudge[1]
+        w, feature = state[at[2]] + nudge[2], state[at[3]] + nudge[3]
+        common, pulled = state[at[4]] + nudge[4], state[at[5]]
+        on_common = lightness + node.log_mass - common
+        for mask in masks:
+            kept, shares, unit = mask.kept, mask.shares, mask.log_temperature
+            noise = _times_exp(kept[1], dominant - unit)
+            margin = node.start * mask.deviation + noise
+            margin += _times_exp(kept[0], feature - unit) + _times_exp(kept[2], background - unit)
+            log_pull, spread = _pull(margin, _times_exp(kept[1], common - unit) + w * noise, alpha)
+            log_pull += s
+            if at[3] == at[4]:
+                speeds[j, 4] += _times_exp(shares[0], log_pull + on_common)
+                speeds[j, 5] += _times_exp(shares[0], log_pull + node.log_mass - pulled)
+            else:
+                speeds[j, 3] += _times_exp(shares[0], log_pull + rates[0] - feature)
+            gain = _times_exp(shares[1], log_pull + rates[1] - dominant)
+            speeds[j, 0] += gain
+            speeds[j, 1] += _times_exp(shares[2], log_pull + rates[2] - background)
+            speeds[j, 2] += gain * (spread - w)
+            speeds[j, 4] += spread * _times_exp(shares[1], log_pull + on_common + 2 * log_alpha)
+    return speeds
 
 
 @njit(cache=True)
-def jacobian(state: Array, s: float, system: System) -> Array:
+def _velocity(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
+    nodes, total[:] = system[0], 0
+    for (j, row), speed in np.ndenumerate(_speeds(state, s, _NO_NUDGE, system)):
+        total[nodes[j].entries[row]] += speed
+
+
+@njit(cache=True)
+def _jacobian(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
     """By complex steps, which are exact to rounding."""
-    total, speeds = np.zeros((len(state), len(state))), np.empty(6, np.complex128)
-    for j, entries in enumerate(system.entries):
-        for column, moved in enumerate(entries[:-1]):
-            x = state[entries] + 0j
-            x[column] += _IMAGINARY_STEP * 1j
-            _of_node(system, j, s, x, speeds)
-            for row, entry in enumerate(entries):
-                total[entry, moved] += speeds[row].imag / _IMAGINARY_STEP
-        total[-1, -1] -= speeds[-1].real
-    return total
+    nodes, total[:] = system[0], 0
+    for column, nudge in enumerate(_NUDGES):
+        speeds = _speeds(state, s, nudge, system)
+        for (j, row), speed in np.ndenumerate(speeds):
+            at = nodes[j].entries
+            total[at[row], at[column]] += speed.imag / _IMAGINARY_STEP
+    total[-1, -1] -= speeds[:, -1].real.sum()
+
+
+def fields_of(system: System) -> tuple[Field, Field]:
+    """The velocity and its Jacobian. Each returns the same array every time, filled anew."""
+    size, plain = system.nodes["entries"].max() + 1, tuple(system)
+    speeds, slopes = np.empty(size), np.empty((size, size))
+
+    def velocity(state: Array, s: float) -> Array:
+        _velocity(state, s, plain, speeds)
+        return speeds
+
+    def jacobian(state: Array, s: float) -> Array:
+        _jacobian(state, s, plain, slopes)
+        return slopes
+
+    return velocity, jacobian

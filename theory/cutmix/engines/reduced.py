@@ -15,12 +15,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit
 
 from theory import Inconclusive
 from theory.cutmix.compositions import compositions
-from theory.cutmix.engines import output_flow, starts
-from theory.cutmix.engines.output_flow import LOCAL, System
+from theory.cutmix.engines import starts
+from theory.cutmix.engines.output_flow import LOCAL, MASK, NODE, System, fields_of
 from theory.cutmix.engines.type_objectives import MixedTypes
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import kept_patches
@@ -102,14 +102,14 @@ def solve(scales: Scales) -> Solution:
     s = np.unique(s[s <= scales.end].clip(first).round(6))
 
     # An error in a logarithm moves a margin in proportion to the output. But w is no logarithm.
-    outputs = np.full(system.entries.max() + 1, max(scales.end, 1e3))
-    np.maximum.at(outputs, system.entries, -system.starts.min(axis=1, keepdims=True))
-    is_w = np.isin(np.arange(len(outputs)), system.entries[:, 2])
+    entries = system.nodes["entries"]
+    outputs = np.full(entries.max() + 1, max(scales.end, 1e3))
+    np.maximum.at(outputs, entries, -start[:, None] * system.masks["deviation"].max())
+    is_w = np.isin(np.arange(len(outputs)), entries[:, 2])
     for tolerance in _TOLERANCES:
         with suppress(Inconclusive):
             states = integrate(
-                lambda state, time: output_flow.velocity(state, time, system),
-                lambda state, time: output_flow.jacobian(state, time, system),
+                *fields_of(system),
                 _first_state(system, first),
                 s,
                 rtol=np.where(is_w, tolerance / outputs, 1e-13),
@@ -144,29 +144,28 @@ def _system(scales: Scales, feature: Array, start: Array, log_masses: Array) -> 
     rates = [log_masses + gain, scales.dominant + sliding, scales.background + gain]
     own = LOCAL * np.arange(J)[:, None] + np.arange(LOCAL)
     shared = LOCAL * J + np.stack(np.broadcast_arrays(feature, 0, len(scales.rho)), axis=1)
-    return System(
-        kept=kept,
-        shares=kept / copies * chances[:, None],
-        log_temperatures=log_temperatures,
-        starts=np.outer(start, deviations.sum(axis=1)),
-        log_masses=log_masses,
-        log_rates=np.stack(np.broadcast_arrays(*rates), axis=1),
-        entries=np.hstack([own, shared]),
-        log_alpha=scales.alpha,
-        slopes=scales.slopes,
-        log_held_until=-math.inf if scales.kept == scales.P else -scales.dominant,
+    nodes, masks = np.empty(J, NODE), np.empty(len(kept), MASK)
+    nodes["start"], nodes["log_mass"], nodes["entries"] = (
+        start,
+        log_masses,
+        np.hstack([own, shared]),
     )
+    nodes["log_rates"] = np.stack(np.broadcast_arrays(*rates), axis=1)
+    masks["kept"], masks["shares"] = kept, kept / copies * chances[:, None]
+    masks["log_temperature"], masks["deviation"] = log_temperatures, deviations.sum(axis=1)
+    log_held_until = -math.inf if scales.kept == scales.P else -scales.dominant
+    return System(nodes, masks, scales.alpha, scales.slopes, log_held_until)
 
 
 def _first_state(system: System, s: float) -> Array:
     """Up to then, each output has grown at its first rate."""
-    log_pulls = -np.logaddexp(0, system.starts)[:, :, None]
-    feature, dominant, background = (
-        s + system.log_rates + logsumexp(log_pulls, axis=1, b=system.shares)
-    ).T
-    features = [
-        logsumexp(feature[system.entries[:, 3] == k]) for k in np.unique(system.entries[:, 3])
-    ]
+    nodes, masks, total = system.nodes, system.masks, np.logaddexp.reduce
+    log_pulls = -np.logaddexp(0, np.outer(nodes["start"], masks["deviation"]))[:, :, None]
+    with np.errstate(divide="ignore"):
+        log_pulls = total(log_pulls + np.log(masks["shares"]), axis=1)
+    feature, dominant, background = (s + nodes["log_rates"] + log_pulls).T
+    places = nodes["entries"][:, 3]
+    features = [total(feature[places == k]) for k in np.unique(places)]
     pulled = features[0] - math.log1p(system.slopes[0] ** 2)
     return np.concatenate(
         [np.stack([dominant, background, 0 * dominant], 1).flat, features, [pulled]]

@@ -24,7 +24,7 @@ class Equations:
     def g(self, s: int, z_positive: float, z_negative: float) -> float:
         P, (own, other) = self.P, (z_positive, z_negative)[::s]
         sizes = np.arange(P + 1)
-        mixed = np.mean(sizes * ell_prime(sizes * own - (P - sizes) * other))
+        mixed = sizes @ ell_prime(sizes * own - (P - sizes) * other) / (P + 1)
         return self.ratio**s * ell_prime(P * own) + 2 / P * mixed + (P - 1) / (3 * P)
 
     def S(self, z_positive: float) -> float:
