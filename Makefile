@@ -4,8 +4,9 @@ BIN := .venv/bin
 .PHONY: verify test test-slow experiments lint baseline mutants
 
 # The main job. Options go in ARGS, as in: make verify ARGS=--lemma-profile=quick
+# Checks hold no asserts and leave no garbage to report, so pytest is spared looking for either.
 verify: .venv/.installed
-	$(BIN)/pytest -n auto checks/ $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal --assert=plain -p no:unraisableexception checks/ $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -m "not slow" tests/ $(ARGS)

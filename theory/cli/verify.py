@@ -45,7 +45,12 @@ def command(
     given |= {"baseline": baseline, "timeout": timeout}
     status = run_pytest(
         checks.files,
-        *("-q", "-rN", f"--numprocesses={'auto' if workers is None else workers}"),
+        *(
+            "-q",
+            "-rN",
+            "--dist=worksteal",
+            f"--numprocesses={'auto' if workers is None else workers}",
+        ),
         *(f"--maxprocesses={count}", f"--max-worker-restart={count}"),
         *(f"--lemma-{name}={value}" for name, value in given.items() if value is not None),
         *(f"--lemma-only={glob}" for glob in only or []),

@@ -1,6 +1,7 @@
 """Check the claims, and turn each verdict into pytest's outcome. Under xdist, in the workers."""
 
 import faulthandler
+import gc
 from collections.abc import Generator
 from dataclasses import replace
 from types import TracebackType
@@ -87,6 +88,8 @@ class Checker(Collector):
         """Tell the controller what is coming."""
         if self.claims:
             self.run = replace(self.run, store=self.run.store.with_provenance())
+        if hasattr(session.config, "workerinput"):
+            gc.freeze()  # Or every collection of garbage goes through all that was imported.
         try:
             write_text(self._manifest_file, self._manifest(session).model_dump_json())
         except InputError as error:

@@ -46,7 +46,12 @@ class Reporter:
         if text := getattr(report, "lemmacheck", None):
             result = ClaimResult.model_validate_json(text)
             self.arrived[result.id] = result
-            self.reused += getattr(report, "lemmacheck_reused", False)
+            if getattr(report, "lemmacheck_reused", False):
+                self.reused += 1
+            else:
+                from theory.report.page import draw_ahead  # Workers have no use for it.
+
+                draw_ahead(result, self._store)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         # Pytest stops itself by subclasses, and `pytest.exit` may ask for the status 0.

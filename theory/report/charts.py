@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import cast
 from unicodedata import normalize
 
+import matplotlib.style
 from markupsafe import Markup
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -48,6 +49,7 @@ class Chart:
     legend: dict[tuple[str, str], str]
 
 
+@matplotlib.style.context("default")  # The page is the same whatever matplotlibrc says.
 def picture(of: Plot | Sequence[Ladder]) -> Picture:
     chart = plot_chart(of) if isinstance(of, Plot) else ladder_chart(of)
     return Picture(chart.plot, _drawn(chart.axes), chart.legend)

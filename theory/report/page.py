@@ -7,7 +7,6 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -18,7 +17,7 @@ from theory.report.macros import with_macros
 from theory.report.names import link
 from theory.report.proofs import dependencies, users
 from theory.report.values import measurement
-from theory.results.records import Results
+from theory.results.records import ClaimResult, Results
 from theory.store.work import Store
 
 
@@ -30,6 +29,13 @@ def publish(results: Results, folder: Path, store: Store | None = None) -> Path:
         html.write_text(page, encoding="utf-8")
         write_text(folder / "results.json", results.model_dump_json(indent=1) + "\n")
     return folder / "index.html"
+
+
+def draw_ahead(claim: ClaimResult, store: Store) -> None:
+    """Put its charts in the store, while other claims are still being checked."""
+    ladders = (e for e in charts.ladder_groups(claim.ladders) if any(each.sizes for each in e))
+    for each in (*claim.plots, *ladders):
+        store.call(charts.picture, each)
 
 
 def render(results: Results, store: Store | None = None) -> str:
@@ -50,8 +56,7 @@ def render(results: Results, store: Store | None = None) -> str:
         "serial": count().__next__,
     }
     page = _environment().get_template("page.html")
-    with matplotlib.style.context("default"):  # The page is the same whatever matplotlibrc says.
-        return page.render(shared, policy=policy, style=style, script=script)
+    return page.render(shared, policy=policy, style=style, script=script)
 
 
 @cache

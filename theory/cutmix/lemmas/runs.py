@@ -3,7 +3,11 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from theory import Family, Inconclusive, InputError, seeded
 from theory.cutmix.data import draw
@@ -19,6 +23,8 @@ _LARGEST_FINITE_P = 8
 _LARGEST_MIXED_P = 200
 # Up to this d, where onsets lie and α is not yet small, both neurons are followed if they can be.
 _MOST_UNREDUCED = 1e40
+# Each is some 300 kB, and a claim asks for about 200.
+_RUNS_KEPT = 512
 
 
 def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
@@ -31,7 +37,31 @@ def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
 
 
 def in_the_limit(setting: Setting, method: Method, share: Callable[..., Any]) -> Trace:
-    """The flow up to ηT* = d, which is our choice of the paper's "large enough" polynomial."""
+    """The flow up to ηT* = d, which is our choice of the paper's "large enough" polynomial.
+
+    Neighbouring claims ask for the same runs, so the latest are kept, and cannot be written to.
+    """
+    return _followed(_Request(setting, type(setting.d), method, share))
+
+
+@dataclass(frozen=True)
+class _Request:
+    setting: Setting
+    precision: type
+    method: Method
+    share: Callable[..., Any] = field(compare=False)
+
+
+@lru_cache(maxsize=_RUNS_KEPT)
+def _followed(request: _Request) -> Trace:
+    trace = _follow(request.setting, request.method, request.share)
+    for each in (*vars(trace).values(), *vars(trace.groups).values()):
+        if isinstance(each, np.ndarray):
+            each.flags.writeable = False
+    return trace
+
+
+def _follow(setting: Setting, method: Method, share: Callable[..., Any]) -> Trace:
     if reasons := limit.objections(setting, method, any_start=True):
         raise Inconclusive(f"no engine is valid there: {reasons[0]}")
     if method == "cutmix" and setting.P > _LARGEST_MIXED_P:
