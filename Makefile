@@ -27,6 +27,7 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+baseline: ARGS += --lemma-controls
 baseline: verify
 	$(BIN)/lemmacheck baseline
 

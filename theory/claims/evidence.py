@@ -143,7 +143,8 @@ class Evidence:
     ) -> None:
         """Require the two to differ by at most `within`, entry by entry."""
         difference = np.abs(np.subtract(observed, expected))
-        self.at_most(difference, within, f"error in {what}" if what else "error")
+        what, size = f"error in {what}" if what else "error", np.add(np.abs(expected), within)
+        bounds.compare(self._attempt, difference, within, what, 0, flipped=False, reading=size)
 
     def matrix_at_most(self, observed: ArrayLike, allowed: ArrayLike, what: str = "") -> None:
         """Require `allowed` − `observed` to be positive semidefinite, up to rounding.
@@ -307,9 +308,10 @@ class Evidence:
         a violation that bears it out refutes at once.
         """
         for sides, name in asymptotics.directions(measure, what, two_sided):
+            rungs = _listed(sizes) or self.rungs
             climbed = (climb_up_to_logs if hide_logs else climb)(
-                sides,
-                _listed(sizes) or self.rungs,
+                asymptotics.read_at_ends(self._attempt, sides, rungs, name),
+                rungs,
                 is_free=sizes is None,
                 predicted=growth if sides is measure else None,
                 fit_constant=fit_constant or two_sided,
@@ -386,17 +388,21 @@ class Evidence:
 
     def measure(self, name: str, value: object) -> None:
         """Record a number, a list or a table of them."""
-        self._findings.measurements[name] = cases.plain(value)
+        self._findings.measurements[name] = plain = cases.plain(value)
+        self._findings.readings.take_shown(name, plain)
 
     def at_parameters(self, observed: float, allowed: float, what: str = "") -> None:
         """Record an asymptotic claim's two sides at the scenario's finite parameters."""
         observed, allowed = operands.as_float(observed), operands.as_float(allowed)
         seen = observation(what, observed, allowed, ratio(observed, allowed))
         self._findings.at_parameters.append(seen)
+        self._findings.readings.take(f"{what}, at the parameters", observed, allowed)
 
     def plot(self, plot: Plot) -> None:
         """Add a plot to the report. It replaces an earlier one with the same title."""
         self._findings.plots[plot.title] = plot
+        for each in plot.series:
+            self._findings.readings.take(f"{plot.title}, {each.label}", each.x, each.y)
 
     def note(self, text: str) -> None:
         """Add a remark to the report. LaTeX goes between dollar signs."""

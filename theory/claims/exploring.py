@@ -76,11 +76,13 @@ class _Explorer:
                     found.is_cut_short = True
                 if is_late or found.effort["trials"]:
                     search.budget = search.spent
+            found.readings.is_steered = search.has_climbed or bool(self._first)
             self._count(search, drawn)
 
         try:
             search.run(given, one_case, shrink=not attempt.is_control)
         except Refuted as refutation:
+            found.readings.is_steered = True
             self._confirm(refutation)
         is_few = search.spent < min(_TOO_FEW, search.budget) and not search.is_exhausted
         if not search.spent or (is_few and search.proposed > 2 * (search.spent + self._repeats)):

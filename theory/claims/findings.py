@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from theory.claims.readings import Readings
 from theory.claims.sites import Place, Site
 from theory.judging.comparisons import Worst
 from theory.results.records import (
@@ -53,6 +54,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)
     sites: dict[Place, Site] = field(default_factory=dict)
+    readings: Readings = field(default_factory=Readings)
     rounding: Observation | None = None
     proofs: int = 0
     is_cut_short: bool = False
@@ -89,6 +91,7 @@ class Findings:
             "effort": dict(self.effort),
             "tightest": self.tightest,
             "rounding": self.rounding,
+            "readings": self.readings.taken,
             "premises": list(self.premises.values()),
             "measurements": self.measurements,
             "at_parameters": self.at_parameters,

@@ -64,7 +64,7 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
     control.unbroken = {each.place for each in inert}
     result = _judge(control, explore)
     if result.verdict == "refuted" or control.findings.lacks_a_witness:
-        return {"control": "caught"}
+        return {"control": "caught", "control_readings": result.readings}
     if control.has_failed and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
     reason = f"its control came out `{result.verdict}`. {result.reason}".strip()

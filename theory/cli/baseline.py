@@ -1,5 +1,6 @@
 """`lemmacheck baseline`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +23,11 @@ _KEPT = {
     "tightest",
     "onset",
     "families",
+    "readings",
+    "control_readings",
 }
+# A list of them goes on one line.
+_NUMBERS = re.compile(r"\[\n([-+.,\de\s]+)\]")
 
 
 def command(
@@ -33,7 +38,7 @@ def command(
         "reports/baseline.json"
     ),
 ) -> None:
-    """Keep a run's verdicts and margins, for later runs to be compared with."""
+    """Keep a run's verdicts, margins and readings, for later runs to be compared with."""
     from theory.report.changes import as_text
     from theory.results.records import ClaimResult, read_results
     from theory.studies.diff import compare
@@ -49,5 +54,6 @@ def command(
         show(as_text(compare(read_results(out), run)))
     bulk = {"claims": {"__all__": ClaimResult.model_fields.keys() - _KEPT}}
     slim = run.model_copy(update={"changes": None})
-    write_text(out, slim.model_dump_json(indent=1, exclude=bulk) + "\n")
+    text = slim.model_dump_json(indent=1, exclude=bulk)
+    write_text(out, _NUMBERS.sub(lambda each: f"[{' '.join(each[1].split())}]", text) + "\n")
     print(f"Baseline of {len(run.claims)} claims: {out}")

@@ -21,6 +21,9 @@ def command(
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail on any change of verdict.")
     ] = False,
+    readings: Annotated[
+        bool, typer.Option("--readings", help="Fail too if a check computes other numbers.")
+    ] = False,
 ) -> None:
     """Compare two runs. The status is 1 if a claim that held no longer does."""
     from theory.report.changes import as_markdown, as_text
@@ -36,10 +39,16 @@ def command(
         if strict and not changes.verdicts:
             raise InputError(f"{problem} Nothing was compared.")
         warn([problem])
+    if readings and changes.edits:
+        raise InputError(f"--readings: the runs differ in {changes.edits[0].key}, so theirs would.")
+    for path, run in ((old, before), (new, after)) if readings else ():
+        if not any(claim.readings for claim in run.claims):
+            raise InputError(f"--readings: {path} has none. Make it again with this release.")
     if json:
         show_json(changes)
     else:
         show(as_markdown(changes) if markdown else as_text(changes))
     if left_out := uncompared(before, after):
         print(f"Not compared, as one run did not select them: {len(left_out)}.", file=sys.stderr)
-    raise typer.Exit(int(bool(changes.verdicts) if strict else changes.regressed))
+    has_flipped = changes.verdicts if strict else changes.regressed
+    raise typer.Exit(int(bool(has_flipped or (readings and changes.readings))))

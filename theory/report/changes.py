@@ -27,10 +27,19 @@ def _tables(changes: Changes) -> Iterator[tuple[str, tuple[str, ...], list[tuple
         [(each.id, each.what, f"{each.old:.3g}", f"{each.new:.3g}") for each in changes.shifts],
     )
     yield (
+        "Checks that compute something else",
+        ("Claim", "First reading to differ", "Was", "Is"),
+        [(e.id, e.what, reading(e.old), reading(e.new)) for e in changes.readings],
+    )
+    yield (
         "Downstream of a changed verdict",
         ("Claim", "Rests on"),
         [(name, _some(on)) for name, on in changes.downstream.items()],
     )
+
+
+def reading(numbers: list[float] | None) -> str:
+    return "absent" if numbers is None else ", ".join(f"{each:.4g}" for each in numbers)
 
 
 def _some(names: list[str]) -> str:

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from theory._files import locked, replacing, write_text
-from theory.report import charts, effort, observations, outline, text
+from theory.report import changes, charts, effort, observations, outline, text
 from theory.report.graph import views
 from theory.report.macros import with_macros
 from theory.report.names import link
@@ -79,7 +79,14 @@ def _environment() -> Environment:
             outline.proposed,
             outline.tally,
         ),
-        *(link, effort.coverage, effort.support, effort.worst_open, observations.simplified),
+        *(
+            link,
+            changes.reading,
+            effort.coverage,
+            effort.support,
+            effort.worst_open,
+            observations.simplified,
+        ),
     )
     environment.filters |= {each.__name__: each for each in filters}
     environment.globals |= {

@@ -210,6 +210,9 @@ class ClaimResult(Record):
     tightest: Observation | None = None
     rounding: Observation | None = None
     """A violation that never rose clear of the check's own noise."""
+    readings: dict[str, list[float]] = {}
+    control_readings: dict[str, list[float]] = {}
+    """The first numbers that the check, and its control, compared or showed."""
     onset: float | None = None
     counterexample: Counterexample | None = None
     at_parameters: list[Observation] = []
@@ -316,6 +319,15 @@ class Shift(Record):
     new: float
 
 
+class Drift(Record):
+    """The first of a claim's readings that differs. None stands for one that a run lacks."""
+
+    id: str
+    what: str
+    old: list[float] | None
+    new: list[float] | None
+
+
 class Changes(Record):
     """How a run differs from a baseline."""
 
@@ -324,6 +336,7 @@ class Changes(Record):
     shifts: list[Shift]
     downstream: dict[str, list[str]]
     """For each claim that kept its verdict, the changed claims that it rests on."""
+    readings: list[Drift] = []
 
     @property
     def regressed(self) -> bool:

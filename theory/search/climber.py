@@ -41,6 +41,8 @@ class Point:
 class Climber:
     def __init__(self, rng: np.random.Generator, budget: int) -> None:
         self._rng, self._batch = rng, min(max(budget // 2, 1), max(20, budget // 25))
+        self.has_climbed = False
+        """Until it has, its points depend on the generator alone."""
         self._plan = self._search()
         self.point = next(self._plan)
         """The one to try next."""
@@ -60,6 +62,7 @@ class Climber:
                 starts += [(point, scores)] if point.used and not point.oddness else []
             goal = [*goals][next(turns) % len(goals)] if goals else None
             if reached := [(scores[goal], point) for point, scores in starts if goal in scores]:
+                self.has_climbed = True
                 yield from self._climb(max(reached, key=lambda each: each[0])[1], goal)
 
     def _climb(self, start: Point, goal: Hashable) -> Generator[Point, Scores, None]:

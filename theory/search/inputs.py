@@ -125,6 +125,10 @@ class Search:
     def is_exhausted(self) -> bool:
         return self._odometer.is_exhausted
 
+    @property
+    def has_climbed(self) -> bool:
+        return self._climber.has_climbed
+
     def stop(self) -> None:
         """Try no case after this one."""
         self._is_stopped = True

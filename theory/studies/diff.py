@@ -1,11 +1,12 @@
 """Compare two runs: what was edited, and what it did to the claims."""
 
+import math
 from collections.abc import Iterator
 
 from pydantic import JsonValue
 
 from theory.results.links import marked_below, reading_order
-from theory.results.records import Changes, ClaimResult, Edit, Flip, Results, Shift
+from theory.results.records import Changes, ClaimResult, Drift, Edit, Flip, Results, Shift
 from theory.results.scenario import Section
 from theory.scenarios.papers import parse_number
 
@@ -13,6 +14,9 @@ from theory.scenarios.papers import parse_number
 _NOTABLE_FACTOR = 1.25
 # Below this, a ratio says only that the bound is loose or that an identity holds to rounding.
 _NOTABLE_RATIO = 0.01
+# Another processor may move a reading by the first share of itself, through a solver's choice of
+# steps. A residual is all noise, so it may move by the second share of the bound beside it.
+_SOLVERS, _RESIDUALS = 1e-2, 1e-5
 
 
 def compare(old: Results, new: Results) -> Changes:
@@ -29,14 +33,17 @@ def compare(old: Results, new: Results) -> Changes:
     for name in steady:
         graph[name] = [*graph[name], *(used for used in before[name].uses if used not in after)]
     downstream = marked_below(graph, flips)
+    edits = list(_edits(old, new))
+    drifts = () if edits else (_drift(before[name], after[name]) for name in steady)
     return Changes(
-        edits=list(_edits(old, new)),
+        edits=edits,
         verdicts=list(flips.values()),
         shifts=[
             *_slack_shifts(old, new),
             *(shift for name in steady for shift in _shifts(before[name], after[name])),
         ],
         downstream={name: downstream[name] for name in steady if name in downstream},
+        readings=[*filter(None, drifts)],
     )
 
 
@@ -111,3 +118,23 @@ def _shifts(was: ClaimResult, now: ClaimResult) -> Iterator[Shift]:
         old, new = was.tightest.ratio or 0.0, now.tightest.ratio or 0.0
         if max(old, new) > max(_NOTABLE_FACTOR * min(old, new), _NOTABLE_RATIO):
             yield Shift(id=now.id, what="tightest ratio", old=old, new=new)
+
+
+def _drift(was: ClaimResult, now: ClaimResult) -> Drift | None:
+    """A run without controls has none of their readings, and one of an old release none at all."""
+    for prefix, old, new in (
+        ("", was.readings, now.readings),
+        ("its control: ", was.control_readings, now.control_readings),
+    ):
+        for what in old | new if old and new else ():
+            if not _agree(old.get(what, []), new.get(what, [])):
+                return Drift(id=now.id, what=prefix + what, old=old.get(what), new=new.get(what))
+    return None
+
+
+def _agree(old: list[float], new: list[float]) -> bool:
+    noise = _RESIDUALS * max(filter(math.isfinite, map(abs, old)), default=0)
+    return len(old) == len(new) and all(
+        repr(a) == repr(b) or math.isclose(a, b, rel_tol=_SOLVERS, abs_tol=noise)
+        for a, b in zip(old, new, strict=True)
+    )

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
+from theory.claims.sites import present_place
 from theory.errors import ClaimError, Inconclusive, InputError
 from theory.judging.ladders import Climb, climb
 from theory.judging.rungs import Measure
@@ -51,6 +53,21 @@ def directions(measure: _M, what: str, two_sided: bool) -> list[tuple[_M, str]]:
         (measure, what),
         (swapped, f"the claimed order of {what or 'it'}, against what is seen"),
     ]
+
+
+def read_at_ends(attempt: Attempt, measure: Measure, rungs: Sequence[float], what: str) -> Measure:
+    """The measure, with a reading taken at the lowest rung and the highest."""
+    unread, place = {min(rungs), max(rungs)}, present_place()
+
+    def reading(size: float) -> tuple[float, float]:
+        sides = measure(size)
+        if size in unread:
+            unread.remove(size)
+            with suppress(TypeError, ValueError):  # The ladder says what is wrong with them.
+                attempt.findings.readings.take(f"{what}, at {size:g}", *sides, place=place)
+        return sides
+
+    return reading
 
 
 def on_every_family(
@@ -154,9 +171,11 @@ def _climbed(
     *,
     is_free: bool,
 ) -> Climb:
+    rungs = rungs or question.sizes or attempt.run.profile.rungs
+    measure = partial(_within_floats, attempt, question.measure, family)
     return (climb_up_to_logs if question.hide_logs else climb)(
-        along or partial(_within_floats, attempt, question.measure, family),
-        rungs or question.sizes or attempt.run.profile.rungs,
+        along or read_at_ends(attempt, measure, rungs, question.what),
+        rungs,
         is_free=is_free and not question.sizes,
         predicted=float(family.order(question.growth).d) if question.growth else None,
         fit_constant=question.fit_constant,

@@ -15,8 +15,16 @@ __tracebackhide__ = True
 
 
 def compare(
-    attempt: Attempt, small: Any, large: Any, what: str, scale: Any, *, flipped: bool
+    attempt: Attempt,
+    small: Any,
+    large: Any,
+    what: str,
+    scale: Any,
+    *,
+    flipped: bool,
+    reading: Any = None,
 ) -> None:
+    """`reading` stands for the small side in the readings, if that is only an error."""
     if attempt.claim.basis == "exact" and not all(isinstance(e, Rational) for e in (small, large)):
         raise ClaimError(
             "A claim of basis `exact` compares one int or Fraction with another. "
@@ -40,6 +48,8 @@ def compare(
     are_exact = all(map(operands.are_exact, (low, high)))
     attempt.findings.is_exact &= are_exact
     site = attempt.site(what)
+    first = (high, low) if flipped else (low if reading is None else reading, high)
+    attempt.findings.readings.take(what, *first, *[scale] * bool(scale.any()), place=site.place)
     site.note(worst, measured=sides[0])
     attempt.worsts[site.place] = max(worst, attempt.worsts.get(site.place, worst), key=_closeness)
     if worst.broken and site.explains(worst):

@@ -55,6 +55,7 @@ def test_rate(
     )
     site = attempt.site(what)
     site.has_size |= count.events > 0
+    found.readings.take(what, rate, most, place=site.place)
     # Half an event keeps the slope toward a small bound where none has happened yet.
     attempt.aim(site, max(score((count.events + 0.5) / count.trials, most), score(least, high)))
     if count.rejected:
@@ -98,6 +99,7 @@ def test_ratio(
     )
     site = attempt.site(what)
     site.has_size |= first.events > 0
+    found.readings.take(what, seen.observed, most, place=site.place)
     # The far ends of the intervals keep the search from chasing events too rare to count.
     attempt.aim(
         site,
@@ -140,6 +142,7 @@ def test_mean(
     )
     site = attempt.site(what)
     site.has_size |= bool(mean.mean or mean.error)
+    found.readings.take(what, seen.observed, bound, place=site.place)
     attempt.aim(site, score(mean.mean, limit))
     if mean.rejected:
         attempt.refute(seen, site)

@@ -73,7 +73,10 @@ class Region:
         climber = Climber(seeded(attempt.run.seed, attempt.claim.id, "settings"), count)
         doubts, missing = [], []
         lowest = {name: span.low for name, span in self._spans.items()}
+        readings = attempt.findings.readings
+        was_steered = readings.is_steered
         for index in range(count):
+            readings.is_steered |= climber.has_climbed
             aim, attempt.scores = self._aim(climber) if index else lowest, {}
             try:
                 first = self.near(aim)
@@ -85,6 +88,7 @@ class Region:
                 except Inconclusive as reason:
                     doubts.append(reason)
             climber.tell(attempt.scores)
+        readings.is_steered = was_steered
         if doubts or len(missing) == count:
             raise (doubts or missing)[0]
 
