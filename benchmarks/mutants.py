@@ -1,6 +1,6 @@
 """Alter the papers' checks and measuring code, and list the changes that nothing notices.
 
-    python benchmarks/mutants.py [--count N] [--seed N]
+    python benchmarks/mutants.py [--count N] [--seed N] [--all]
 
 Cosmic Ray lists the possible mutants. A sample is tried, each in a copy of the project, as CI would
 try it: the claims that run its line are checked with their controls and held against the baseline,
@@ -78,9 +78,23 @@ def declarations(file):
     return {line for each in decorators for line in range(each.lineno, each.end_lineno + 1)}
 
 
+@cache
+def large_numbers(file):
+    """Where they start. Cosmic Ray alters a number by 1, which to 1e9 is no change."""
+    nodes, lines = ast.walk(ast.parse(file.read_text())), file.read_bytes().splitlines()
+    return {
+        (each.lineno, len(lines[each.lineno - 1][: each.col_offset].decode()))
+        for each in nodes
+        if isinstance(each, ast.Constant)
+        and isinstance(each.value, int | float)
+        and each.value >= 1e6
+    }
+
+
 def is_sensible(mutant, folder):
-    is_declared = mutant["start_pos"][0] in declarations(folder / mutant["module_path"])
-    return not is_declared and not any(word in mutant["operator_name"] for word in SENSELESS)
+    file, start = folder / mutant["module_path"], tuple(mutant["start_pos"])
+    is_idle = start[0] in declarations(file) or start in large_numbers(file)
+    return not is_idle and not any(word in mutant["operator_name"] for word in SENSELESS)
 
 
 def mutants_of(folder):
@@ -151,6 +165,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--all", action="store_true", help="list those that are noticed too")
     given = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     PROCESSES.set_forkserver_preload(LIBRARIES)
@@ -168,8 +183,8 @@ def main():
         counts = Counter()
         for noticed, change in Parallel(-1, "threading", return_as="generator")(tasks):
             counts[noticed] += 1
-            if noticed == "nothing":
-                print(f"Not noticed, no. {counts.total()}: {change}", flush=True)
+            if noticed == "nothing" or given.all:
+                print(f"No. {counts.total()}, noticed by {noticed}: {change}", flush=True)
     print(f"\nOf {len(sample)} mutants, drawn from {len(possible)}, noticed by")
     print("\n".join(f"  {noticed}: {count}" for noticed, count in sorted(counts.items())))
 

@@ -40,7 +40,8 @@ def some_settings(evidence):
 def chance_at_most(evidence, event, bound, what, *, given=(), count=24, trials=200):
     """Require P(event) ≤ bound(setting) all over the region, for large C.
 
-    `event(setting, rng, runs)` gives one flag per run.
+    `event(setting, rng, runs)` gives one flag per run. Or it gives two sides, and happens in the
+    runs in which any entry of the first exceeds the second.
     """
 
     def check(setting):
@@ -48,7 +49,10 @@ def chance_at_most(evidence, event, bound, what, *, given=(), count=24, trials=2
 
         def happens(rng, runs):
             sizes = [min(batch, runs - done) for done in range(0, runs, batch)]
-            return np.concatenate([event(setting, rng, each) for each in sizes])
+            batches = [event(setting, rng, each) for each in sizes]
+            if isinstance(batches[0], tuple):
+                return tuple(np.hstack([np.broadcast_arrays(*each) for each in batches]))
+            return np.concatenate(batches)
 
         runs = max(_FEWEST_TRIALS, min(trials, trials * _CHEAP_N // setting.n))
         evidence.probability_at_most(happens, bound(setting), f"{what} ({setting})", trials=runs)

@@ -29,7 +29,7 @@ def confirm_chance_above(evidence, width):
     """Hold `chance_above` against trials, at a third of the width, where they see it happen."""
     strongest = region(evidence).near(STRONGEST_SIGNAL)
     evidence.probability_equals(
-        lambda rng, runs: limit_margin(strongest, rng, runs, RARE) > width(strongest) / 3,
+        lambda rng, runs: (limit_margin(strongest, rng, runs, RARE), width(strongest) / 3),
         chance_above(evidence, strongest, width(strongest) / 3),
         f"the computed chance of passing one side ({strongest})",
     )

@@ -3,6 +3,8 @@
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `recentred` moves the origin to (μ_1 + μ_2)/2. `margins` is y ŵ · μ_g/(σ‖ŵ‖) for the two
 majority groups, where ŵ is the max-margin classifier.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import numpy as np
@@ -44,7 +46,7 @@ def margins(sample):
 def test_equivalence(evidence):
     def changed(setting, rng, runs):
         (B,) = draw(setting, rng, runs, second_split(setting.n))
-        return (np.abs(margins(B) / margins(recentred(B)) - 1) > KKT_TOLERANCE).any(axis=0)
+        return np.abs(margins(B) / margins(recentred(B)) - 1).T, KKT_TOLERANCE
 
     chance_at_most(evidence, changed, lambda s: s.delta, "a class's margin changes")
 
@@ -64,7 +66,7 @@ def test_shift(evidence):
     def changed(setting, rng, runs):
         split = second_split(setting.n, positive_share=evidence.choose(1 / 2, control=3 / 4))
         (B,) = draw(setting, rng, runs, split)
-        return (np.abs(margins(B) / margins(recentred(B)) - 1) > 2 / setting.C).any(axis=0)
+        return np.abs(margins(B) / margins(recentred(B)) - 1).T, 2 / setting.C
 
     chance_at_most(evidence, changed, lambda s: s.delta, "a class's margin changes more")
     evidence.note(

@@ -11,6 +11,8 @@ is a setting, whose own attribute `s` is kμ²/σ². A.3 is asked of μ, and λ 
 
 `chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
 0. `confirm_chance_above` holds that computation against trials.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -60,7 +62,7 @@ def error_is_below(evidence, *, power, complex_groups=False):
     def above(s, rng, runs):
         groups = s.model_copy(update={"mu": s.mu / s.lam}) if complex_groups else s
         margin = limit_margin(groups, rng, runs, evidence.choose(POSITIVE, control=RARE))
-        return log_ndtr(-margin) > -c * tilde_mu(groups) ** power / s.d
+        return log_ndtr(-margin), -c * tilde_mu(groups) ** power / s.d
 
     strongest = region(evidence).near(STRONGEST_SIGNAL)
     evidence.measure("‖μ̃‖²/d where the signal is strongest", tilde_mu(strongest) ** 2 / strongest.d)
@@ -182,7 +184,7 @@ def test_rare_corrected(evidence):
 
     def outside(setting, rng, runs):
         margin = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
-        return np.abs(margin) > math.sqrt(2) / setting.C
+        return np.abs(margin), math.sqrt(2) / setting.C
 
     chance_at_most(
         evidence, outside, lambda s: s.delta, "the chance is outside the band", trials=400

@@ -11,6 +11,8 @@ for the mislabeled example and its given label.
 
 `chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
 0. `confirm_chance_above` holds that computation against trials.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -57,7 +59,7 @@ def tilde_mu(s):
 def test_equation_14(evidence):
     def above(setting, rng, runs):
         margin = limit_margin(setting, rng, runs, POSITIVE)
-        return log_ndtr(margin) > -(tilde_mu(setting) ** 4) / setting.d
+        return log_ndtr(margin), -(tilde_mu(setting) ** 4) / setting.d
 
     chance_at_most(
         evidence, above, lambda s: s.delta, "the accuracy is above the bound", given=TELLING
@@ -78,7 +80,7 @@ def test_equation_14(evidence):
 def test_equation_14_corrected(evidence):
     def kept(setting, rng, runs):
         tau = evidence.choose(1e6, control=1 / 2) * setting.tau_flip
-        return fine_tune(setting, rng, runs, [tau]).a(M)[:, 0] > 0
+        return fine_tune(setting, rng, runs, [tau]).a(M), 0
 
     chance_at_most(
         evidence,
@@ -134,7 +136,7 @@ def test_norm(evidence):
     def unequal(setting, rng, runs):
         B, squared_norm, alpha = norm_and_coefficients(setting, rng, runs)
         diagonal = (alpha**2 * (B.signed**2).sum(axis=-1)).sum(axis=1)
-        return np.abs(diagonal / squared_norm - 1) > KKT_TOLERANCE
+        return np.abs(diagonal / squared_norm - 1), KKT_TOLERANCE
 
     chance_at_most(evidence, unequal, lambda s: s.delta, "the two sides differ")
 
@@ -158,7 +160,7 @@ def test_norm_corrected(evidence):
     def short(setting, rng, runs):
         _, squared_norm, alpha = norm_and_coefficients(setting, rng, runs)
         squares = evidence.choose((alpha**2).sum(axis=1), control=alpha.sum(axis=1) ** 2)
-        return squared_norm < setting.D / 8 * squares
+        return setting.D / 8 * squares, squared_norm
 
     chance_at_most(evidence, short, lambda s: s.delta, "the weights are shorter")
 
@@ -209,7 +211,7 @@ def test_equation_22_corrected(evidence):
 
     def larger(setting, rng, runs):
         eta = limit_margin(setting, rng, runs, evidence.choose(RARE, control=POSITIVE))
-        return np.abs(eta) > width(setting)
+        return np.abs(eta), width(setting)
 
     chance_at_most(evidence, larger, lambda s: s.delta, "|η| is larger", trials=400)
     eta_is_within(evidence, width, sides=2)

@@ -10,6 +10,8 @@ The paper's Δ depends on the data; we take 1/2.
 and what is `given`. There S_A is separable, since n ≤ d. `s` is a setting. `all_times` is 60
 log-times τ = log(1 + dσ²t), from the first steps to a million times that of the expected flip. That
 time is `tau_flip`, half of `T_prime`.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -70,7 +72,7 @@ def bound(s):
 )
 def test_mislabeled(evidence):
     def never_flips(s, rng, runs):
-        return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
+        return fine_tune(s, rng, runs, all_times(s)).a(M).min(axis=1), 0
 
     chance_at_most(evidence, never_flips, bound, "it flips at no time", given=[FOR_ANY_CONSTANTS])
 
@@ -90,7 +92,7 @@ def test_mislabeled(evidence):
 def test_mislabeled_corrected(evidence):
     def unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
-        return fine_tune(setting, rng, runs, [T_prime(setting)], first=first).a(M)[:, 0] > 0
+        return fine_tune(setting, rng, runs, [T_prime(setting)], first=first).a(M), 0
 
     chance_at_most(
         evidence, unflipped, bound, "it has not flipped at T′", given=[TELLING, MEAN_ABOVE_NOISE]
@@ -143,7 +145,7 @@ def test_rare_corrected(evidence):
     def lost(setting, rng, runs):
         # `z` is ŵ_B's margin on a majority group, in deviations.
         tau = evidence.choose(T_prime(setting), control=1e6 * setting.z * setting.tau_flip)
-        return fine_tune(setting, rng, runs, [tau]).a(R)[:, 0] <= 0
+        return 0, fine_tune(setting, rng, runs, [tau]).a(R)
 
     chance_at_most(evidence, lost, bound, "it is lost at T′", given=[TELLING, MEAN_ABOVE_NOISE])
 

@@ -9,6 +9,8 @@ steps to a million times that of the expected flip.
 the mislabeled example `M` or the rare one `R`, and `B_1`, `B_v` and `Delta` are B_1, B^v and Δ_t.
 `xi_1(i)` is what products of a mean and a noise add to a_i^t, and `xi_2(i)` what products of two
 noises add. a_i^0 is the proof's log T + c_i.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -72,9 +74,9 @@ def tail_is_below(evidence, xi, share, bound, given):
 
     def large(setting, rng, runs):
         tuned = fine_tune(setting, rng, runs, [2 * setting.tau_flip])  # At Theorem 4's T′.
-        either = [np.abs(xi(tuned, i)) > share * drift(tuned) for i in (M, R)]
         # The proof uses one bound for both examples, so the runs take them in turn.
-        return np.where(np.arange(runs) % 2, *(each[:, 0] for each in either))
+        either = np.where(np.arange(runs)[:, None] % 2, xi(tuned, M), xi(tuned, R))
+        return np.abs(either), share * drift(tuned)
 
     chance_at_most(evidence, large, bound, "|ξ| is larger", given=given)
 
@@ -141,8 +143,8 @@ def test_last_step_corrected(evidence):
     def uneven(setting, rng, runs):
         Delta_t = fine_tune(setting, rng, runs, all_times(setting)).Delta
         Delta = Delta_t.max(axis=1)
-        dips = Delta_t.min(axis=1) < Delta / evidence.choose(2, control=1)
-        return dips | (np.abs(Delta - DELTA) > 1 / 4)
+        dip, stray = Delta / Delta_t.min(axis=1), np.abs(Delta - DELTA)
+        return np.column_stack([dip, stray]), [evidence.choose(2, control=1), 1 / 4]
 
     chance_at_most(
         evidence, uneven, lambda s: s.delta, "the first group's share strays", count=8, trials=100

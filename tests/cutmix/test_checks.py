@@ -59,6 +59,27 @@ def test_lemma_9_states_the_event_that_other_lemmas_assume(c1, changes):
     assert all(lemma_9.clauses(data)) == all(e_init.clauses(data).values()) == (not changes)
 
 
+@pytest.mark.parametrize(
+    "moved", [("sigma_0",), ("sigma_d",), ("sigma_b",), ("sigma_b", "sigma_d")]
+)
+def test_lemma_9_s_clauses_give_way_where_the_model_s_do(c1, moved):
+    setting = c1.but(n=24, stratified=True, d=300, sigma_d=3.0, sigma_b=0.2, sigma_0=0.4)
+    data = draw(setting, seeded(0))
+    for factor in np.geomspace(0.1, 3, 120):
+        told = setting.but(**{name: factor * getattr(setting, name) for name in moved})
+        stated, model = (each.clauses(replace(data, setting=told)) for each in (lemma_9, e_init))
+        assert stated[3] == model["initial features"]
+        assert all(stated[4:6]) == model["initial noise"]
+        assert all(stated[6:9]) == (model["norms"] and model["overlaps"])
+
+
+@pytest.mark.parametrize("each", [lemma_9, e_init])
+def test_the_counting_clauses_include_their_ends(each):
+    counts = np.arange(521)
+    assert counts[each.is_balanced(counts, 520)][[0, -1]].tolist() == [250, 270]
+    assert counts[each.is_typical(counts, 0.5, 520)][[0, -1]].tolist() == [65, 195]
+
+
 def test_lemma_9_states_the_model_s_union_bound(c1):
     for n, threshold in ((5000, 30), (10**6, math.log(1e9))):
         expected = e_init.log_failure_bound(c1.but(n=n), threshold)

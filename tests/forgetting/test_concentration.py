@@ -10,9 +10,8 @@ from theory.forgetting.concentration import (
     rare_margin_tail,
     sign_sum_tail,
     square_tail,
-    witness_terms,
 )
-from theory.forgetting.data import RARE, draw, first_split, second_split, standard_margin
+from theory.forgetting.data import RARE, draw, second_split, standard_margin
 from theory.forgetting.max_margin import classifier
 
 
@@ -51,10 +50,3 @@ def test_turning_the_weights_gives_the_rate_that_trials_give(setting, rng):
     w = classifier(B)
     rate = np.mean(standard_margin(B, w, RARE) > 1)
     assert rare_margin_tail(B, w, 1) == pytest.approx(rate, abs=4 * math.sqrt(rate / 10_000))
-
-
-def test_the_witness_terms_differ_by_the_mixed_products(setting, rng):
-    (A,) = draw(setting, rng, 1, first_split(8), explicit=True)
-    margins, written = witness_terms(A)
-    mixed = A.y * (A.means @ (A.y @ A.z[0]) + A.z[0] @ (A.y @ A.means))
-    assert (margins - written)[0] == pytest.approx(mixed)

@@ -67,3 +67,28 @@ def test_what_does_not_fit_is_inconclusive(setting, rng):
 def test_an_impossible_setting_is_refused(setting, change, problem):
     with pytest.raises(InputError, match=problem):
         setting.but(**change)
+
+
+@pytest.mark.parametrize(
+    ("within", "past"),
+    [
+        ({"n": 4}, {"n": 2}),
+        ({"d": 3, "k": 1}, {"d": 2, "k": 1}),
+        ({"k": 1}, {"k": 0}),
+        ({"d": 12}, {"d": 11}),
+        ({"lam": 1.01}, {"lam": 1}),
+        ({"delta": 1e-9}, {"delta": 0}),
+        ({"delta": 0.99}, {"delta": 1}),
+        ({"C": 5}, {"C": 4.9}),
+        ({"epochs": 1}, {"epochs": 0}),
+    ],
+)
+def test_where_the_settings_end(setting, within, past):
+    assert within.items() <= dict(setting.but(**within)).items()
+    with pytest.raises(InputError):
+        setting.but(**past)
+
+
+def test_a_setting_that_is_refused_is_told_the_most_that_k_may_be(setting):
+    with pytest.raises(InputError, match="d/3 = 11:"):
+        setting.but(d=33, k=12)

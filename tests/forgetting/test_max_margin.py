@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 from theory import Inconclusive
-from theory.forgetting.data import draw, first_split
+from theory.forgetting import max_margin
+from theory.forgetting.data import POSITIVE, draw, first_split, second_split, standard_margin
 from theory.forgetting.max_margin import (
     by_cvxpy,
     by_least_distance,
+    classifier,
     coefficients,
     kkt_residual,
     separable,
@@ -51,3 +53,17 @@ def test_a_batch_with_and_without_idle_examples_agrees_with_cvxpy(setting, rng):
     alpha = coefficients(A)
     assert 0 < (alpha == 0).any(axis=1).sum() < 20
     assert alpha == pytest.approx(np.array([by_cvxpy(each) for each in A.signed]), abs=1e-5)
+
+
+@pytest.mark.parametrize("k", [3e4, 3e5, 3e7])
+def test_z_is_the_classifier_s_margin_on_a_fresh_example(setting, rng, k):
+    large = setting.but(n=20, d=1e8, k=k)
+    (B,) = draw(large, rng, 20, second_split(large.n))
+    assert standard_margin(B, classifier(B), POSITIVE).mean() == pytest.approx(large.z, rel=0.01)
+
+
+def test_where_all_examples_are_support_vectors_no_search_is_made(setting, rng, monkeypatch):
+    monkeypatch.delattr(max_margin, "by_least_distance")
+    (A,) = draw(setting.but(d=1e6), rng, 5, first_split(8))
+    assert separable(A).all()
+    assert (A.gram @ coefficients(A)[..., None]) == pytest.approx(1)

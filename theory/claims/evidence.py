@@ -143,8 +143,8 @@ class Evidence:
     ) -> None:
         """Require the two to differ by at most `within`, entry by entry."""
         difference = np.abs(np.subtract(observed, expected))
-        what, size = f"error in {what}" if what else "error", np.add(np.abs(expected), within)
-        bounds.compare(self._attempt, difference, within, what, 0, flipped=False, reading=size)
+        what = f"error in {what}" if what else "error"
+        bounds.compare(self._attempt, difference, within, what, 0, flipped=False, error_in=expected)
 
     def matrix_at_most(self, observed: ArrayLike, allowed: ArrayLike, what: str = "") -> None:
         """Require `allowed` − `observed` to be positive semidefinite, up to rounding.
@@ -220,6 +220,8 @@ class Evidence:
     ) -> None:
         """Require P(event) ≤ `bound`. `event(rng, trials)` returns one boolean per trial.
 
+        Better, it returns `(observed, allowed)` with trials on the first axis, and happens where
+        any entry is over its bound. That shows the search and a baseline how near it came.
         A bound of 1 or more is vacuous, and counts as no evidence.
         """
         if bound >= 1:

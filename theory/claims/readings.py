@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -29,21 +30,21 @@ class Readings:
     _names: Counter[str] = field(default_factory=Counter)
 
     def take(self, what: str, *sides: Any, place: Place | None = None) -> None:
-        """Of an array, the mean size of its entries."""
         if self.is_steered or self._at[place := place or present_place()] >= _PER_PLACE:
             return
         self._at[place] += 1
         self._names[what] += 1
         name = f"{what}, no. {self._names[what]}".removeprefix(", ")
-        self.taken[name] = [float(f"{_summary(each):.6g}") for each in sides]
+        self.taken[name] = [float(f"{summary(each):.6g}") for each in sides]
 
     def take_shown(self, what: str, value: object) -> None:
         """Of plain data, its first few numbers."""
-        if numbers := [*_numbers_in(value)][:_MOST_SHOWN]:
+        if numbers := [*islice(_numbers_in(value), _MOST_SHOWN)]:
             self.take(what, *numbers)
 
 
-def _summary(side: Any) -> float:
+def summary(side: Any) -> float:
+    """A number itself, and of an array the mean size of its entries."""
     values = np.asarray(side)
     if values.dtype == object:
         values = np.array([*map(as_float, values.flat)])

@@ -64,12 +64,3 @@ def rare_margin_tail(sample: Sample, w: Floats, t: float) -> float:
 def largest_overlap(sample: Sample) -> Floats:
     """(runs,): the largest |z_i · z_j| with i ≠ j."""
     return np.abs(np.triu(sample.z @ sample.z.mT, 1)).max(axis=(1, 2))
-
-
-def witness_terms(sample: Sample) -> tuple[Floats, Floats]:
-    """(runs, n) each: the margins of w = Σ y x, and the part that Lemma 5's proof writes down.
-
-    That part has the products of two means and of two noises, and none of a mean and a noise.
-    """
-    products = sample.means @ sample.means.T + sample.z @ sample.z.mT
-    return sample.gram.sum(axis=-1), sample.y * (products @ sample.y)

@@ -142,15 +142,9 @@ class Provenance:
         ):
             return None
         reached = {file for file in modules if file in start or not _is_a_test(file)}
-        while more := {
-            file
-            for file in modules.keys() - reached
-            if any(
-                Path(file).stem in modules[e].text or modules[e].names & _IMPORTING_NAMES
-                for e in reached
-            )
-        }:
-            reached |= more
+        latest = set(reached)
+        while latest := {name for file in latest for name in self._named_by[file]} - reached:
+            reached |= latest
         names = {name for file in reached for name in modules[file].names}
         if names & _OPAQUE_NAMES:
             return None
@@ -164,6 +158,16 @@ class Provenance:
             environment if names & _ENVIRONMENT_NAMES else None,
         )
         return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()
+
+    @cached_property
+    def _named_by(self) -> dict[str, list[str]]:
+        """For each module, those that it might import."""
+        stems = {file: Path(file).stem for file in self._collected}
+        return {
+            file: [e for e in stems if stems[e] in each.text or each.names & _IMPORTING_NAMES]
+            for file, each in self._collected.items()
+            if each
+        }
 
     @cached_property
     def _installation(self) -> object:

@@ -15,7 +15,7 @@ _NOTABLE_FACTOR = 1.25
 # Below this, a ratio says only that the bound is loose or that an identity holds to rounding.
 _NOTABLE_RATIO = 0.01
 # Another processor may move a reading by the first share of itself, through a solver's choice of
-# steps. A residual is all noise, so it may move by the second share of the bound beside it.
+# steps. A residual is all noise, so it may move by the second share of the bound after it.
 _SOLVERS, _RESIDUALS = 1e-2, 1e-5
 
 
@@ -133,8 +133,10 @@ def _drift(was: ClaimResult, now: ClaimResult) -> Drift | None:
 
 
 def _agree(old: list[float], new: list[float]) -> bool:
-    noise = _RESIDUALS * max(filter(math.isfinite, map(abs, old)), default=0)
+    def noise(index: int) -> float:
+        return _RESIDUALS * max(filter(math.isfinite, map(abs, old[index + 1 :])), default=0)
+
     return len(old) == len(new) and all(
-        repr(a) == repr(b) or math.isclose(a, b, rel_tol=_SOLVERS, abs_tol=noise)
-        for a, b in zip(old, new, strict=True)
+        repr(a) == repr(b) or math.isclose(a, b, rel_tol=_SOLVERS, abs_tol=noise(index))
+        for index, (a, b) in enumerate(zip(old, new, strict=True))
     )

@@ -10,9 +10,9 @@ import math
 from fractions import Fraction
 
 import numpy as np
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 from scipy.special import logsumexp
 
 from theory import Erratum, claim
@@ -186,7 +186,7 @@ def test_initial_features(evidence, setting):
         return np.abs(W0[0, :trials]) > sigma_0 * log_d
 
     evidence.probability_at_most(event, 2 * math.exp(-(log_d**2) / 2), "a large initial weight")
-    evidence.probability_equals(event, 2 * stats.norm.sf(log_d), "against the exact chance")
+    evidence.probability_equals(event, 2 * scipy.stats.norm.sf(log_d), "against the exact chance")
 
 
 @claim(
@@ -209,7 +209,7 @@ def test_norms(evidence, d):
     evidence.at_most(allowed + FEATURES, d / 2, "the deviation that the clause leaves room for")
     evidence.probability_at_most(event, tail(d), "a norm far from its mean", trials=10_000)
     if d < 10**6:  # Past that, SciPy's tails of chi-squared are not accurate.
-        inside = np.diff(stats.chi2.cdf([freedom - allowed, freedom + allowed], freedom))[0]
+        inside = np.diff(scipy.stats.chi2.cdf([freedom - allowed, freedom + allowed], freedom))[0]
         evidence.probability_equals(event, 1 - inside, "against the exact chance", trials=10_000)
 
 

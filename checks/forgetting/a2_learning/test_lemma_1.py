@@ -3,6 +3,8 @@
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `flow` gives the β of w = w(0) + Σ β_j y_j x_j under gradient flow, at log-times
 τ = log(1 + dσ²t), and `gram` turns them into margins.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import numpy as np
@@ -31,7 +33,7 @@ def test_lemma_1(evidence):
         taus = np.log1p(4 * np.e * setting.n) * np.geomspace(1, 1e6, 13)
         margins = flow(A, taus) @ A.gram
         margins[..., M] *= evidence.choose(1, control=-1)
-        return (margins < 1).any(axis=(1, 2))
+        return 1, margins
 
     chance_at_most(evidence, unfitted, lambda s: s.delta, "a margin below 1")
     evidence.note(

@@ -2,6 +2,8 @@
 
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `largest_overlap` is the largest |z_i · z_j| with i ≠ j, among n examples.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -30,7 +32,7 @@ def test_corollary_1(evidence):
     def overlapping(setting, rng, runs):
         (B,) = draw(setting, rng, runs, second_split(setting.n))
         logarithm = evidence.choose(math.log(setting.n / setting.delta), control=1)
-        return largest_overlap(B) >= c * setting.sigma**2 * math.sqrt(setting.d * logarithm)
+        return largest_overlap(B), c * setting.sigma**2 * math.sqrt(setting.d * logarithm)
 
     chance_at_most(
         evidence,

@@ -9,6 +9,8 @@ k ≤ d/C, for large C. `chance_at_most` requires P(event) ≤ bound at each.
 
 In a sample, `z` is the noises and `gram` is y_i y_j x_i · x_j, so its rows sum to the margins of w.
 `R` is the rare example's index.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -69,7 +71,7 @@ def test_witness(evidence):
         n, d, k, sigma = setting.n, setting.d, setting.k, setting.sigma
         strong = setting.but(mu=math.sqrt(8 * d * sigma**2 / (n * k)))
         margins = first(evidence.choose(setting, control=strong), rng, runs).gram.sum(axis=-1)
-        return (margins <= 0).any(axis=1)
+        return 0, margins
 
     chance_at_most(evidence, wrong, delta, "the witness errs")
 
@@ -92,7 +94,7 @@ def test_expansion(evidence):
         A = first(setting, rng, runs)
         # The sum's term j = r is ‖z_r‖².
         written = setting.k * setting.mu**2 + A.y[R] * ((A.z @ A.z.mT)[:, R] @ A.y)
-        return np.abs(A.gram[:, R].sum(axis=-1) - written) > ROUNDING * setting.d * setting.sigma**2
+        return np.abs(A.gram[:, R].sum(axis=-1) - written), ROUNDING * setting.d * setting.sigma**2
 
     chance_at_most(evidence, unequal, delta, "the two sides differ")
 
@@ -113,7 +115,7 @@ def test_expansion_corrected(evidence):
         margins = A.gram.sum(axis=-1)
         written = A.y * ((A.means @ A.means.T + A.z @ A.z.mT) @ A.y)
         written -= evidence.choose(0, control=(A.z**2).sum(axis=-1))
-        return (np.abs(margins - written) > setting.d * setting.sigma**2 / setting.C).any(axis=1)
+        return np.abs(margins - written), setting.d * setting.sigma**2 / setting.C
 
     chance_at_most(evidence, far, delta, "the terms left out are larger")
 
@@ -162,7 +164,7 @@ def test_lower_bound_corrected(evidence):
         A, root = first(setting, rng, runs), math.sqrt(d * math.log(n / setting.delta))
         bound = d * sigma**2 / 2 - n * k * mu**2 - c_1 * n * sigma**2 * root
         margins = A.gram @ evidence.choose(np.ones(n), control=A.y)
-        return (margins < bound).any(axis=1) | (bound <= 0)
+        return bound if bound > 0 else math.inf, margins
 
     chance_at_most(evidence, below, delta, "the bound is broken or not positive", trials=40)
 

@@ -5,6 +5,8 @@ and what is `given`. `s` is a setting, `log_delta` is log(1/δ), and `tau_A` sta
 `fine_tune(…).a(M)` is y w(t) · x for the mislabeled example, which has its given label while that
 is positive. `all_times` is 60 log-times τ = log(1 + dσ²t), from the first steps to a million times
 that of the expected flip.
+
+An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math
@@ -67,7 +69,7 @@ def learnable(factor):
 )
 def test_lemma_8(evidence):
     def never_flips(s, rng, runs):
-        return (fine_tune(s, rng, runs, all_times(s)).a(M) > 0).all(axis=1)
+        return fine_tune(s, rng, runs, all_times(s)).a(M).min(axis=1), 0
 
     chance_at_most(evidence, never_flips, lambda s: s.delta, "it never flips")
 
@@ -86,9 +88,7 @@ def test_lemma_8(evidence):
 def test_lemma_8_corrected(evidence):
     def unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
-        return (
-            fine_tune(setting, rng, runs, [5 * expected_flip(setting)], first=first).a(M)[:, 0] > 0
-        )
+        return fine_tune(setting, rng, runs, [5 * expected_flip(setting)], first=first).a(M), 0
 
     chance_at_most(
         evidence, unflipped, lambda s: s.delta, "it has not flipped", given=learnable(16)
@@ -151,7 +151,7 @@ def test_time_corrected(evidence):
         longer = after(T, setting)
         tau = evidence.choose(expected_flip(longer), control=longer.tau_A)
         early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
-        return (early <= 0) | (late > 0)
+        return np.maximum(-early, late), 0
 
     for T in FIRST_STAGES:
         what = f"it flips at another time, with T = {T:g}"

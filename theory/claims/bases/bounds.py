@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from theory.claims.attempt import Attempt, observation
+from theory.claims.readings import summary
 from theory.errors import ClaimError
 from theory.judging import operands
 from theory.judging.comparisons import Score, Worst, ratio, score, worst_entry
@@ -22,9 +23,9 @@ def compare(
     scale: Any,
     *,
     flipped: bool,
-    reading: Any = None,
+    error_in: Any = None,
 ) -> None:
-    """`reading` stands for the small side in the readings, if that is only an error."""
+    """If `small` is an `error_in` some value, it is noise, and the value is read in its place."""
     if attempt.claim.basis == "exact" and not all(isinstance(e, Rational) for e in (small, large)):
         raise ClaimError(
             "A claim of basis `exact` compares one int or Fraction with another. "
@@ -48,7 +49,8 @@ def compare(
     are_exact = all(map(operands.are_exact, (low, high)))
     attempt.findings.is_exact &= are_exact
     site = attempt.site(what)
-    first = (high, low) if flipped else (low if reading is None else reading, high)
+    read = low if error_in is None else summary(np.abs(error_in)) + summary(high)
+    first = (high, read) if flipped else (read, high)
     attempt.findings.readings.take(what, *first, *[scale] * bool(scale.any()), place=site.place)
     site.note(worst, measured=sides[0])
     attempt.worsts[site.place] = max(worst, attempt.worsts.get(site.place, worst), key=_closeness)

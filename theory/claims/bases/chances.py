@@ -56,8 +56,9 @@ def test_rate(
     site = attempt.site(what)
     site.has_size |= count.events > 0
     found.readings.take(what, rate, most, place=site.place)
-    # Half an event keeps the slope toward a small bound where none has happened yet.
-    attempt.aim(site, max(score((count.events + 0.5) / count.trials, most), score(least, high)))
+    if count.sides:
+        found.readings.take(f"{what}, its sides", *count.sides, place=(*site.place, ("sides", 0)))
+    attempt.aim(site, max(score(count.smoothed, most), score(least, high)))
     if count.rejected:
         attempt.refute(seen, site)
     attempt.keep_if_tightest(seen)

@@ -64,13 +64,6 @@ class ConvexLoss:
         z = Equations(layout.P, np.sum(layout.y > 0) / np.sum(layout.y < 0)).root()
         return np.where(layout.classes > 0, z[0], -z[1])
 
-    @property
-    def mu(self) -> float:
-        """Section H.2.3's constant of strong convexity."""
-        layout = self.data.layout
-        curvature = ell_second(2 * layout.P * np.abs(self.Z_hat).max())
-        return curvature / (2 * layout.size * layout.P**2 * layout.n**2)
-
     def minimize(self) -> Array:
         """The minimiser according to a conic solver, which is told of no symmetry."""
         import cvxpy

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import reduce
 
 import numpy as np
-from scipy import stats
+import scipy
 from scipy.special import logsumexp, rel_entr
 
 from theory.cutmix.data import Dataset
@@ -78,12 +78,12 @@ def draw_inner_products(freedom: float, rng: np.random.Generator, trials: int) -
 
 def chance_of_balance(n: int) -> float:
     positives = np.arange(n + 1)
-    return min(1.0, stats.binom.pmf(positives[is_balanced(positives, n)], n, 1 / 2).sum())
+    return min(1.0, scipy.stats.binom.pmf(positives[is_balanced(positives, n)], n, 1 / 2).sum())
 
 
 def chance_of_typical(rho: float, n: int) -> float:
     sizes = np.arange(n + 1)
-    return min(1.0, stats.binom.pmf(sizes[is_typical(sizes, rho, n)], n, rho / 2).sum())
+    return min(1.0, scipy.stats.binom.pmf(sizes[is_typical(sizes, rho, n)], n, rho / 2).sum())
 
 
 def chance_of_a_missed_position(rho_1: Fraction, n: int, P: int) -> Fraction:
@@ -96,14 +96,15 @@ def chance_of_counting_clauses(setting: Setting) -> float:
     """Of all three at once. Independent Poisson counts, given their sum, are multinomial."""
     n, P, sizes = setting.n, setting.P, np.arange(setting.n + 1)
     laws = [
-        stats.poisson.pmf(sizes, rho * n / 2) * is_typical(sizes, rho, n) for rho in setting.rho
+        scipy.stats.poisson.pmf(sizes, rho * n / 2) * is_typical(sizes, rho, n)
+        for rho in setting.rho
     ]
     covered = sum((-1) ** j * math.comb(P, j) * (1 - j / P) ** sizes for j in range(P + 1))
     positive, negative = (
         reduce(np.convolve, each)[: n + 1] for each in ([laws[0] * covered, *laws[1:]], laws)
     )
     both = np.sum(positive * negative[::-1] * is_balanced(sizes, n))
-    return float(np.clip(both / stats.poisson.pmf(n, n), 0, 1))
+    return float(np.clip(both / scipy.stats.poisson.pmf(n, n), 0, 1))
 
 
 def log_chernoff(n: float, share: Array, mean: Array) -> Array:
