@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from theory.report import page as report
+from theory.report import publishing
 from theory.results.records import Results
 from theory.results.scenario import Scenario
+from theory.store.work import Store
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 
@@ -67,7 +69,7 @@ def test_two_runs_at_once_leave_the_page_and_results_of_one(tmp_path, monkeypatc
         facts = {"versions": {}, "papers": {}, "claims": [], "partial": False, "profile": "quick"}
         return Results(scenario=Scenario(name="", sections={}), seed=seed, **facts)
 
-    halfway, overtaken, write = threading.Event(), threading.Event(), report.write_text
+    halfway, overtaken, write = threading.Event(), threading.Event(), publishing.write_text
 
     def dawdle(path, text):
         write(path, text)
@@ -76,11 +78,11 @@ def test_two_runs_at_once_leave_the_page_and_results_of_one(tmp_path, monkeypatc
             overtaken.wait(0.5)
 
     monkeypatch.setattr(report, "render", lambda results, *_, **__: str(results.seed))
-    monkeypatch.setattr(report, "write_text", dawdle)
+    monkeypatch.setattr(publishing, "write_text", dawdle)
     with ThreadPoolExecutor() as pool:
-        first = pool.submit(report.publish, run(1), tmp_path)
+        first = pool.submit(publishing.publish, run(1), tmp_path, Store())
         assert halfway.wait(30)
-        report.publish(run(2), tmp_path)
+        publishing.publish(run(2), tmp_path, Store())
         overtaken.set()
         first.result()
     seed = json.loads((tmp_path / "results.json").read_text())["seed"]

@@ -5,9 +5,11 @@ from urllib.parse import unquote
 import pytest
 
 from theory.report.errata import errata
-from theory.report.page import publish, render
+from theory.report.page import render
+from theory.report.publishing import publish
 from theory.report.summary import summary
 from theory.results.records import Observation, PaperInfo, Plot, Rate, Results, Series
+from theory.store.work import Store
 
 
 def words(page, start="<body>", end="<script>"):
@@ -167,7 +169,7 @@ def test_every_link_has_one_target(page):
 
 
 def test_the_stored_results_give_the_same_page(everything, page, tmp_path):
-    publish(everything, tmp_path)
+    publish(everything, tmp_path, Store())
     assert (tmp_path / "index.html").read_text(encoding="utf-8") == page
     assert render(Results.model_validate_json((tmp_path / "results.json").read_bytes())) == page
 

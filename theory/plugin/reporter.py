@@ -14,6 +14,7 @@ from theory.orders.audit import Audit
 from theory.plugin.manifest import MANIFEST, Manifest
 from theory.plugin.options import Options
 from theory.report.changes import as_text
+from theory.report.publishing import publish
 from theory.report.summary import summary
 from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
@@ -49,7 +50,7 @@ class Reporter:
             if getattr(report, "lemmacheck_reused", False):
                 self.reused += 1
             else:
-                from theory.report.page import draw_ahead  # Workers have no use for it.
+                from theory.report.page import draw_ahead  # It is slow to import.
 
                 draw_ahead(result, self._store)
 
@@ -151,10 +152,7 @@ class Reporter:
 
     def _report(self, results: Results) -> bool:
         """Write the report, and say whether all is well."""
-        from theory.report.macros import typesetting_warnings  # Workers have no use for these.
-        from theory.report.page import publish
-
-        self.lines = [*summary(results), *(f"warning: {e}" for e in typesetting_warnings(results))]
+        self.lines = [*summary(results)]
         if self.reused:
             count = f"{self.reused} of {len(results.claims)} claims"
             self.lines += ["", f"{count} reused from earlier runs. --fresh checks them again."]
@@ -171,7 +169,9 @@ class Reporter:
                 write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
                 self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
-        self.lines += ["", f"{kind}: {publish(results, self.options.out, self._store)}"]
+        warnings = publish(results, self.options.out, self._store)
+        self.lines += [f"warning: {each}" for each in warnings]
+        self.lines += ["", f"{kind}: {self.options.out / 'index.html'}"]
         return well
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from _lemmacheck.pytest_plugin import IS_ON
 from theory._workers import end_with
-from theory.plugin.checker import Checker
 from theory.plugin.options import read_options
 from theory.plugin.reporter import Reporter
 
@@ -18,12 +18,17 @@ def take_roles(config: pytest.Config, scratch: Path) -> None:
     handed = getattr(config, "workerinput", None)
     options = read_options(config, scratch, handed)
     scratch.mkdir(mode=0o700, exist_ok=True)
-    config.pluginmanager.register(Checker(options), "lemmacheck-checker")
+    config.stash[IS_ON] = True
+    has_workers = getattr(config.option, "numprocesses", None) and not config.option.collectonly
+    if handed or not has_workers:
+        from theory.plugin.checker import Checker  # Workers would wait while a controller loads it.
+
+        config.pluginmanager.register(Checker(options), "lemmacheck-checker")
     if handed:
         end_with(handed["lemmacheck_parent"])
         return
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
     config.pluginmanager.register(Reporter(options), "lemmacheck-reporter")
-    if getattr(config.option, "numprocesses", None):
+    if has_workers:
         for name in _THREAD_VARIABLES:  # Workers inherit these; each would take every core.
             os.environ.setdefault(name, "1")

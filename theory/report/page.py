@@ -5,12 +5,10 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 from itertools import count
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from theory._files import locked, replacing, write_text
 from theory.report import changes, charts, effort, observations, outline, text
 from theory.report.graph import views
 from theory.report.macros import with_macros
@@ -19,16 +17,6 @@ from theory.report.proofs import dependencies, users
 from theory.report.values import measurement
 from theory.results.records import ClaimResult, Results
 from theory.store.work import Store
-
-
-def publish(results: Results, folder: Path, store: Store | None = None) -> Path:
-    """Write results.json and index.html. Both are whole before either replaces the last pair."""
-    page = render(results, store)
-    # The lock keeps two runs at once from leaving one's page beside the other's results.
-    with locked(folder / ".lock"), replacing(folder / "index.html") as html:
-        html.write_text(page, encoding="utf-8")
-        write_text(folder / "results.json", results.model_dump_json(indent=1) + "\n")
-    return folder / "index.html"
 
 
 def draw_ahead(claim: ClaimResult, store: Store) -> None:

@@ -63,6 +63,7 @@ _OPAQUE_NAMES = frozenset(
 )
 _ENVIRONMENT_NAMES = frozenset({"environ", "getenv", "expandvars"})
 _IMPORTING_NAMES = frozenset({"import_module", "__import__", "modules", "runpy", "exec", "eval"})
+_OUR_SOURCES = (".py", ".toml", ".html", ".css", ".js")
 _INERT = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
 
 
@@ -172,7 +173,7 @@ class Provenance:
     @cached_property
     def _installation(self) -> object:
         """Lemmacheck's own files count as they were at the start, or not at all."""
-        ours = [e for e in Path(__file__).parents[1].rglob("*") if e.suffix in (".py", ".toml")]
+        ours = [e for e in Path(__file__).parents[1].rglob("*") if e.suffix in _OUR_SOURCES]
         installed = (each for folder in sys.path for each in Path(folder).glob("*.*-info"))
         return (
             (sys.version, platform.machine(), str(Path.cwd())),
