@@ -17,6 +17,7 @@ from theory.cutmix.lemmas import decomposition, e_init, minimizer
 from theory.cutmix.paper import METHODS
 from theory.plugin.sessions import collect
 from theory.results.links import reachable
+from theory.results.records import read_results
 from theory.scenarios.files import load_scenario
 
 NUMBERED = [
@@ -44,6 +45,12 @@ def test_every_claim_names_a_control_unless_it_is_a_known_erratum(catalog):
 def test_every_step_is_used_by_a_proof(catalog):
     used = {name for claim in catalog.claims.values() for name in claim.uses}
     assert sorted(catalog.step_names.keys() - used) == []
+
+
+def test_the_proof_graph_is_the_baseline_s(catalog):
+    kept = read_results(SHIPPED.with_name("reports") / "baseline.json").claims
+    graph = {name: list(claim.uses) for name, claim in catalog.claims.items()}
+    assert graph == {each.id: each.uses for each in kept if each.id in graph}
 
 
 def test_no_repair_rests_on_what_it_repairs(catalog):
@@ -81,9 +88,15 @@ def test_the_counting_clauses_include_their_ends(each):
 
 
 def test_lemma_9_states_the_model_s_union_bound(c1):
-    for n, threshold in ((5000, 30), (10**6, math.log(1e9))):
-        expected = e_init.log_failure_bound(c1.but(n=n), threshold)
-        assert lemma_9.log_union_bound(c1.but(n=n), threshold) == pytest.approx(expected)
+    # Each setting makes another clause the likeliest to fail.
+    for changes, threshold in (
+        ({"n": 5000}, 30),
+        ({"n": 10**6}, math.log(1e9)),
+        ({"n": 10**5, "P": 2001}, 100),
+        ({"n": 10**5, "rho_R": 0.199, "rho_E": 0.001}, 100),
+    ):
+        expected = e_init.log_failure_bound(c1.but(**changes), threshold)
+        assert lemma_9.log_union_bound(c1.but(**changes), threshold) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("as_printed", [False, True])

@@ -101,3 +101,14 @@ def test_the_shelf_keeps_what_was_used_last(tmp_path):
     shelf.get("a")
     shelf.prune(25_000)
     assert [key for key in "abc" if shelf.get(key)] == ["a", "c"]
+
+
+def test_the_page_is_reused_only_for_the_same_results(verify, tmp_path):
+    page = tmp_path / "reports/index.html"
+    verify()
+    first = page.read_bytes()
+    page.unlink()
+    assert (verify(), page.read_bytes()) == ((set(), 6), first)
+    edit(tmp_path / "p/test_two.py", "It is 0.", "It is nought.")
+    verify()
+    assert b"It is nought." in page.read_bytes()

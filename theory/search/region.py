@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import product, takewhile
 
 from theory.judging.ladders import Climb
@@ -73,7 +73,6 @@ class Hunt:
     out_of_reach: list[Family] = field(default_factory=list)
     """Those in force on which the measure says that it is not valid."""
     _names: dict[Family, str] = field(default_factory=dict)
-    _admissible: dict[object, bool] = field(default_factory=dict)
 
     def run(self, *, shrink: bool) -> list[Climb]:
         """Ladders on the families that look worst. If one refutes, it is the last."""
@@ -156,6 +155,10 @@ class Hunt:
             has_few_logs = all(abs(order.log) <= _MOST_LOGS for order in point.values())
             self._admissible[key] = has_few_logs and not self.assumptions.broken_by(point)
         return self._admissible[key]
+
+    @cached_property
+    def _admissible(self) -> dict[object, bool]:
+        return _points_tried_under(self.assumptions)
 
     def _inside(self, point: Point, depth: Fraction) -> Family | None:
         """With round exponents, where that costs little of its depth."""
@@ -278,6 +281,12 @@ class Hunt:
         powers |= {"d": rest.d, "log(d)": rest.log}
         small, large = (spell({n: s * p for n, p in powers.items() if s * p > 0}) for s in (1, -1))
         return f"{small} << {large}"
+
+
+@lru_cache(maxsize=16)
+def _points_tried_under(assumptions: Assumptions) -> dict[object, bool]:
+    """Claims about one region try the same points, so they share their notes."""
+    return {}
 
 
 def _is_worse(reading: Reading, than: Reading) -> bool:

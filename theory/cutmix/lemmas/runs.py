@@ -27,6 +27,7 @@ _MOST_UNREDUCED = 1e40
 _RUNS_KEPT = 512
 
 
+@lru_cache(maxsize=8 * _RUNS_KEPT, typed=True)
 def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
     """The family's setting at d, with the network and the subset law that the proofs assume."""
     try:
