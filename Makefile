@@ -31,7 +31,7 @@ baseline: ARGS += --lemma-controls
 baseline: verify
 	$(BIN)/lemmacheck baseline
 
-# Nearly an hour on 2 cores. Options go in ARGS, as in: make mutants ARGS=--count=50
+# About 20 minutes on 2 cores. Options go in ARGS, as in: make mutants ARGS=--count=50
 mutants: .venv/.installed-dev
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[mutants]"
 	$(BIN)/python benchmarks/mutants.py $(ARGS)

@@ -8,6 +8,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from theory import seeded
+from theory.judging.rounding import Violation, is_rounding
 from theory.strategies import magnitudes, reals
 
 UNIT, TINY = reals(0, 1), magnitudes(1e-30, 1)
@@ -90,3 +92,14 @@ def test_a_true_statement_holds_and_its_rounding_is_reported(judge, name):
 @pytest.mark.parametrize("name", FALSE)
 def test_a_real_violation_is_not_taken_for_rounding(judge, name):
     assert judge(check_of(*FALSE[name])).verdict == "refuted"
+
+
+def test_a_sawtooth_is_rounding_whichever_way_the_neighbours_lie():
+    def excess(floats):
+        observed, allowed = huber_descent(*floats.tolist(), 1800)
+        return observed - allowed
+
+    inputs = max(seeded(0).uniform(1, 2, (40, 2)), key=excess)
+    seen = Violation(excess(inputs), size=1e-3, usual=1e-3)
+    assert seen.excess > 0
+    assert all(is_rounding(seen, inputs, excess, seeded(seed)) for seed in range(150))

@@ -57,23 +57,29 @@ def _is_ragged(
     floats: Array, height: float, gross: float, excess: Excess, rng: np.random.Generator
 ) -> bool:
     direction = rng.choice([-1, 1], len(floats)) * rng.uniform(0.5, 1, len(floats))
+    # The error of a long sum is a sawtooth, which even steps may sample as a straight line.
+    places = np.arange(1, _NEIGHBOURS + 1) + rng.uniform(-1 / 3, 1 / 3, _NEIGHBOURS)
     is_noise = []
     for step in _STEPS:
         # One of the two ways may leave the check's premises.
         lines = (
-            _along(
-                [floats * (1 + way * step * i * direction) for i in range(1, _NEIGHBOURS + 1)],
-                excess,
-            )
+            _along([floats * (1 + way * step * each * direction) for each in places], excess)
             for way in (1, -1)
         )
-        line = next((each for each in lines if each is not None), np.full(4, height))
+        line = next((each for each in lines if each is not None), np.full(_NEIGHBOURS, height))
         # A rounding error may also be a lone spike, which the slightest move takes away.
         if step == _STEPS[0] and height < gross and line.min() < height / 2:
             return True
-        is_noise.append(height <= _CLEAR * np.median(np.abs(np.diff(line, 3))))
+        is_noise.append(height <= _CLEAR * _roughness(places, line))
     # What is as wild at every distance is chaos or chance, and the check's own subject.
     return any(is_noise) and not (height >= gross and all(is_noise))
+
+
+def _roughness(places: Array, values: Array) -> float:
+    """The usual size of the third differences, for places about 1 apart."""
+    for order in (1, 2, 3):
+        values = order * np.diff(values) / (places[order:] - places[:-order])
+    return float(np.median(np.abs(values)))
 
 
 def _last_violation(

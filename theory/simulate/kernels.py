@@ -18,7 +18,14 @@ def in_panels(symmetric: Array) -> Array:
     padded = np.pad(symmetric, (0, -len(symmetric) % 4))
     for i in range(0, len(padded), 4):
         padded[i : i + 4, i : i + 4] /= 2
-    return np.concatenate([padded[i : i + 4, : i + 4] for i in range(0, len(padded), 4)], axis=None)
+    panels = [padded[i : i + 4, : i + 4] for i in range(0, len(padded), 4)]
+    return _aligned(np.concatenate(panels, axis=None))
+
+
+@compiled
+def _aligned(values: Array) -> Array:
+    """Numba's arrays start where a vector load is quickest, and NumPy's need not."""
+    return values.copy()
 
 
 @compiled
