@@ -1,8 +1,12 @@
 """Lemmacheck's entry points. They import `theory` late, since a user may have one of their own."""
 
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
+
+STARTED = time.time()
+"""None of the user's code was loaded before this."""
 
 _OURS = Path(__file__).resolve().parent.parent / "theory" / "__init__.py"
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from _lemmacheck import name_clash, watch
+from _lemmacheck import name_clash
 
 IS_ON = pytest.StashKey[bool]()
 _TOKEN = pytest.StashKey[str]()
@@ -31,12 +31,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--lemma-controls", action="store_true", default=None, help="also run each control")
     add("--lemma-experiments", action="store_true", default=None, help="also run the experiments")
     add("--lemma-fresh", action="store_true", default=None, help="reuse nothing from earlier runs")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
-    if early_config.getini("lemmacheck") or any(str(e).startswith("--lemma-") for e in args):
-        watch.start()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -74,14 +74,6 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def check_writable(folder: Path) -> None:
-    """Say so now, and not after minutes of work."""
-    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        why = "is read-only" if nearest.is_dir() else "is not a folder"
-        raise InputError(f"{nearest}: {why}, so it cannot be written to. Choose another place.")
-
-
 def check_picture_suffix(path: Path) -> None:
     if path.suffix.lower() not in _PICTURES:
         raise InputError(f"{path}: is no known kind of image. End it in {', '.join(_PICTURES)}.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from theory.claims.attempt import Attempt
 from theory.claims.catalog import Catalog, build_catalog
-from theory.claims.declaration import Claim, StepClaims, declared_by, declared_in, is_test_file
+from theory.claims.declaration import Claim, StepClaims, declared_by, declared_in
 from theory.claims.discovery import neighbours, papers_in
 from theory.claims.importing import import_file
 from theory.claims.run import Run
@@ -20,6 +20,7 @@ from theory.results.records import ClaimResult
 from theory.results.scenario import Scenario
 from theory.scenarios.files import read_scenario, scenario_beside
 from theory.search.profiles import PROFILES
+from theory.store.code import is_test_file
 
 _WORST_FIRST = ("error", "refuted", "outside", "inconclusive", "holds")
 
@@ -54,9 +55,8 @@ def check(
 
 def _catalog_around(claim: Claim, scenario: Scenario) -> Catalog:
     """The claim and all that it rests on. In a notebook, the latest cell of each id counts."""
-    near = neighbours([claim.file.resolve()]) if is_test_file(claim.file) else []
-    modules = [import_file(file) for file in near if file != claim.file.resolve()]
-    namespaces = [*map(vars, modules), claim.namespace]
+    own = [claim.file.resolve()] if is_test_file(claim.file) else []
+    namespaces = [*neighbours(own, [claim.namespace], import_file, but=own), claim.namespace]
     declared = [each for namespace in namespaces for each in declared_in(namespace)]
     steps = {each.prefix: each for each in declared if isinstance(each, StepClaims)}
     claims = {each.id: each for each in (*declared, claim) if isinstance(each, Claim)}

@@ -26,6 +26,7 @@ from theory.scenarios.checking import parameters_of, values_of
 from theory.scenarios.papers import Paper, Parameters
 from theory.search import cases
 from theory.simulate.seeds import derive_seed
+from theory.store.sources import Sources
 
 __tracebackhide__ = True
 
@@ -63,6 +64,10 @@ class Attempt:
     @property
     def paper(self) -> Paper:
         return self.run.catalog.paper(self.claim.paper)
+
+    @property
+    def sources(self) -> Sources | None:
+        return self.run.sources.get(self.claim.id)
 
     @cached_property
     def scenario(self) -> Scenario:

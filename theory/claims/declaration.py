@@ -16,6 +16,8 @@ from theory.errors import ClaimError
 from theory.orders.syntax.grammar import NeedsConstants, parse_relation
 from theory.results.records import Basis, ClaimResult, Erratum, Verdict
 from theory.results.scenario import Scenario
+from theory.search.examples import mark_the_default
+from theory.store.code import is_test_file
 
 Check = Callable[..., Any]
 _C = TypeVar("_C", bound=Check)
@@ -26,13 +28,11 @@ DECLARED = "__claims__"
 # What \alpha, \beta, \frac, \varepsilon, \rho and \theta become in a string that is not raw.
 _LOST_BACKSLASH = re.compile(r"[\a\b\f\v\r]|\$[^$\n]*\t[a-z]")
 
+mark_the_default()
+
 
 def is_claim_id(text: str) -> bool:
     return bool(re.fullmatch(r"[a-z][a-z0-9_-]*(\.[\w-]+)+", text))
-
-
-def is_test_file(path: Path) -> bool:
-    return path.match("test_*.py") or path.match("*_test.py")
 
 
 def is_experiment(path: Path) -> bool:

@@ -1,20 +1,22 @@
 """Find and import the files that declare claims."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 import theory
 from theory._files import read_bytes
 from theory.claims.catalog import Catalog, build_catalog
-from theory.claims.declaration import Claim, declared_in, is_experiment, is_test_file
+from theory.claims.declaration import Claim, declared_in, is_experiment
 from theory.claims.importing import root_of
 from theory.errors import ClaimError, InputError
 from theory.results.scenario import Scenario
 from theory.scenarios.checking import check_scenario
 from theory.scenarios.files import scenario_beside
 from theory.scenarios.papers import Paper, installed_papers
+from theory.store.code import is_test_file
 
 _HOME = Path(theory.__file__).resolve().parent.parent
 # The wheel carries the repository's `checks` under a name that cannot collide.
@@ -58,16 +60,48 @@ def catalog_of(
     not depend on which files were selected.
     """
     homes = [file for file, module in modules.items() if declared_in(vars(module))]
-    others = [file for file in neighbours(homes, experiments=experiments) if file not in modules]
-    namespaces = [vars(module) for module in (*modules.values(), *map(importer, others))]
+    own = [*map(vars, modules.values())]
+    namespaces = [*own, *neighbours(homes, own, importer, but=modules, experiments=experiments)]
     declared = dict.fromkeys(each for namespace in namespaces for each in declared_in(namespace))
     return build_catalog(declared, papers_in(namespaces, scenario), scenario, collected)
 
 
-def neighbours(files: Iterable[Path], *, experiments: bool = False) -> list[Path]:
+def neighbours(
+    files: Sequence[Path],
+    own: Iterable[Mapping[str, object]],
+    importer: Callable[[Path], ModuleType],
+    *,
+    but: Container[Path] = (),
+    experiments: bool = False,
+) -> list[dict[str, object]]:
+    """The namespaces of the test files around these files, whose `own` namespaces are given.
+
+    One that comes with another scenario is another paper's, unless it has claims of a paper that
+    these state or use.
+    """
     roots = list(dict.fromkeys(map(root_of, files)))
-    found = files_under(roots, experiments=experiments) if roots else []
-    return [file for file in found if not stands_apart(file)]
+    around = files_under(roots, experiments=experiments) if roots else []
+    others = [file for file in around if file not in but and not stands_apart(file)]
+    scenarios = {None, *(_scenario_over(file, roots) for file in files)}
+    found = {f: vars(importer(f)) for f in others if _scenario_over(f, roots) in scenarios}
+    wanted = _papers_of([*own, *found.values()], with_uses=True)
+    for file in others:
+        with suppress(ClaimError):
+            if file not in found and wanted & _papers_of([namespace := vars(importer(file))]):
+                found[file] = namespace
+    return [found[file] for file in others if file in found]
+
+
+def _scenario_over(file: Path, roots: Sequence[Path]) -> Path | None:
+    folders = (each for each in file.parents if any(map(each.is_relative_to, roots)))
+    return next((each for each in folders if (each / "scenario.toml").exists()), None)
+
+
+def _papers_of(namespaces: Iterable[Mapping[str, object]], *, with_uses: bool = False) -> set[str]:
+    ids = []
+    for each in (each for namespace in namespaces for each in declared_in(namespace)):
+        ids += [each.id, *each.uses * with_uses] if isinstance(each, Claim) else [each.prefix]
+    return {each.partition(".")[0] for each in ids}
 
 
 def papers_in(namespaces: Iterable[Mapping[str, object]], scenario: Scenario) -> dict[str, Paper]:

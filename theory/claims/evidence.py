@@ -76,7 +76,7 @@ class Evidence:
 
     def shared(self, function: Callable[..., T], *arguments: object) -> T:
         """Call a pure function once per run, however many claims and workers ask."""
-        return self._run.store.call(function, *arguments)
+        return self._run.store.share(self._attempt.sources, function, *arguments)
 
     def choose(self, real: T, *, control: T) -> T:
         """`real`, except while the claim's control is being run."""

@@ -1,7 +1,10 @@
 """Import a file of checks from wherever it lies, under a name that collides with nothing."""
 
+import atexit
 import re
+import shutil
 import sys
+import tempfile
 import traceback
 from functools import cache
 from importlib import import_module
@@ -10,6 +13,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from theory._files import write_text
 from theory.errors import ClaimError, InputError
 
 
@@ -42,9 +46,18 @@ def _package_for(root: Path) -> str:
     spec = ModuleSpec(package, None, is_package=True)
     spec.submodule_search_locations = [str(root)]
     sys.modules[package] = module_from_spec(spec)
+    # A process that a check starts is given `sys.path`, and finds the package by this file.
+    write_text(_signposts() / f"{package}.py", f"__path__ = [{str(root)!a}]\n")
     if not (root / "__init__.py").exists():  # As under pytest, its modules may import each other.
         sys.path.append(str(root))
     return package
+
+
+@cache
+def _signposts() -> Path:
+    sys.path.append(folder := tempfile.mkdtemp(prefix="lemmacheck-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 def _load(file: Path, package: str) -> ModuleType:

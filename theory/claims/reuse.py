@@ -2,14 +2,47 @@
 
 import json
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import joblib
 
 from theory.claims.attempt import Attempt
+from theory.claims.catalog import Catalog
+from theory.claims.declaration import Claim
+from theory.claims.discovery import SHIPPED
+from theory.claims.importing import root_of
 from theory.claims.runner import reproduction
 from theory.results.records import ClaimResult
+from theory.scenarios.papers import Paper, installed_papers
+from theory.store.sources import Sources, digest
+
+# How much of its paper's section a claim has read.
+_SCOPES = ("nothing", "parameters", "section")
+
+
+def sources_in(catalog: Catalog) -> dict[str, Sources]:
+    """By id, those of each claim whose paper has declared them."""
+    declared: dict[str, list[Claim]] = defaultdict(list)
+    for claim in catalog.claims.values():
+        if _is_declared(claim, catalog.paper(claim.paper)):
+            declared[claim.paper].append(claim)
+    found = {}
+    for name, claims in declared.items():
+        paper, roots = catalog.paper(name), {root_of(c.test_file or c.file) for c in claims}
+        sources = Sources([paper.folder, *roots], paper.folder, paper.inputs or ())
+        found |= {claim.id: sources for claim in claims}
+    return found
+
+
+def _is_declared(claim: Claim, paper: Paper) -> bool:
+    """An installed paper cannot speak for claims that somebody else has added to it."""
+    is_its_own = paper is not installed_papers().get(paper.name) or any(
+        claim.file.resolve().is_relative_to(each) for each in (paper.folder, SHIPPED / paper.name)
+    )
+    return paper.inputs is not None and is_its_own
 
 
 @dataclass
@@ -26,7 +59,7 @@ class Kept:
 
     def keep(self, result: ClaimResult) -> None:
         """Not a result that the machine or the clock had a part in."""
-        found = self.attempt.findings
+        found, sources = self.attempt.findings, self.attempt.sources
         reads = self.attempt.tables_read - {"constants"}
         scope = (
             "section"
@@ -38,10 +71,12 @@ class Kept:
         is_sound = (
             result.verdict != "error" and result.control != "missed" and not result.is_skipped
         )
-        if is_sound and not found.is_cut_short and (key := self._key(scope)):
-            self.attempt.run.store.keep(key, result.model_dump_json().encode())
+        if sources and is_sound and not found.is_cut_short and (key := self._key(scope)):
+            self.attempt.run.store.keep(key, result.model_dump_json().encode(), sources)
 
     def _key(self, scope: str) -> str | None:
+        if self._made_from is None:
+            return None
         claim, run = self.attempt.claim, self.attempt.run
         section = run.scenario.section(claim.paper)
         steps = [*run.catalog.steps_under(claim), run.catalog.step_names.get(claim.id, "")]
@@ -51,31 +86,22 @@ class Kept:
             "section": section.model_dump(exclude={"steps", "dropped_steps"})
             | {"steps": [(name, section.steps.get(name)) for name in steps]},
         }
-        if self._fixtures is None:
-            return None
-        model = self.attempt.paper.parameters
-        declared = claim.result("holds").model_dump_json(), claim.assuming, claim.examples
-        inputs = declared, self._fixtures, run.seed, run.profile, run.controls, repr(model), scope
-        files = [
-            claim.file,
-            claim.test_file,
-            *(
-                getattr(sys.modules.get(e.__module__), "__file__", None)
-                for e in getattr(model, "__mro__", ())
-            ),
-        ]
-        return run.store.lasting_key(
-            (inputs, json.dumps(tables[scope])), map(str, filter(None, files))
-        )
+        return digest(self._made_from, scope, json.dumps(tables[scope]))
 
     @cached_property
-    def _fixtures(self) -> str | None:
-        """Taken before the check can change them."""
+    def _made_from(self) -> str | None:
+        """All but the scenario. It is taken before the check can change its fixtures."""
+        attempt, claim, run = self.attempt, self.attempt.claim, self.attempt.run
+        model = attempt.paper.parameters
+        modules = (sys.modules.get(each.__module__) for each in getattr(model, "__mro__", ()))
+        files = [claim.file, claim.test_file, *(getattr(e, "__file__", None) for e in modules)]
+        if not (
+            code := attempt.sources and attempt.sources.key_for(map(Path, filter(None, files)))
+        ):
+            return None
         try:
-            return str(joblib.hash(dict(self.attempt.fixtures)))
+            fixtures = joblib.hash(dict(attempt.fixtures))
         except Exception:  # What cannot be pickled may raise anything.
             return None
-
-
-# How much of its paper's section a claim has read.
-_SCOPES = ("nothing", "parameters", "section")
+        declared = claim.result("holds").model_dump_json(), claim.assuming, claim.examples
+        return digest(code, declared, fixtures, run.seed, run.profile, run.controls, model)

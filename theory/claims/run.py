@@ -1,16 +1,16 @@
 """What all the claims of one run have in common."""
 
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from theory.claims.catalog import Catalog
 from theory.orders.relations import Comparison
+from theory.results.records import RERUN
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
+from theory.store.sources import Sources
 from theory.store.work import Store
-
-# Checking one claim again must not replace the full report that sent the user there.
-_RERUN_FOLDER = "reports/rerun"
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Run:
     seed: int = 0
     store: Store = field(default_factory=Store)
     catalog: Catalog = field(default_factory=Catalog)
+    sources: Mapping[str, Sources] = field(default_factory=dict)
+    """By id, those of the claims whose work may be kept for later runs."""
     controls: bool = False
     experiments: bool = False
     paths: tuple[str, ...] = ()
@@ -40,4 +42,4 @@ class Run:
         ):
             words += [option, value] if value != default else []
         words += ["--experiments"] * self.experiments + ["--controls"] * controls
-        return shlex.join([*words, "--out", _RERUN_FOLDER])
+        return shlex.join([*words, "--out", f"reports/{RERUN}"])

@@ -48,7 +48,7 @@ class Checks(NamedTuple):
 
         claimed, papers = {claim.paper for claim in self.claims}, self.catalog.papers
         if not claimed:
-            papers = papers_in(map(vars, map(import_file, neighbours(self.files))), self.scenario)
+            papers = papers_in(neighbours(self.files, [], import_file), self.scenario)
         return [e for e in papers.values() if e.simulation and (e.name in claimed or not claimed)]
 
 
@@ -98,3 +98,22 @@ def results_if_any(path: Path) -> "Results | None":
     from theory.results.records import read_results
 
     return None if path == LAST_RESULTS and not path.exists() else read_results(path)
+
+
+def runs_in(path: Path) -> "dict[Path, Results]":
+    """The oldest first. Beside the default file there may be a later run of a few claims."""
+    from theory.results.records import RERUN, read_results
+
+    if (last := results_if_any(path)) is None:
+        return {}
+    rerun = path.parent / RERUN / path.name
+    is_later = rerun.is_file() and rerun.stat().st_mtime > path.stat().st_mtime
+    return {path: last} | (
+        {rerun: read_results(rerun)} if path == LAST_RESULTS and is_later else {}
+    )
+
+
+def last_run_of(claim_id: str, path: Path) -> "tuple[Path, Results | None]":
+    runs = runs_in(path)
+    files = [file for file, run in runs.items() if any(c.id == claim_id for c in run.claims)]
+    return (file := files[-1] if files else path), runs.get(file)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from theory._files import write_text
+from theory import outputs
 from theory._terminal import show
 from theory.cli import _options as options
 from theory.errors import InputError
@@ -50,10 +50,12 @@ def command(
         raise InputError(f"{results}: has only some of the claims. Run `lemmacheck verify` whole.")
     if crashed := [claim.id for claim in run.claims if claim.verdict == "error"]:
         raise InputError(f"{results}: {crashed[0]} ended in an error. Mend it and run again.")
-    if out.exists():
+    outputs.check(out)
+    if out.exists() and out.stat().st_size:
         show(as_text(compare(read_results(out), run)))
     bulk = {"claims": {"__all__": ClaimResult.model_fields.keys() - _KEPT}}
     slim = run.model_copy(update={"changes": None})
     text = slim.model_dump_json(indent=1, exclude=bulk)
-    write_text(out, _NUMBERS.sub(lambda each: f"[{' '.join(each[1].split())}]", text) + "\n")
+    text = _NUMBERS.sub(lambda each: f"[{' '.join(each[1].split())}]", text)
+    outputs.write(outputs.Output(out, "json", text + "\n"))
     print(f"Baseline of {len(run.claims)} claims: {out}")

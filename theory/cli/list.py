@@ -16,9 +16,9 @@ def command(
     """List the claims, with the last run's verdicts."""
 
     checks = options.open_checks(paths, scenario, experiments=experiments)
-    last = options.results_if_any(results)
-    verdicts = {claim.id: claim.verdict for claim in last.claims} if last else {}
-    families = {c.id: c.families for c in last.claims if c.families} if last else {}
+    last = {claim.id: claim for run in options.runs_in(results).values() for claim in run.claims}
+    verdicts = {id: claim.verdict for id, claim in last.items()}
+    families = {id: claim.families for id, claim in last.items() if claim.families}
     claims = options.select_claims(checks, only)
     if json:
         fields = ("id", "basis", "where", "statement", "uses", "corrects")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from theory._files import check_writable, read_text, write_text
+from theory import outputs
 from theory._options import Jobs, Json, ScenarioName, Seed
 from theory._terminal import show, show_json, warn
 from theory.cli import _options as options
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from theory.studies.repair.proposal import Repair
     from theory.studies.repair.rounds import Subject
 
-_HEADER = "# Proposed by `lemmacheck repair`, which may write this file again.\n"
+_HEADER = "# Proposed by `lemmacheck repair`, which replaces it only while it is unedited.\n"
 
 
 def command(
@@ -55,7 +55,7 @@ def command(
     subjects = {paper: _subject(checks, paper, earlier) for paper in papers}
     with TemporaryDirectory() as folder:
         repairs = repair(resolved, subjects, seed, Store(Path(folder)), jobs or cpu_count())
-    write_text(out, _as_toml(resolved, repairs, out))
+    outputs.write(outputs.Output(out, "toml", _as_toml(resolved, repairs, out)))
     if json:
         show_json(repairs)
     else:
@@ -96,15 +96,11 @@ def _subject(checks: options.Checks, paper: str, earlier: "Results | None") -> "
 
 
 def _check_destination(out: Path, scenario: "Scenario") -> None:
-    check_writable(out.parent)
     if out.suffix.casefold() != ".toml":
         raise InputError(f"--out {out}: name a .toml file.")
-    if out.exists() and (
-        out.resolve() == Path(scenario.source).resolve() or not read_text(out).startswith(_HEADER)
-    ):
-        raise InputError(
-            f"--out {out}: is a scenario of yours, and is left as it is. Choose another name."
-        )
+    if out.resolve() == Path(scenario.source).resolve():
+        raise InputError(f"--out {out}: is the scenario to be repaired. Choose another name.")
+    outputs.check(out)
 
 
 def _as_toml(scenario: "Scenario", repairs: "dict[str, Repair]", out: Path) -> str:

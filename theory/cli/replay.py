@@ -27,7 +27,7 @@ def command(
     from theory.plugin.sessions import check_one
     from theory.search.profiles import PROFILES
 
-    last = options.results_if_any(results)
+    results, last = options.last_run_of(claim_id, results)
     if last is None:
         raise InputError(f"{results}: no such file. Run `lemmacheck verify`, or give --results.")
     if last.profile not in PROFILES:

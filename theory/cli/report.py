@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from theory._files import write_text
+from theory import outputs
 from theory._terminal import warn
 from theory.cli._options import LAST_RESULTS
 from theory.errors import InputError
@@ -52,15 +52,17 @@ def command(
         file /= name
     if file.resolve() == results.resolve():
         raise InputError(f"{file}: is the results file itself. Name another place with --out.")
-    read = read_results(results)
+    read, is_printed = read_results(results), not out and format != Format.html
+    if not is_printed:
+        outputs.check(file)
     warn(typesetting_warnings(read))
     text = (
         render(read)
         if format == Format.html
         else errata(read, "latex" if format == Format.latex else "markdown")
     )
-    if out or format == Format.html:
-        write_text(file, text)
-        print(f"Report: {file}")
-    else:
+    if is_printed:
         print(text, end="")
+    else:
+        outputs.write(outputs.Output(file, format.value, text))
+        print(f"Report: {file}")

@@ -15,7 +15,7 @@ def command(
     """Show one claim, with what the last run found."""
     from theory.cli._claim_text import claim_lines, result_lines
 
-    last = options.results_if_any(results)
+    results, last = options.last_run_of(claim_id, results)
     result = next((claim for claim in last.claims if claim.id == claim_id), None) if last else None
     if last and result:  # The run knows where the claim came from.
         _, catalog, *_ = options.open_checks(

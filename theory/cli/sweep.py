@@ -39,7 +39,7 @@ def command(
     axes = grid.parse_axes(vary, numbers, [k for k, each in numbers.items() if type(each) is int])
     names, image = tuple(axis.name for axis in axes), course.image_for(out, plot)
     # The letter keeps a spreadsheet from reading the digest as a number.
-    layout = Layout(names, None, {"setting": f"s{simulation.digest}"})
+    layout = Layout(names, None, {"setting": f"s{simulation.digest}"}, f"c{simulation.code}")
     cells = grid.cells(axes, [name], seeds)
     swept = course.sweep(partial(simulation.row, names), cells, layout, out, jobs, scheduler)
     labels = [*simulation.boundaries()]

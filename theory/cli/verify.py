@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from _lemmacheck import watch
 from theory._options import ScenarioName, Seed
 from theory.cli import _options as options
 
@@ -38,7 +37,6 @@ def command(
 
     from theory.plugin.sessions import run_pytest
 
-    watch.start()
     checks = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(checks, only))
     given = {"scenario": checks.scenario.source, "out": out, "profile": profile, "seed": seed}

@@ -152,4 +152,5 @@ PAPER = Paper(
     version="the text with Assumption 8 and Lemmas 9–36, which predates the NeurIPS 2024 one",
     parameters=Setting,
     rules={"A1": r"The number of patches $P$ is a constant, and $P \ge 3$."},
+    inputs=[],
 )

@@ -24,6 +24,9 @@ LABEL_NOISE = 0.1
 MIXTURES = 100
 """Oh and Yun mix each dog 100 times for each λ."""
 
+FIGURES = ("figure.png", "examples.png", "grid.png")
+"""All that a study may draw."""
+
 Samples = Mapping[str, Mapping[str, Sequence[float]]]
 """By row and by quantity: a value per seed, or a single value drawn from all the seeds."""
 

@@ -1,17 +1,12 @@
 """A study's numbers with their intervals, for people and for scripts."""
 
-import json
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from theory._files import read_text
-from theory.errors import InputError
 from theory.experiments.data.datasets import DIGITS
 from theory.experiments.data.examples import Dataset
 from theory.experiments.presets import Preset
@@ -40,16 +35,6 @@ def summarise(
             for row, quantities in samples.items()
         },
     }
-
-
-def check_replaceable(folder: Path) -> None:
-    """Refuse to write over files that no earlier run has left there."""
-    with suppress(InputError, ValueError, TypeError):
-        if {"format", "preset", "results"} <= set(json.loads(read_text(folder / "summary.json"))):
-            return
-    for name in ("summary.json", "figure.png", "examples.png", "grid.png"):
-        if (folder / name).exists():
-            raise InputError(f"{folder / name}: exists and is not ours. Choose another --out.")
 
 
 def as_text(summary: dict[str, Any]) -> str:

@@ -79,4 +79,5 @@ PAPER = Paper(
     authors="Pratyush Maini, Saurabh Garg, Zachary Lipton and Zico Kolter",
     version="the supplementary material alone, with Theorems 3–6 and Lemmas 1–8",
     parameters=Setting,
+    inputs=[],
 )

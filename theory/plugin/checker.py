@@ -12,7 +12,7 @@ import pytest
 from theory._files import write_text
 from theory.claims.attempt import Attempt
 from theory.claims.declaration import Claim
-from theory.claims.reuse import Kept
+from theory.claims.reuse import Kept, sources_in
 from theory.claims.runner import run_attempt
 from theory.errors import InputError
 from theory.plugin.collector import Collector
@@ -33,7 +33,7 @@ _UNCOLLECTED = (
 class Checker(Collector):
     def __init__(self, options: Options) -> None:
         super().__init__(options.run, options.only)
-        self._manifest_file = options.scratch / MANIFEST
+        self._options = options
         self._results: dict[pytest.Item, ClaimResult] = {}
         self._reused: set[pytest.Item] = set()
 
@@ -86,16 +86,26 @@ class Checker(Collector):
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Tell the controller what is coming."""
-        if self.claims:
-            self.run = replace(self.run, store=self.run.store.with_provenance())
+        if due := self.due(session.config):
+            self._check_destination(session, partial=len(due) < len(self.run.catalog.claims))
+        if self.claims and self.run.store.lasting:
+            self.run = replace(self.run, sources=sources_in(self.run.catalog))
         if hasattr(session.config, "workerinput"):
             gc.freeze()  # Or every collection of garbage goes through all that was imported.
         try:
-            write_text(self._manifest_file, self._manifest(session).model_dump_json())
+            write_text(self._options.scratch / MANIFEST, self._manifest(session).model_dump_json())
         except InputError as error:
             # With the disk full, a failed collection is a worker's only way to be heard.
             failure = pytest.CollectReport("lemmacheck", "failed", str(error), None)
             session.config.hook.pytest_collectreport(report=failure)
+            session.items.clear()
+
+    def _check_destination(self, session: pytest.Session, *, partial: bool) -> None:
+        try:
+            if not (session.config.option.collectonly or session.config.option.setuponly):
+                self._options.spare_baseline(partial=partial)
+        except InputError as error:
+            self.problem = str(error)
             session.items.clear()
 
     def _manifest(self, session: pytest.Session) -> Manifest:
@@ -124,6 +134,7 @@ class Checker(Collector):
             },
             values={paper.name: values_of(run.scenario, paper) for paper in papers},
             paths=list(run.paths),
+            undeclared=[paper.name for paper in papers if paper.inputs is None],
         )
 
     def _bare(self, claim: Claim, verdict: Verdict, reason: str) -> ClaimResult:

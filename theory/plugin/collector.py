@@ -27,13 +27,13 @@ from theory.claims.declaration import (
     declared_by,
     declared_in,
     is_experiment,
-    is_test_file,
 )
 from theory.claims.evidence import Evidence
 from theory.claims.importing import import_file
 from theory.claims.run import Run
 from theory.errors import ClaimError, InputError
 from theory.plugin.options import VERIFY_INI
+from theory.store.code import is_test_file
 
 
 class _CheckFile(pytest.Module):

@@ -19,3 +19,5 @@ class Manifest(BaseModel):
     papers: dict[str, PaperInfo] = {}
     values: dict[str, dict[str, float]] = {}
     paths: list[str] = []
+    undeclared: list[str] = []
+    """The papers that do not say what they read, so that nothing of theirs is reused."""

@@ -2,13 +2,13 @@
 
 import platform
 import sys
-from functools import cached_property
+from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
 import pytest
 
-from theory._files import write_text
+from theory import outputs
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.audit import Audit
 from theory.plugin.manifest import MANIFEST, Manifest
@@ -20,12 +20,13 @@ from theory.results.links import linked
 from theory.results.records import ClaimResult, Results
 from theory.results.scenario import Section
 from theory.scenarios.idle import idle_edits
-from theory.store.work import Store
 from theory.studies.diff import compare, have_a_claim_in_common
 from theory.studies.repair.preview import first_proposal
 
 # 130 is the shells' status for Ctrl-C. Pytest's own is 2, which here means bad input.
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+# So many seconds are worth a line on how to save them.
+_A_WAIT = 3
 _PACKAGES = ("lemmacheck", "numpy", "scipy", "cvxpy", "hypothesis", "z3-solver")
 
 
@@ -52,7 +53,7 @@ class Reporter:
             else:
                 from theory.report.page import draw_ahead  # It is slow to import.
 
-                draw_ahead(result, self._store)
+                draw_ahead(result, self.run.store)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         # Pytest stops itself by subclasses, and `pytest.exit` may ask for the status 0.
@@ -80,7 +81,7 @@ class Reporter:
         else:
             claims = [self.arrived.get(id, lost) for id, lost in manifest.due.items()]
             try:
-                if not self._report(self._results(manifest, claims)):
+                if not self._report(self._results(manifest, claims), manifest):
                     session.exitstatus = _FAILED
             except LemmacheckError as error:
                 self.problem = str(error)
@@ -95,8 +96,7 @@ class Reporter:
                 terminalreporter.line(line)
 
     def pytest_unconfigure(self) -> None:
-        if self.run.store.lasting and self.run.store.shelf:
-            self.run.store.shelf.prune()
+        self.run.store.prune()
         if self.problem:
             print(f"error: {self.problem}", file=sys.stderr)
 
@@ -105,7 +105,7 @@ class Reporter:
         papers = {
             name: paper.model_copy(
                 update={
-                    "audit": self._store.call(
+                    "audit": self.run.store.call(
                         _audit, run.scenario.section(name), manifest.values[name]
                     ),
                     "edited": self._edited(name),
@@ -114,7 +114,7 @@ class Reporter:
                     else first_proposal(
                         run.scenario.section(name),
                         [c for c in claims if c.paper == name],
-                        self._store,
+                        self.run.store,
                     ),
                 }
             )
@@ -142,20 +142,26 @@ class Reporter:
             warnings=list(idle_edits(run.scenario, checked, read, unsure)),
         )
 
-    @cached_property
-    def _store(self) -> Store:
-        return self.run.store.with_provenance()
+    def _on_reuse(self, results: Results, undeclared: list[str]) -> Iterator[str]:
+        if self.reused:
+            count = f"{self.reused} of {len(results.claims)} claims"
+            yield f"{count} reused from earlier runs. --fresh checks them again."
+        for paper in undeclared:
+            if (seconds := sum(c.seconds for c in results.claims if c.paper == paper)) > _A_WAIT:
+                yield (
+                    f"{paper} took {seconds:.0f} s. To reuse its verdicts, declare the files that "
+                    f'it reads, if any: Paper("{paper}", …, inputs=["data/*.csv"]).'
+                )
 
     def _edited(self, paper: str) -> list[str] | None:
         own = self.options.own_scenario
         return self.run.scenario.section(paper).edits_of(own.section(paper)) if own else None
 
-    def _report(self, results: Results) -> bool:
+    def _report(self, results: Results, manifest: Manifest) -> bool:
         """Write the report, and say whether all is well."""
         self.lines = [*summary(results)]
-        if self.reused:
-            count = f"{self.reused} of {len(results.claims)} claims"
-            self.lines += ["", f"{count} reused from earlier runs. --fresh checks them again."]
+        if remarks := [*self._on_reuse(results, manifest.undeclared)]:
+            self.lines += ["", *remarks]
         well = not results.broken_assumptions() and not any(c.fails for c in results.claims)
         if self.options.baseline is not None:
             changes = compare(self.options.baseline, results)
@@ -164,14 +170,16 @@ class Reporter:
             if not have_a_claim_in_common(self.options.baseline, results):
                 self.lines.append("warning: the baseline has no claim in common with this run.")
             well &= not changes.regressed
-            if self.options.replaces_baseline:
-                kept = self.options.out / "previous.json"
-                write_text(kept, self.options.baseline.model_dump_json(indent=1) + "\n")
+            if kept := self.options.spare_baseline(partial=results.partial):
+                text = self.options.baseline.model_dump_json(indent=1) + "\n"
+                outputs.write(outputs.Output(kept, "json", text))
                 self.lines.append(f"This run replaces its baseline, which is kept as {kept}.")
         kind = "Report of the selected claims" if results.partial else "Report"
-        warnings = publish(results, self.options.out, self._store)
+        page, warnings = publish(results, self.options.out, self.run.store)
         self.lines += [f"warning: {each}" for each in warnings]
-        self.lines += ["", f"{kind}: {self.options.out / 'index.html'}"]
+        self.lines += ["", f"{kind}: {page}"]
+        if page.parent != self.options.out:
+            self.lines.append(f"The full results in {self.options.out} are left as they were.")
         return well
 
 

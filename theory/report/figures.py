@@ -1,9 +1,10 @@
 """Draw a `Plot` with matplotlib, for an image file or for the page."""
 
+import io
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from theory._files import check_picture_suffix, replacing
+from theory import outputs
+from theory._files import check_picture_suffix
+from theory.outputs.seals import Format
 from theory.results.records import Plot, Series
 
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "X": "✖", "v": "▼", "P": "✚", "<": "◀"}
@@ -30,10 +33,14 @@ class Style(NamedTuple):
     marker: str
 
 
-def save(figure: Figure, path: Path, **metadata: str) -> None:
+def save(figure: Figure, path: Path) -> None:
     check_picture_suffix(path)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=150, format=path.suffix[1:].lower(), metadata=metadata)
+    format = cast(Format, path.suffix[1:].lower())
+    # With its seal removed, as by an editor, it must not pass for an earlier release's.
+    creator = {"Software" if format == "png" else "Creator": "Lemmacheck"}
+    producer = {"Producer": None} if format == "pdf" else {}
+    figure.savefig(image := io.BytesIO(), dpi=150, format=format, metadata=creator | producer)
+    outputs.write(outputs.Output(path, format, image.getvalue()))
 
 
 def side_by_side(*plots: Plot) -> Figure:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from fast_sugiyama import from_edges
 from scipy.optimize import isotonic_regression
 
+from theory.report.layers import Layout, layouts
 from theory.report.proofs import Links, Node, users
 from theory.results.links import reachable
 from theory.results.records import ClaimResult
@@ -109,23 +109,16 @@ def views(nodes: Sequence[Node], links: Links) -> list[View]:
 
 def proof_graph(nodes: Sequence[Node], links: Links) -> list[Drawing]:
     """The graph's components, largest first. A node that stands alone is one of them."""
-    # Numbers, since the layout would take names in the order of a set, which differs between runs.
     number = {node.id: index for index, node in enumerate(nodes)}
     edges = [(number[source], number[target]) for source, target in links]
-    layouts = from_edges(edges, dummy_vertices=True) if edges else []
-    parts = [(dict(places), list(hops or ())) for places, _, _, hops in layouts]
-    linked = {name for link in links for name in link}
-    parts += [({index: (0, 0)}, []) for name, index in number.items() if name not in linked]
-    drawings = (_draw(nodes, links, places, hops) for places, hops in parts)
+    drawings = (_draw(nodes, links, each) for each in layouts(len(nodes), edges))
     return sorted(drawings, key=lambda drawing: -len(drawing.boxes))
 
 
-def _draw(
-    nodes: Sequence[Node], links: Links, places: Mapping[Any, Point], hops: list[Any]
-) -> Drawing:
-    """One component. A number past those of the nodes is where an arrow crosses a layer."""
-    boxes = {node: Box(nodes[node]) for node in sorted(places) if node < len(nodes)}
-    stops = _spread(places, boxes, hops)
+def _draw(nodes: Sequence[Node], links: Links, layout: Layout) -> Drawing:
+    placed = sorted(node for layer in layout.layers for node in layer)
+    boxes = {node: Box(nodes[node]) for node in placed if node < len(nodes)}
+    hops, stops = layout.hops, _spread(layout, boxes)
     for node, box in boxes.items():
         box.x, box.y = stops[node].x, (stops[node].top + stops[node].bottom) / 2
 
@@ -133,7 +126,6 @@ def _draw(
     for route in ([*hop] for hop in hops if hop[0] in boxes):
         while route[-1] not in boxes:
             route.append(onward[route[-1]])
-        route.sort(key=lambda node: stops[node].top)
         upper, lower = boxes[route[0]], boxes[route[-1]]
         points = _route(upper, lower, [stops[node] for node in route])
         link = upper.node.id, lower.node.id
@@ -145,12 +137,10 @@ def _draw(
     )
 
 
-def _spread(
-    places: Mapping[int, Point], boxes: Mapping[int, Box], hops: list[tuple[int, int]]
-) -> dict[int, _Stop]:
+def _spread(layout: Layout, boxes: Mapping[int, Box]) -> dict[int, _Stop]:
     """The layout takes nodes to be points. Keep its order in each layer, and give boxes room."""
-    ordered = sorted(places, key=lambda node: (-places[node][1], places[node][0]))
-    layers = [list(layer) for _, layer in groupby(ordered, key=lambda node: places[node][1])]
+    layers, hops = layout
+    places = [node for layer in layers for node in layer]
     half = {node: boxes[node].width / 2 if node in boxes else 0 for node in places}
     x, near = dict.fromkeys(places, 0.0), {node: [node] for node in places}
     for one, other in hops:

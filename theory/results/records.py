@@ -15,6 +15,9 @@ from theory.orders.audit import Audit
 from theory.results.scenario import Scenario
 
 FORMAT = 1
+RESULTS = "results.json"
+RERUN = "rerun"
+"""The folder, beside a full run's results, for those of a few claims."""
 
 _R = TypeVar("_R", bound="Record")
 Verdict = Literal["holds", "refuted", "inconclusive", "outside", "error"]
@@ -404,7 +407,7 @@ def read_results(path: Path) -> Results:
         document = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{path}: is cut short or is not JSON ({error}). Run `lemmacheck verify` to renew it."
+            f"{path}: is cut short or is not JSON ({error}). Delete it, and verify again."
         ) from None
     version = document.get("format") if isinstance(document, dict) else None
     if type(version) is not int:
@@ -420,5 +423,5 @@ def read_results(path: Path) -> Results:
         problem = error.errors()[0]
         key = ".".join(map(str, problem["loc"]))
         raise InputError(
-            f"{path}: {key}: {problem['msg']}. Run `lemmacheck verify` to renew the file."
+            f"{path}: {key}: {problem['msg']}. Delete the file, and verify again."
         ) from None

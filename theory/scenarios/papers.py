@@ -1,16 +1,18 @@
 """A paper, and the model of its finite parameters."""
 
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
-from theory.errors import InputError, did_you_mean
+from theory.errors import ClaimError, InputError, did_you_mean
 
 _P = TypeVar("_P", bound="Parameters")
 _DECIMAL = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?"
@@ -86,6 +88,10 @@ def validated(model: type[_P], values: dict[str, Any]) -> _P:
     raise InputError(f"{key} = {values.get(key)!r}: {reason}." if key else f"{reason}.")
 
 
+def _callers_file() -> Path:
+    return Path(sys._getframe(2).f_globals.get("__file__", "notebook")).absolute()
+
+
 @dataclass(frozen=True)
 class Paper:
     """A paper. `name` starts its claims' ids and names its section of a scenario."""
@@ -105,6 +111,25 @@ class Paper:
     """Given parameters and a seed, a run's measures by name, for `train`, `sweep` and `ablate`."""
     boundaries: Callable[[Any], Mapping[str, float]] | None = None
     """Given parameters, a number for each line that `sweep` is to draw where that number is 0."""
+    inputs: Sequence[str] | None = field(default=None, hash=False)
+    """Globs for all that its checks read beside the code that they import, or `[]`. With these its
+    verdicts are reused. To give them is also to promise that no test file alters another's modules."""
+    file: Path = field(default_factory=_callers_file, repr=False, compare=False)
+    """The one that makes it."""
+
+    @property
+    def folder(self) -> Path:
+        """Where its globs start."""
+        return self.file.parent.resolve()
+
+    def __post_init__(self) -> None:
+        if self.inputs is None:
+            return
+        if not isinstance(self.inputs, list | tuple | set) or not all(
+            isinstance(each, str | Path) and each for each in self.inputs
+        ):
+            raise ClaimError(f'{self.name}: `inputs` takes a list of globs, like ["data/*.csv"].')
+        object.__setattr__(self, "inputs", tuple(map(str, self.inputs)))
 
 
 @cache

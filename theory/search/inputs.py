@@ -17,6 +17,7 @@ from theory.judging.comparisons import Score
 from theory.search import backend
 from theory.search.choices import Choices, FromPoint, Odometer
 from theory.search.climber import Climber
+from theory.search.examples import is_given
 
 __tracebackhide__ = True
 
@@ -55,12 +56,14 @@ class Given:
             for each in getattr(layer, "hypothesis_explicit_examples", ())
             if not each.raises
         }
-        asked = {
+        asked = [
             each._hypothesis_internal_use_settings.max_examples
             for each in layers
             if getattr(each, "_hypothesis_internal_settings_applied", False)
-        } - {hypothesis.settings().max_examples}
-        return cls(handle._given_kwargs, [*explicit.values()], min(asked, default=None))
+        ]
+        return cls(
+            handle._given_kwargs, [*explicit.values()], min(filter(is_given, asked), default=None)
+        )
 
 
 def _layers(check: Any) -> list[Any]:

@@ -1,11 +1,11 @@
 """Compiled loops for the CPU."""
 
-import numba
 import numpy as np
 
 from theory.simulate.backends import Array
+from theory.simulate.compiling import compiler
 
-compiled = numba.njit(cache=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+compiled = compiler(__file__, fastmath={"reassoc", "contract"}, error_model="numpy")
 """Sums may be reordered, so that they use vector instructions. NaN and ∞ keep their meaning."""
 
 

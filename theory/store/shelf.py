@@ -19,8 +19,6 @@ _BLOCK = 4096
 @dataclass(frozen=True)
 class Shelf:
     folder: Path
-    locks: Path
-    """A folder of this run's own. Two runs may do the same work twice, and never wait."""
 
     def get(self, key: str) -> bytes | None:
         """None if there is no such entry, or it is damaged."""
@@ -38,9 +36,6 @@ class Shelf:
         scratch = self._path(uuid.uuid4().hex)
         with suppress(OSError):
             try:
-                if not self.folder.exists():
-                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    (self.folder / ".gitignore").write_text("*\n")
                 scratch.write_bytes(_checksum(key, content) + content)
                 scratch.replace(self._path(key))
             finally:
@@ -48,10 +43,10 @@ class Shelf:
 
     @contextmanager
     def reserved(self, key: str) -> Iterator[None]:
-        """Keep this run's other workers from doing the same work meanwhile."""
+        """Keep other processes from doing the same work meanwhile."""
         with ExitStack() as stack:
             with suppress(OSError):
-                stack.enter_context(FileLock(self.locks / f"{key}.lock"))
+                stack.enter_context(FileLock(self.folder / f"{key}.lock"))
             yield
 
     def prune(self, most: int = MOST_BYTES) -> None:

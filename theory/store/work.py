@@ -1,25 +1,36 @@
 """The store: shared simulations, and whatever else is worth keeping under a key."""
 
-import hashlib
+import os
 import pickle
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from inspect import ismethod
 from pathlib import Path
 from typing import TypeVar
 
+import cloudpickle
 import joblib
+from platformdirs import user_cache_path
 
-from _lemmacheck import watch
 from theory.errors import ClaimError, Inconclusive
-from theory.store.provenance import Provenance
 from theory.store.shelf import Shelf
+from theory.store.sources import Installation, Sources, digest, installation
 
 T = TypeVar("T")
 
 # Results of fewer bytes are not worth a second trip to the disk.
 _SMALL = 20_000
+
+
+def lasting_folder() -> Path | None:
+    """The user's own: entries are pickles, so none that comes with a project may be read."""
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("LEMMACHECK_STORE") or user_cache_path("lemmacheck"))
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return folder.absolute() if os.access(folder, os.W_OK) else None
+    return None
 
 
 @dataclass(frozen=True)
@@ -29,62 +40,45 @@ class Store:
     scratch: Path | None = None
     """Private to the run. Its name tells the run from others."""
     lasting: Path | None = None
-    provenance: Provenance | None = None
-    """Without it, nothing outlasts the run."""
     is_fresh: bool = False
     """Whether what other runs have kept is to be passed over, and replaced."""
     _kept: dict[str, bytes] = field(default_factory=dict)
 
-    @property
-    def shelf(self) -> Shelf | None:
-        folder = self.lasting or self.scratch
-        return Shelf(folder, self.scratch) if folder and self.scratch else None
-
-    def with_provenance(self) -> "Store":
-        """For once the checks are collected."""
-        if not (self.lasting and self.scratch):
-            return self
-        return replace(self, provenance=Provenance(ignored=(self.lasting, self.scratch)))
-
-    def lasting_key(self, inputs: object, files: Iterable[str]) -> str | None:
-        """For work on these inputs by the code in these files. None if it cannot be kept."""
-        code = self.provenance and self.lasting and self.provenance.key(files)
-        return (
-            hashlib.sha256(f"{code} {inputs!r}".encode(errors="replace")).hexdigest()
-            if code
-            else None
-        )
-
     def recall(self, key: str) -> bytes | None:
-        """What was kept under the key, if all that it was made from is unchanged."""
-        if self.shelf is None or (entry := self.shelf.get(key)) is None:
+        if self.lasting is None or (entry := Shelf(self.lasting).get(key)) is None:
             return None
-        run, sources, content = pickle.loads(entry)
-        is_own = run == str(self.scratch)
-        if self.provenance is None:
-            return content if is_own else None
-        if (
-            sources is not None
-            and (is_own or not self.is_fresh)
-            and self.provenance.vouches_for(sources)
-        ):
-            return content
-        if is_own:  # What is made from it is no better vouched for.
-            watch.escapes.add("a shared result")
-        return content if is_own else None
+        run, _, content = entry.partition(b"\0")
+        return content if run == self._run or not self.is_fresh else None
 
-    def keep(self, key: str, content: bytes) -> None:
-        if self.shelf:
-            sources = self.provenance and self.provenance.sources()
-            self.shelf.put(key, pickle.dumps((str(self.scratch), sources, content)))
+    def keep(self, key: str, content: bytes, sources: Installation | Sources) -> None:
+        """For later runs, unless its sources have changed under it."""
+        if self.lasting and sources.is_current():
+            Shelf(self.lasting).put(key, b"\0".join([self._run, content]))
+
+    def prune(self) -> None:
+        if self.lasting:
+            Shelf(self.lasting).prune()
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """Every caller gets a copy of its own, so that no claim can spoil another's."""
-        name = getattr(function, "__qualname__", "<nameless>")
-        if "<" in name:
+        """Call a pure function of our own, unless this run or an earlier one has done so."""
+        return self.share(installation() if self.lasting else None, function, *arguments)
+
+    def share(
+        self, sources: Installation | Sources | None, function: Callable[..., T], *arguments: object
+    ) -> T:
+        """Without `sources`, the result serves this run only. Every caller gets a copy of its own,
+        so that no claim can spoil another's."""
+        if "<" in getattr(function, "__qualname__", "<nameless>"):
             raise ClaimError("Only a function at the top level of a module can be shared.")
-        owner = function.__self__ if ismethod(function) else None
-        key = _key(call := pickle.dumps((function.__module__, name, owner, arguments)))
+        owner, plain = (
+            (function.__self__, function.__func__) if ismethod(function) else (None, function)
+        )
+        try:
+            # By name if the name leads back to it, and otherwise with its code and its closure.
+            code = cloudpickle.dumps(plain)
+        except Exception:  # What cannot be pickled may raise anything, and has no identity to key.
+            return function(*arguments)
+        key = digest(code, _hashed(given := pickle.dumps((owner, arguments))))
 
         def pickled() -> bytes:
             try:
@@ -93,7 +87,8 @@ class Store:
                 return pickle.dumps(Inconclusive(*reason.args))
 
         if (stored := self._kept.get(key)) is None:
-            stored = self._once(key, call, pickled)
+            made_from = sources.key(code + given) if sources and self.lasting else None
+            stored = self._once(digest(key, made_from), sources if made_from else None, pickled)
             if not self.scratch or len(stored) < _SMALL:
                 self._kept[key] = stored
         outcome = pickle.loads(stored)
@@ -101,20 +96,26 @@ class Store:
             raise outcome
         return outcome
 
-    def _once(self, digest: str, call: bytes, compute: Callable[[], bytes]) -> bytes:
-        if (shelf := self.shelf) is None:
+    def _once(
+        self, key: str, sources: Installation | Sources | None, compute: Callable[[], bytes]
+    ) -> bytes:
+        if self.scratch is None:
             return compute()
-        # The pickle names the function's module, and those of any classes among the arguments.
-        files = self.provenance.files_named_in(call) if self.provenance else []
-        key = self.lasting_key(digest, files) or f"{digest}-{shelf.locks.name}"
-        if (content := self.recall(key)) is None:
-            with shelf.reserved(key):
-                if (content := self.recall(key)) is None:
-                    self.keep(key, content := compute())
+        own = Shelf(self.scratch)
+        recall = self.recall if sources else own.get
+        if (content := recall(key)) is None:
+            with own.reserved(key):
+                if (content := recall(key)) is None:
+                    content = compute()
+                    self.keep(key, content, sources) if sources else own.put(key, content)
         return content
+
+    @property
+    def _run(self) -> bytes:
+        return os.fsencode(self.scratch or "")
 
 
 @lru_cache(maxsize=4096)
-def _key(call: bytes) -> str:
-    """Equal calls may pickle differently. joblib's hash sees through that, but is slow."""
-    return str(joblib.hash(pickle.loads(call)))
+def _hashed(arguments: bytes) -> str:
+    """Equal arguments may pickle differently. joblib's hash sees through that, but is slow."""
+    return str(joblib.hash(pickle.loads(arguments)))

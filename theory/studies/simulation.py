@@ -25,6 +25,8 @@ from theory.results.scenario import Scenario
 from theory.scenarios.checking import parameters_of
 from theory.scenarios.papers import Paper
 from theory.simulate.seeds import derive_seed
+from theory.store.code import loaded_files
+from theory.store.sources import inputs_in, portable_digest
 from theory.studies.sweep.grid import Cell
 from theory.studies.sweep.store import Row
 
@@ -64,6 +66,16 @@ class Simulation:
             source = inspect.getsource(self.paper.simulation)  # type: ignore[arg-type]
         fixed = json.dumps([vars(self.parameters()), source], sort_keys=True, default=str)
         return hashlib.sha256(fixed.encode()).hexdigest()[:12]
+
+    @property
+    def code(self) -> str:
+        """The digest of all the code that the simulation can import, and of the paper's inputs."""
+        paper, function = self.paper, getattr(self.paper.simulation, "func", self.paper.simulation)
+        modules = map(inspect.getmodule, (function, *getattr(paper.parameters, "__mro__", ())))
+        files = [Path(file) for each in modules if (file := getattr(each, "__file__", None))]
+        own = [paper.file, *(file for file in files if file in loaded_files())]
+        inputs = inputs_in(paper.folder, paper.inputs or ())
+        return portable_digest(own, [root_of(paper.file)], inputs)[:12]
 
     def changing(self, values: Mapping[str, float]) -> "Simulation":
         section = self.scenario.section(self.paper.name)

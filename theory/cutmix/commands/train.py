@@ -1,12 +1,14 @@
 """`lemmacheck train`."""
 
+import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from theory import _options as options
-from theory._files import check_picture_suffix, replacing
+from theory import outputs
+from theory._files import check_picture_suffix
 from theory._terminal import progress, show_json
 from theory.cutmix.commands import MOST_STEPS, open_scenario
 from theory.errors import InputError
@@ -59,6 +61,7 @@ def command(
         raise InputError(f"--save {save}: name a file that ends in .npz.")
     if plot:
         check_picture_suffix(plot)
+    outputs.check(*filter(None, [save, plot]))
     arrays = backend_named(backend, device)
     with progress(method, int(min(count, MOST_STEPS))) as advance:
         outcome = train(
@@ -130,8 +133,8 @@ def _write(outcome: "Outcome", setting: "Setting", save: Path | None, plot: Path
     from theory.cutmix.training import outputs_plot
 
     if save and (data := outcome.data):
-        with replacing(save) as scratch, scratch.open("wb") as file:
-            np.savez(file, X=data.X, y=data.layout.y, W0=data.W0, W=outcome.W)
+        np.savez(file := io.BytesIO(), X=data.X, y=data.layout.y, W0=data.W0, W=outcome.W)
+        outputs.write(outputs.Output(save, "npz", file.getvalue()))
     if plot:
         from theory.report.figures import save as save_figure
         from theory.report.figures import side_by_side

@@ -14,10 +14,12 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from theory.cutmix.network import Array
+from theory.simulate.compiling import compiler
 from theory.simulate.flows import Field
+
+_compiled = compiler(__file__)
 
 LOCAL = 3
 """How many entries of the state each node has."""
@@ -63,20 +65,20 @@ class System(NamedTuple):
     """The τ up to which inputs without their feature pull at full strength."""
 
 
-@njit(cache=True)
+@_compiled
 def _times_exp(factor: float, x: complex) -> complex:
     if not factor or x.real < _SMALLEST_EXPONENT:
         return 0.0
     return factor * np.exp(x if x.real < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
 
 
-@njit(cache=True)
+@_compiled
 def _softplus(x: complex) -> complex:
     slight = np.log(1 + np.exp(-x if x.real > 0 else x)) if abs(x.real) < _LEVEL else 0.0
     return x + slight if x.real > 0 else slight
 
 
-@njit(cache=True)
+@_compiled
 def _pull(margin: complex, offset: complex, alpha: float) -> tuple[complex, complex]:
     """The logarithm of the mean pull at margin ± α·offset, and its relative half-spread over α."""
     if abs(alpha * offset.real) < 1e-5:
@@ -87,7 +89,7 @@ def _pull(margin: complex, offset: complex, alpha: float) -> tuple[complex, comp
     return other + both - math.log(2), (1 - 2 * np.exp(-both)) / alpha
 
 
-@njit(cache=True)
+@_compiled
 def _speeds(state: Array, s: float, nudge: tuple[complex, ...], system: tuple[Any, ...]) -> Array:
     """(J, 6): what each node adds to the speed of its entries, were it to find them so nudged."""
     nodes, masks, log_alpha, (early, late), log_held_until = system
@@ -122,14 +124,14 @@ def _speeds(state: Array, s: float, nudge: tuple[complex, ...], system: tuple[An
     return speeds
 
 
-@njit(cache=True)
+@_compiled
 def _velocity(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
     nodes, total[:] = system[0], 0
     for (j, row), speed in np.ndenumerate(_speeds(state, s, _NO_NUDGE, system)):
         total[nodes[j].entries[row]] += speed
 
 
-@njit(cache=True)
+@_compiled
 def _jacobian(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
     """By complex steps, which are exact to rounding."""
     nodes, total[:] = system[0], 0

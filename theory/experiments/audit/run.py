@@ -17,7 +17,6 @@ from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
 
 from theory._workers import end_with
-from theory.experiments.audit import scores_file
 from theory.experiments.audit.diagnosis import Diagnosis, Kind, Opinion, diagnose
 from theory.experiments.data.examples import Examples, Floats, Integers
 from theory.experiments.presets import FINE_TUNING
@@ -125,4 +124,4 @@ def _draw(scores: Scores, diagnosis: Diagnosis, path: Path) -> None:
     from theory.report.figures import save
 
     kinds = {str(kind): diagnosis.kinds == kind for kind in Kind}
-    save(learning_against_forgetting(scores, kinds), path, Creator=scores_file.CREATOR)
+    save(learning_against_forgetting(scores, kinds), path)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from theory._files import write_text
+from theory import outputs
 from theory.errors import InputError, did_you_mean
 from theory.experiments import require_extra
 from theory.experiments.commands.forget import MODELS, Device, Seed
@@ -59,7 +59,6 @@ def command(
         )
     require_extra()
     from theory.experiments import studies, summary
-    from theory.experiments.commands import destinations
     from theory.experiments.data import datasets
     from theory.experiments.training.trainer import Runtime
     from theory.report.figures import save
@@ -79,15 +78,14 @@ def command(
     options = reading(preset.reference.model, label, ignore, use, text, decimal)
     sources = datasets.for_preset(preset.data, data, **options)
     out = out or Path("reports", "experiments", name)
-    destinations.check({"--out": out / "summary.json"})
-    summary.check_replaceable(out)
+    outputs.check(*(out / each for each in ("summary.json", *studies.FIGURES)))
     runtime = Runtime(device=device, checkpoints=out / "checkpoints", title=name)
     findings = studies.run(preset, sources, seed=seed, runtime=runtime)
 
     results = summary.summarise(name, preset, sources, findings.samples, seed=seed)
     document = json.dumps(results, indent=2, allow_nan=False)
-    write_text(out / "summary.json", document + "\n")
     for file, figure in findings.figures.items():
         save(figure, out / file)
+    outputs.write(outputs.Output(out / "summary.json", "json", document + "\n"))
     wrote = f"Wrote summary.json, {', '.join(findings.figures)} and checkpoints/ in {out}."
     print(document if as_json else f"{summary.as_text(results)}\n{wrote}")

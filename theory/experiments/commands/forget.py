@@ -1,11 +1,14 @@
 """`lemmacheck forget`: learning and forgetting times for every row of a labelled table."""
 
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from theory._files import check_picture_suffix, write_text
+from theory import outputs
+from theory._files import check_picture_suffix
+from theory.errors import InputError
 from theory.experiments import require_extra
 from theory.experiments.commands.sources import Decimal, Ignore, Label, Text, Use, reading
 from theory.experiments.training.recipe import model_named
@@ -50,20 +53,26 @@ def command(
     require_extra()
     from theory.experiments.audit import run, scores_file
     from theory.experiments.audit.overview import overview
-    from theory.experiments.commands import destinations
     from theory.experiments.data import datasets
 
     network, plot = model_named(model), plot or out.parent / f"{out.stem}.png"
     source = datasets.load(data, **reading(network, label, ignore, use, text, decimal))
-    destinations.check({"--out": out, "--plot": plot}, source=Path(data))
+    _check_distinct({"the data": Path(data), "--out": out, "--plot": plot})
+    outputs.check(out, plot)
     check_picture_suffix(plot)
-    scores_file.check_replaceable(out, plot)
 
     stages = run.default_stages(len(source.train), model=network, epochs=epochs, rate=rate)
     scores, diagnosis = run.audit(
         source.train, stages, seeds=seeds, seed=seed, device=device, checkpoints=checkpoints
     )
-    write_text(out, scores_file.scores_csv(source, scores, diagnosis))
+    outputs.write(outputs.Output(out, "csv", scores_file.scores_csv(source, scores, diagnosis)))
     run.draw(scores, diagnosis, plot)
     print(overview(source, scores, diagnosis))
     print(f"Wrote {out} and {plot}.")
+
+
+def _check_distinct(files: dict[str, Path]) -> None:
+    for (one, first), (option, second) in combinations(files.items(), 2):
+        linked = first.exists() and second.exists() and first.samefile(second)
+        if linked or first.resolve() == second.resolve():
+            raise InputError(f"{second}: {option} would overwrite {one}. Choose another name.")

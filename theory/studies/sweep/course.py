@@ -1,18 +1,21 @@
 """The course of a sweep: take up the file, run the cells that it lacks, and say what came of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from joblib import cpu_count
 
+from theory import outputs
 from theory._files import check_picture_suffix
 from theory._terminal import columns, progress
 from theory.errors import InputError
-from theory.studies.sweep.diagram import is_diagram
 from theory.studies.sweep.execution import Simulate, executor
 from theory.studies.sweep.grid import Cell
-from theory.studies.sweep.store import Layout, Row, opened
+from theory.studies.sweep.store import Layout, Row, Table, opened
+
+_RECHECKED = 4
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,10 @@ def sweep(
             "--jobs counts processes here, and --scheduler runs elsewhere. Choose one."
         )
     jobs = jobs or min(cpu_count(), room or len(cells))
-    with executor(jobs, scheduler) as run, opened(out, layout) as table:
+    with (
+        executor(jobs, scheduler) as run,
+        opened(out, layout, partial(_vet, partial(run, simulate), layout, out)) as table,
+    ):
         # Whether a cell fits depends on the machine, so such a row is never final.
         done = {cell for cell, row in table.rows.items() if row.status != "too-large"}
         pending = [cell for cell in cells if cell not in done]
@@ -61,11 +67,24 @@ def sweep(
     return Swept({cell: table.rows[cell] for cell in cells}, len(cells) - len(pending))
 
 
+def _vet(
+    run: Callable[[list[Cell]], Iterator[tuple[Cell, Row]]], layout: Layout, out: Path, table: Table
+) -> None:
+    """A file of 776c393 names no code. It is taken up if cells spread over it come out the same."""
+    if layout.code and not table.names_its_code:
+        cells = sorted(table.rows)
+        sample = sorted({*cells[:: max(1, len(cells) // _RECHECKED)], *cells[-1:]})
+        if not all([table.has(cell, row) for cell, row in run(sample)]):  # noqa: C419
+            raise InputError(
+                f"{out}: the paper's code no longer gives these rows, and old rows are never mixed "
+                "with new ones. Choose another --out, or move the file away."
+            )
+
+
 def image_for(out: Path, plot: Path | None) -> Path:
     if out.suffix.casefold() != ".csv":
         raise InputError(f"--out {out}: name a .csv file.")
     image = plot or out.with_suffix(".png")
     check_picture_suffix(image)
-    if plot is None and image.exists() and not is_diagram(image):
-        raise InputError(f"{image}: is no sweep's diagram, and is left as it is. Give --plot FILE.")
+    outputs.check(image)
     return image

@@ -30,7 +30,6 @@ Point = tuple[float, ...]
 Prediction = Callable[[Point], Mapping[tuple[str, str], Sequence[float]]]
 """For a method and a measure, a number per boundary. A boundary lies where its number is 0."""
 
-_SIGNATURE = "lemmacheck sweep"
 _SAMPLES = {1: 400, 2: 41}
 _INK = "#1a1a1a"
 _CHANCE = 0.5
@@ -57,7 +56,7 @@ class Diagram:
     predict: Prediction
 
     def save(self, path: Path) -> None:
-        save(self.figure(), path, Creator=_SIGNATURE)
+        save(self.figure(), path)
 
     def figure(self) -> Figure:
         flat, columns = len(self.axes) == 1, len(self.methods)
@@ -203,14 +202,6 @@ class MeasureDiagram(Diagram):
             for text in legend.get_texts():
                 text.set_parse_math(False)
         return figure
-
-
-def is_diagram(path: Path) -> bool:
-    """Whether the file is one that `Diagram.save` wrote."""
-    try:
-        return _SIGNATURE.encode() in path.read_bytes()
-    except OSError:
-        return False
 
 
 def _edges(axis: Axis) -> Floats:

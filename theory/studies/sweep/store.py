@@ -10,7 +10,7 @@ import math
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -44,11 +44,14 @@ class Layout:
     """None if they are whatever the rows have."""
     identity: Mapping[str, str]
     """Columns that are the same in all rows. A file that has other values is another sweep's."""
+    code: str = ""
+    """The digest of the user's code, if that is what runs."""
 
     @property
     def header(self) -> list[str]:
         outcome = ["status", *(self.measures or ()), "note"]
-        return [*self.axes, "method", "seed", *outcome, *self.identity, "format"]
+        code = ["code"] if self.code else []
+        return [*self.axes, "method", "seed", *outcome, *self.identity, *code, "format"]
 
 
 class Table:
@@ -56,7 +59,7 @@ class Table:
 
     def __init__(self, path: Path, layout: Layout) -> None:
         self._path, self._layout = path, layout
-        self.rows: dict[Cell, Row] = dict(_read(path, layout)) if path.exists() else {}
+        self._title, self.rows, self.names_its_code = _read(path, layout)
         self._widen(*self.rows.values())
 
     def add(self, cell: Cell, row: Row) -> None:
@@ -74,10 +77,18 @@ class Table:
             ) from None
         self.rows[cell] = row
 
+    def has(self, cell: Cell, row: Row) -> bool:
+        """Whether that is what the file has for the cell, to the digits that it keeps."""
+        stored, found = (
+            (each.status, {name: f"{value:.6g}" for name, value in each.measures.items()})
+            for each in (self.rows[cell], row)
+        )
+        return stored == found
+
     def tidy(self) -> None:
         """Write the file anew: sorted, and without a torn line."""
         rows = (self._fields(cell, self.rows[cell]) for cell in sorted(self.rows))
-        write_text(self._path, _as_csv([self._layout.header, *rows]))
+        write_text(self._path, self._title + _as_csv([self._layout.header, *rows]))
 
     def _widen(self, *rows: Row) -> bool:
         """Add a column for each measure that is new, and say whether there was one."""
@@ -96,19 +107,26 @@ class Table:
             *("" if value is None else f"{value:.6g}" for value in measures),
             " ".join(row.note.split()),
             *self._layout.identity.values(),
+            *filter(None, [self._layout.code]),
             str(FORMAT),
         ]
 
 
 @contextmanager
-def opened(path: Path, layout: Layout) -> Iterator[Table]:
-    """Start the file or take it up again, and keep other sweeps out of it meanwhile."""
+def opened(
+    path: Path, layout: Layout, vet: Callable[[Table], None] = lambda _: None
+) -> Iterator[Table]:
+    """Start the file or take it up again, and keep other sweeps out of it meanwhile.
+
+    `vet` may refuse its rows before anything is written.
+    """
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: is no file. Give --out a name that ends in .csv.")
     path = path.resolve() if path.is_symlink() else path
     taken = f"{path}: another sweep is writing to it. Let that one end."
     with locked(path.with_name(f".{path.name}.lock"), if_taken=taken):
         table = Table(path, layout)
+        vet(table)
         table.tidy()
         yield table
         table.tidy()
@@ -120,11 +138,12 @@ def _as_csv(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
-def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
+def _read(path: Path, layout: Layout) -> tuple[str, dict[Cell, Row], bool]:
+    """What stands above the header, the rows, and whether they say which code made them."""
     # A whole row ends in ASCII. Anything else there is a character that was torn in two.
-    text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path)
+    text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path) if path.exists() else ""
     if not text.strip():
-        return
+        return "", {}, True
     texts = text.split("\n")
     # A spreadsheet may have put a title above the header.
     top = next((i for i, line in enumerate(texts) if _is_header(line)), None)
@@ -143,20 +162,25 @@ def _read(path: Path, layout: Layout) -> Iterator[tuple[Cell, Row]]:
     versions = (dict(zip(header, fields, strict=False)).get("format", "") for fields in lines)
     if any(each.isdecimal() and int(each) > FORMAT for each in versions):
         raise InputError(f"{path}: has a newer format than {FORMAT}. Upgrade Lemmacheck.")
+    if "code" not in header:
+        layout = replace(layout, code="")
     if layout.measures is None:
         layout = replace(layout, measures=[name for name in header if name not in layout.header])
     _check_columns(path, header, layout)
     has_commas = any(_DECIMAL_COMMA.fullmatch(cell) for fields in lines for cell in fields)
     mark = "," if has_commas else "."
+    rows: dict[Cell, Row] = {}
     for number, fields in enumerate(lines, start=top + 2):
         try:
             if fields and fields != header:
-                yield _parse(path, layout, dict(zip(header, fields, strict=True)), mark)
+                rows.update([_parse(path, layout, dict(zip(header, fields, strict=True)), mark)])
         except ValueError:
             raise InputError(
                 f"{path}:{number}: is damaged, or has a number that is not written plainly. "
                 "Mend that line, or delete it and its cell is run again."
             ) from None
+    title = "".join(f"{line}\n" for line in texts[:top] if _split(line, delimiter))
+    return title, rows, bool(layout.code)
 
 
 def _is_header(line: str) -> bool:
@@ -202,6 +226,11 @@ def _parse(path: Path, layout: Layout, fields: Mapping[str, str], mark: str) -> 
     number = partial(_number, mark=mark)
     point, seed = tuple(number(fields[axis]) for axis in layout.axes), number(fields["seed"])
     measures = {name: number(fields[name]) for name in layout.measures or () if fields[name]}
+    if layout.code and fields["code"] != layout.code:
+        raise InputError(
+            f"{path}: the paper's code or inputs have changed since these rows were made, and old "
+            f"rows are never mixed with new ones. {_MEND}"
+        )
     for name, value in layout.identity.items():
         is_number = value[0].isdecimal()
         if (number(fields[name]) != float(value)) if is_number else (fields[name] != value):
