@@ -29,7 +29,7 @@ def sources_in(catalog: Catalog) -> dict[str, Sources]:
     for claim in catalog.claims.values():
         if _is_declared(claim, catalog.paper(claim.paper)):
             declared[claim.paper].append(claim)
-    found = {}
+    found: dict[str, Sources] = {}
     for name, claims in declared.items():
         paper, roots = catalog.paper(name), {root_of(c.test_file or c.file) for c in claims}
         sources = Sources([paper.folder, *roots], paper.folder, paper.inputs or ())

@@ -9,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 _JSON_KEYS = (
-    "format scenario seed profile versions partial experiments paths papers claims changes warnings",
+    "format scenario seed profile versions partial experiments paths papers claims "
+    "changes warnings",
     "format preset data seed seeds reduction recipes results",
 )
 _OPENINGS = (

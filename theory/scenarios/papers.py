@@ -112,8 +112,8 @@ class Paper:
     boundaries: Callable[[Any], Mapping[str, float]] | None = None
     """Given parameters, a number for each line that `sweep` is to draw where that number is 0."""
     inputs: Sequence[str] | None = field(default=None, hash=False)
-    """Globs for all that its checks read beside the code that they import, or `[]`. With these its
-    verdicts are reused. To give them is also to promise that no test file alters another's modules."""
+    """Globs for all that its checks read beside the code that they import, or `[]`. With these
+    its verdicts are reused. They are also a promise that no test file alters another's modules."""
     file: Path = field(default_factory=_callers_file, repr=False, compare=False)
     """The one that makes it."""
 
