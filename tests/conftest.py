@@ -19,6 +19,13 @@ def pytest_collection_finish():
     gc.freeze()  # Or every session that a test starts in this process would search it all.
 
 
+@pytest.fixture(autouse=True)
+def store(tmp_path_factory, monkeypatch):
+    """A folder of the test's own, in place of the user's cache."""
+    monkeypatch.setenv("LEMMACHECK_STORE", str(folder := tmp_path_factory.mktemp("store")))
+    return folder
+
+
 @dataclass
 class Finished:
     status: int

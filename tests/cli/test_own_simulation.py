@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,25 @@ def test_a_sweep_runs_in_workers_and_resumes(lemmacheck, paper):
 
     (paper / "scenario.toml").write_text(SCENARIO.replace("1e4", "1e5"))
     assert "different sweep" in lemmacheck("sweep", paper, "--vary", "n=7", "--vary", "q=1").err
+
+
+@pytest.mark.parametrize("is_of_776c393", [False, True])
+def test_a_sweep_resumes_only_under_the_same_code(python, paper, tmp_path, is_of_776c393):
+    def sweep(values):
+        return python("-m", "theory", "sweep", paper, "--vary", values, "--seeds=1", "--jobs=1")
+
+    sweep("n=1,2")
+    rows = tmp_path / "reports/sweep.csv"
+    if is_of_776c393:
+        rows.write_text(
+            without_code := re.sub(r",c\w+,(format|1)$", r",\1", rows.read_text(), flags=re.M)
+        )
+        assert "1 run, 2 reused" in sweep("n=1,2,3").out
+        rows.write_text(without_code)
+    before = rows.read_text()
+    (paper / "model.py").write_text("def error(n, d, q):\n    return 100 * n\n")
+    finished = sweep("n=1,2,3")
+    assert (finished.status, "never mixed" in finished.err, rows.read_text()) == (2, True, before)
 
 
 def test_a_sweep_on_a_cluster(lemmacheck, paper):

@@ -12,7 +12,7 @@ import pytest
 from theory.cli import main
 from theory.cutmix.phase_diagram import Sweep
 from theory.studies.sweep import execution
-from theory.studies.sweep.diagram import Diagram, is_diagram
+from theory.studies.sweep.diagram import Diagram
 
 BASE = ["sweep", "--scenario", "separation", "--steps", "60"]
 # Cells that train, that diverge, and that are no setting.
@@ -61,7 +61,7 @@ def test_every_cell_is_a_row(reference):
     }
     outputs = [row["output_rare"] for row in rows if row["status"] == "ok"]
     assert len(set(outputs)) > len(outputs) / 2  # The two seeds differ.
-    assert is_diagram(reference.with_suffix(".png"))
+    assert reference.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_two_processes_give_the_same_rows(reference, python, tmp_path):

@@ -205,7 +205,7 @@ def test_two_folders_with_a_scenario_each(verify, demo, write_checks):
 def test_a_full_disk_leaves_the_last_report(verify, demo, monkeypatch):
     verify("demo")
     before = {file: file.read_bytes() for file in Path("reports").glob("[!.]*")}
-    write = Path.write_text
+    write = Path.write_bytes
 
     def fill_up(path, text, **options):
         if not path.name.endswith("results.json"):
@@ -213,11 +213,11 @@ def test_a_full_disk_leaves_the_last_report(verify, demo, monkeypatch):
         write(path, text[:100], **options)
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(Path, "write_text", fill_up)
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
     finished = verify("demo", "--scenario", "large.toml")
     assert (finished.status, "No space left" in finished.err) == (2, True)
     assert "NOT RECORDED" in finished.out
-    files = (file for file in Path("reports").iterdir() if file.name != ".lock")
+    files = (file for file in Path("reports").iterdir() if file.suffix != ".lock")
     assert {file: file.read_bytes() for file in files} == before
 
 

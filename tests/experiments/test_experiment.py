@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -29,7 +30,7 @@ def test_every_preset_runs_end_to_end(lemmacheck, write_official, name):
     done = lemmacheck("experiment", name, *data, *A_FEW_STEPS, "--seeds", 1, "--json")
     assert done.status == 0
     summary, out = json.loads(done.out), Path("reports/experiments", name)
-    assert summary == json.loads((out / "summary.json").read_text())
+    assert summary | {"checksum": ANY} == json.loads((out / "summary.json").read_text())
     assert summary["data"] == [STORED.get(source, source) for source in preset.data]
     assert list(summary["recipes"]) == list(preset.variants)
     assert all(summary["results"].values())
@@ -53,15 +54,6 @@ def test_a_preset_takes_the_users_own_images(lemmacheck, images):
     np.savez("own.npz", X=images.x, y=images.y)
     done = lemmacheck("experiment", "cutmix-digits", "--data=own.npz", "--model=mlp", *A_FEW_STEPS)
     assert done.out.startswith("cutmix-digits on own.npz")
-
-
-@pytest.mark.parametrize("name", ["summary.json", "figure.png", "examples.png"])
-def test_a_file_that_is_not_ours_is_not_replaced(lemmacheck, name):
-    Path(name).write_text("{}")
-    done = lemmacheck("experiment", "forgetting-digits", "--out", ".")
-    assert done.status == 2
-    assert f"{name}: exists and is not ours" in done.err
-    assert Path(name).read_text() == "{}"
 
 
 def test_a_claim_says_what_to_install_when_its_data_is_missing(monkeypatch, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
+from matplotlib.figure import Figure
 from PIL import Image
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.metrics import roc_auc_score
@@ -137,7 +138,7 @@ def test_another_file_is_not_replaced(lemmacheck, mine):
     Path("mine.csv").write_bytes(mine)
     done = lemmacheck("forget", "data.csv", "--out", "mine.csv", "--checkpoints", "epochs")
     assert done.status == 2
-    assert "mine.csv: exists and is no scores file" in done.err
+    assert "mine.csv: is not Lemmacheck's" in done.err
     assert Path("mine.csv").read_bytes() == mine
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "mine.csv"]
 
@@ -145,7 +146,7 @@ def test_another_file_is_not_replaced(lemmacheck, mine):
 def test_the_scores_and_picture_of_6a77d16_are_replaced(lemmacheck):
     Path("data.csv").write_text(CLEAN)
     Path("scores.csv").write_text("row,label,fslt,ssft,forgotten,suspicion,learned\r\n")
-    Image.new("RGB", (1050, 780)).save("scores.png")
+    Figure(figsize=(7, 5.2)).savefig("scores.png", dpi=150)
     assert lemmacheck("forget", "data.csv", *BRIEFLY).status == 0
 
 
@@ -155,7 +156,7 @@ def test_another_picture_is_not_replaced(lemmacheck):
     mine = Path("scores.png").read_bytes()
     done = lemmacheck("forget", "data.csv")
     assert done.status == 2
-    assert "scores.png: exists and is no picture of ours" in done.err
+    assert "scores.png: is not Lemmacheck's" in done.err
     assert Path("scores.png").read_bytes() == mine
 
 

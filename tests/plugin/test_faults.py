@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -69,16 +70,16 @@ def test_two_runs_at_once_leave_the_page_and_results_of_one(tmp_path, monkeypatc
         facts = {"versions": {}, "papers": {}, "claims": [], "partial": False, "profile": "quick"}
         return Results(scenario=Scenario(name="", sections={}), seed=seed, **facts)
 
-    halfway, overtaken, write = threading.Event(), threading.Event(), publishing.write_text
+    halfway, overtaken, write = threading.Event(), threading.Event(), Path.replace
 
-    def dawdle(path, text):
-        write(path, text)
+    def dawdle(path, target):
+        write(path, target)
         if not halfway.is_set():
             halfway.set()
             overtaken.wait(0.5)
 
     monkeypatch.setattr(report, "render", lambda results, *_, **__: str(results.seed))
-    monkeypatch.setattr(publishing, "write_text", dawdle)
+    monkeypatch.setattr(Path, "replace", dawdle)
     with ThreadPoolExecutor() as pool:
         first = pool.submit(publishing.publish, run(1), tmp_path, Store())
         assert halfway.wait(30)
@@ -86,4 +87,4 @@ def test_two_runs_at_once_leave_the_page_and_results_of_one(tmp_path, monkeypatc
         overtaken.set()
         first.result()
     seed = json.loads((tmp_path / "results.json").read_text())["seed"]
-    assert (tmp_path / "index.html").read_text() == str(seed)
+    assert (tmp_path / "index.html").read_text().split()[0] == str(seed)

@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from theory import outputs
+
 SHIPPED = Path(__file__).parents[2] / "checks"
 
 EVERY_KIND = """
@@ -74,10 +76,10 @@ def run_pytest(python):
 @pytest.fixture
 def last_report(tmp_path):
     """A report that the test must leave as it is."""
-    (tmp_path / "reports").mkdir()
-    (file := tmp_path / "reports/results.json").write_text("the last report")
+    outputs.write(outputs.Output(file := tmp_path / "reports/results.json", "json", "{\n}"))
+    written = file.read_text()
     yield
-    assert (list(file.parent.iterdir()), file.read_text()) == ([file], "the last report")
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], written)
 
 
 def outcomes(junit):

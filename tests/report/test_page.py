@@ -170,7 +170,7 @@ def test_every_link_has_one_target(page):
 
 def test_the_stored_results_give_the_same_page(everything, page, tmp_path):
     publish(everything, tmp_path, Store())
-    assert (tmp_path / "index.html").read_text(encoding="utf-8") == page
+    assert (tmp_path / "index.html").read_text(encoding="utf-8").startswith(page)
     assert render(Results.model_validate_json((tmp_path / "results.json").read_bytes())) == page
 
 

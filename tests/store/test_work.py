@@ -1,5 +1,5 @@
 import errno
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +35,17 @@ def test_an_inconclusive_outcome_is_shared_too(tmp_path):
 def test_a_method_is_keyed_by_its_object(tmp_path):
     sizes = [Store(tmp_path).call(Family({"n": n}).at, 10)["n"] for n in ("d", "d^2")]
     assert sizes == [10, 100]
+
+
+def times(factor):
+    return wraps(abs)(lambda x: factor * x)
+
+
+DOUBLE, TREBLE = times(2), times(3)
+
+
+def test_functions_of_one_name_keep_their_own_results(tmp_path):
+    assert [Store(tmp_path).share(None, each, 1) for each in (abs, DOUBLE, TREBLE)] == [1, 2, 3]
 
 
 @pytest.mark.parametrize("function", [lambda: 1, partial(int, 1)])
