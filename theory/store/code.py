@@ -121,8 +121,8 @@ def _places_of(package: str) -> list[Path]:
         return []
     if spec is None:
         return []
-    folders = [Path(each) for each in spec.submodule_search_locations or () if _is_users(each)]
-    return [*folders, *_users_file(spec.origin or "")]
+    folders = filter(_is_users, map(str, spec.submodule_search_locations or ()))  # Some are paths.
+    return [*map(Path, folders), *_users_file(str(spec.origin))]
 
 
 def _code_in(place: Path) -> Iterator[Path]:
