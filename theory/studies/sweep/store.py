@@ -25,6 +25,7 @@ FORMAT = 1
 
 # A cell like 1,234 settles nothing. Accuracies, which start with 0, do.
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d,\d+[eE].+)")
+_STATUSES = ("ok", "invalid", "inconclusive", "diverged", "out-of-range", "too-large")
 _MEND = "Choose another --out, or move the file away."
 
 
@@ -238,7 +239,7 @@ def _parse(path: Path, layout: Layout, fields: Mapping[str, str], mark: str) -> 
                 f"{path}: holds a different sweep: its {name} column has {fields[name]!r}, and "
                 f"this one's would have {value!r}. {_MEND}"
             )
-    if not all(map(math.isfinite, (*point, seed))):
-        raise ValueError(point)
     method, status = fields["method"].casefold(), fields["status"].casefold()
+    if status not in _STATUSES or not all(map(math.isfinite, (*point, seed))):
+        raise ValueError(point)
     return Cell(point, method, int(seed)), Row(status, measures, " ".join(fields["note"].split()))
