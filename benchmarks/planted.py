@@ -29,7 +29,7 @@ from theory.results.scenario import Scenario, Section
 from theory.search.profiles import PROFILES
 
 RUNS = {"exact": 200, "search": 100, "statistical": 1000, "asymptotic": 200}
-VERDICTS = ("holds", "inconclusive", "refuted", "error")
+VERDICTS = ("holds", "inconclusive", "suspect", "refuted", "error")
 FLOATS = st.floats(0, 1)
 GRID = st.integers(0, 1000).map(lambda step: step / 1000)
 
@@ -270,7 +270,8 @@ def verdicts(plant: Plant, runs: int, profile: str = "default") -> Counter[str]:
         scenario = Scenario(name="planted", sections=sections)
         catalog = build_catalog([declared_by(declared)], {}, scenario)
         run = Run(scenario, PROFILES[profile], seed, catalog=catalog)
-        counts.update(run_attempt(Attempt(each, run)).verdict for each in catalog.claims.values())
+        results = (run_attempt(Attempt(each, run)) for each in catalog.claims.values())
+        counts.update("suspect" if each.suspect else each.verdict for each in results)
     return counts
 
 
@@ -281,7 +282,7 @@ def main() -> None:
     parser.add_argument("--basis", choices=RUNS)
     given = parser.parse_args()
 
-    print(f"| Basis | Truth | Claim | Runs | {' | '.join(VERDICTS)} |\n{'|---' * 8}|")
+    print(f"| Basis | Truth | Claim | Runs | {' | '.join(VERDICTS)} |\n{'|---' * 9}|")
     totals = {True: Counter(), False: Counter()}
     for plant in plants():
         if given.basis in (None, plant.basis):

@@ -71,4 +71,6 @@ def for_large_d(evidence, method, bound, what, *, given=()):
         evidence.at_parameters(*bound(run, run.setting), what)
     except Inconclusive as reason:
         evidence.note(f"Not measured at the scenario's parameters: {reason}.")
-    evidence.for_every_family(measure, what, given=given, search="brief", past_floats=True)
+    evidence.for_every_family(
+        measure, what, given=given, search="brief", past_floats=True, error=runs.SOLVER_ERROR
+    )

@@ -30,7 +30,7 @@ def test_accuracy_order(evidence):
     accuracy = by_method(evidence, "accuracy", lambda outcome: outcome.accuracy)
     for worse, better in pairwise(evidence.choose(METHODS, control=METHODS[::-1])):
         gain = accuracy[better] - accuracy[worse]
-        evidence.over_seeds(gain, f"{better}'s accuracy minus {worse}'s", above=0)
+        evidence.over_seeds(gain, f"{better}'s accuracy minus {worse}'s", above=0, normal=True)
 
 
 @claim(
@@ -47,7 +47,7 @@ def test_clean_outputs(evidence):
     largest = evidence.choose("Cutout", control="CutMix")
     for other in (method for method in METHODS if method != largest):
         gap = output[largest] - output[other]
-        evidence.over_seeds(gap, f"{largest}'s mean output minus {other}'s", above=0)
+        evidence.over_seeds(gap, f"{largest}'s mean output minus {other}'s", above=0, normal=True)
 
 
 @claim(
@@ -73,7 +73,7 @@ def test_mixed_outputs(evidence):
             # Dividing by the sum removes the scale of the outputs, which varies with the seed.
             what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
             excess = (width[other] - width[shortest]) / (width[other] + width[shortest])
-            evidence.over_seeds(excess, what, above=0)
+            evidence.over_seeds(excess, what, above=0, normal=True)
 
 
 def outcomes(evidence):

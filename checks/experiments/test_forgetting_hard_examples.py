@@ -39,9 +39,9 @@ def test_long_tail(evidence):
         )
     )
     slopes, _ = np.polyfit(np.log(evidence.choose(sizes, control=sizes[::-1])), np.log(times), 1)
-    evidence.over_seeds(slopes, "power of group size in FSLT", below=0)
+    evidence.over_seeds(slopes, "power of group size in FSLT", below=0, normal=True)
     rarest = f"groups of {min(sizes)}"
-    evidence.over_seeds(forgotten[rarest], f"share forgotten in {rarest}", below=FEW)
+    evidence.over_seeds(forgotten[rarest], f"share forgotten in {rarest}", below=FEW, normal=True)
 
 
 @claim(
@@ -55,8 +55,12 @@ def test_long_tail(evidence):
 def test_complex(evidence):
     fslt, forgotten = by_kind(evidence, "complex-fashion", seeds=30)
     late, early = evidence.choose(("complex", "simple"), control=("simple", "complex"))
-    evidence.over_seeds(fslt[late] - fslt[early], f"FSLT of {late} minus {early} examples", above=0)
-    evidence.over_seeds(forgotten[late], f"share of {late} examples forgotten", below=FEW)
+    evidence.over_seeds(
+        fslt[late] - fslt[early], f"FSLT of {late} minus {early} examples", above=0, normal=True
+    )
+    evidence.over_seeds(
+        forgotten[late], f"share of {late} examples forgotten", below=FEW, normal=True
+    )
 
 
 @does_not_carry_over("most wrong labels in rare groups are forgotten too")

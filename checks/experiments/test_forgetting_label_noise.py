@@ -30,7 +30,7 @@ def test_detection(evidence):
     (runs,) = trained(evidence, STABILITY, "reference")
     plot_curves(evidence, STABILITY)
     show(evidence, "AUC of FSLT", runs.fslt_auc)
-    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC)
+    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC, normal=True)
 
 
 @claim(
@@ -49,8 +49,10 @@ def test_quadrants(evidence):
         quadrant = quadrants(fslt, ssft)
         among_kept.append(wrong[quadrant["learned late, kept"]].mean())
         caught.append(quadrant["learned late, forgotten"][wrong].mean())
-    evidence.over_seeds(among_kept, "share wrong among the late and kept", below=0.05)
-    evidence.over_seeds(caught, "share of wrong labels that are late and forgotten", above=0.5)
+    evidence.over_seeds(among_kept, "share wrong among the late and kept", below=0.05, normal=True)
+    evidence.over_seeds(
+        caught, "share of wrong labels that are late and forgotten", above=0.5, normal=True
+    )
 
 
 @claim(
@@ -66,8 +68,8 @@ def test_seeds(evidence):
     ssft = np.array([*map(correlation, one.ssft, other.ssft)])
     fslt = np.array([*map(correlation, one.fslt, other.fslt)])
     show(evidence, "correlation of FSLT", fslt)
-    evidence.over_seeds(ssft, "correlation of SSFT", above=STRONG_CORRELATION)
-    evidence.over_seeds(ssft - fslt, "correlation of SSFT minus FSLT's", above=0)
+    evidence.over_seeds(ssft, "correlation of SSFT", above=STRONG_CORRELATION, normal=True)
+    evidence.over_seeds(ssft - fslt, "correlation of SSFT minus FSLT's", above=0, normal=True)
 
 
 @does_not_carry_over("the tenth that is forgotten first correlates less than the whole")
@@ -85,8 +87,10 @@ def test_architectures(evidence):
     overall = np.array([*map(correlation, small.ssft, large.ssft)])
     first = np.array([*map(correlation_of_the_first, small.ssft, large.ssft)])
     show(evidence, "correlation among the first tenth", first)
-    evidence.over_seeds(overall, "correlation of SSFT", above=STRONG_CORRELATION)
-    evidence.over_seeds(first - overall, "the first tenth's correlation minus that", above=0)
+    evidence.over_seeds(overall, "correlation of SSFT", above=STRONG_CORRELATION, normal=True)
+    evidence.over_seeds(
+        first - overall, "the first tenth's correlation minus that", above=0, normal=True
+    )
 
 
 @does_not_carry_over("Adam does not spoil FSLT")
@@ -100,9 +104,9 @@ def test_architectures(evidence):
 )
 def test_optimizers(evidence):
     (sgd,), (adam,) = (trained(evidence, STABILITY, name) for name in ("reference", "adam"))
-    evidence.over_seeds(sgd.fslt_auc, "AUC of FSLT with SGD", above=CHANCE_AUC)
-    evidence.over_seeds(adam.ssft_auc, "AUC of SSFT with Adam", above=STRONG_AUC)
-    evidence.over_seeds(adam.fslt_auc, "AUC of FSLT with Adam", below=CHANCE_AUC)
+    evidence.over_seeds(sgd.fslt_auc, "AUC of FSLT with SGD", above=CHANCE_AUC, normal=True)
+    evidence.over_seeds(adam.ssft_auc, "AUC of SSFT with Adam", above=STRONG_AUC, normal=True)
+    evidence.over_seeds(adam.fslt_auc, "AUC of FSLT with Adam", below=CHANCE_AUC, normal=True)
 
 
 @claim(
@@ -116,7 +120,7 @@ def test_optimizers(evidence):
 )
 def test_schedules(evidence):
     for cell, auc in grid(evidence)[LARGE_RATE].items():
-        evidence.over_seeds(auc, f"AUC: {cell}, {LARGE_RATE}", above=STRONG_AUC)
+        evidence.over_seeds(auc, f"AUC: {cell}, {LARGE_RATE}", above=STRONG_AUC, normal=True)
 
 
 @claim(
@@ -144,8 +148,10 @@ def test_rates(evidence):
     )
     tiny, large = (aucs[rate] for rate in evidence.choose(rates, control=rates[::-1]))
     for cell in tiny:
-        evidence.over_seeds(large[cell] - tiny[cell], f"AUC's gain with the rate: {cell}", above=0)
-        evidence.over_seeds(tiny[cell], f"AUC: {cell}, {TINY_RATE}", below=CHANCE_AUC)
+        evidence.over_seeds(
+            large[cell] - tiny[cell], f"AUC's gain with the rate: {cell}", above=0, normal=True
+        )
+        evidence.over_seeds(tiny[cell], f"AUC: {cell}, {TINY_RATE}", below=CHANCE_AUC, normal=True)
 
 
 def grid(evidence, **options):

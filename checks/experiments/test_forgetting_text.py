@@ -24,4 +24,4 @@ def test_text(evidence):
     (runs,) = trained(evidence, "forgetting-text", "reference")
     plot_curves(evidence, "forgetting-text")
     show(evidence, "AUC of FSLT", runs.fslt_auc)
-    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC)
+    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC, normal=True)

@@ -107,7 +107,7 @@ def mean_test_error(evidence, strength):
 )
 def test_strong_signal(evidence):
     errors = mean_test_error(evidence, evidence.choose(100, control=1 / 100))
-    evidence.over_seeds(errors, "the test error", below=0.05)
+    evidence.over_seeds(errors, "the test error", below=0.05, normal=True)
 
 
 @claim(
@@ -120,4 +120,4 @@ def test_strong_signal(evidence):
 )
 def test_weak_signal(evidence):
     errors = mean_test_error(evidence, evidence.choose(1 / 100, control=100))
-    evidence.over_seeds(errors, "the test error", above=0.1)
+    evidence.over_seeds(errors, "the test error", above=0.1, normal=True)

@@ -1,7 +1,8 @@
 """One attempt at a claim: the state behind `Evidence`, which the runner sets up and reads."""
 
 import random
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import TracebackType
@@ -11,12 +12,16 @@ import numpy as np
 
 from theory.claims.declaration import Claim
 from theory.claims.findings import Findings, Refuted
+from theory.claims.pieces import Piece
 from theory.claims.run import Run
 from theory.claims.sites import Place, Site, present_place
 from theory.errors import ClaimError
 from theory.judging import operands
-from theory.judging.comparisons import Score, Worst
+from theory.judging.comparisons import Score
+from theory.judging.judge import Outcome
 from theory.judging.operands import Number
+from theory.measuring.generators import Reach
+from theory.measuring.reruns import Reruns
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
@@ -51,11 +56,16 @@ class Attempt:
     refutation: Refuted | None = None
     traceback: TracebackType | None = None
     case_seed: int = 0
-    worsts: dict[Place, Worst] = field(default_factory=dict)
+    repeat: int = 0
+    """How many times all the inputs have been tried, if the check draws beside them."""
+    piece: Piece | None = None
+    """What is being run."""
     scores: dict[Hashable, Score] = field(default_factory=dict)
     """How near the present inputs have come to breaking each comparison."""
+    is_shrinking: bool = False
+    """Whether a violation is taken as it is, since only the last one will be judged."""
     is_lenient: bool = False
-    """Whether comparisons are only recorded, as at the neighbours of a violation."""
+    """Whether comparisons are only recorded, as in a rerun under another rounding mode."""
     unbroken: set[Place] = field(default_factory=set)
     """A control goes on past its failures until it has broken these comparisons too."""
     has_failed: bool = False
@@ -117,19 +127,21 @@ class Attempt:
     def setting(self) -> str:
         return cases.as_line(cases.describe(self.claim.case) | self.described)
 
-    def begin(self, inputs: Mapping[str, Any], seed: int | None = None) -> None:
-        self.case, self.described, self.worsts, self.scores = {}, {}, {}, {}
+    def begin(self, inputs: Mapping[str, Any]) -> None:
+        self.case, self.described, self.scores = {}, {}, {}
         self.refutation = None
-        self._note(inputs, seed)
+        self._note(inputs)
         for name, each in inputs.items():
             if isinstance(each, cases.Draws):
                 each.after_draw = partial(self._note, {name: each})
 
-    def _note(self, inputs: Mapping[str, Any], seed: int | None = None) -> None:
+    def _note(self, inputs: Mapping[str, Any]) -> None:
         self.case = self.case | {name: cases.encode(inputs[name]) for name in sorted(inputs)}
         self.described |= cases.describe(inputs)
         # Hypothesis would give the global generators one seed for all inputs.
-        self.case_seed = seed or derive_seed(self.run.seed, self.claim.id, self.case)
+        self.case_seed = derive_seed(
+            self.run.seed, self.claim.id, self.case, *filter(None, [self.repeat])
+        )
         random.seed(self.case_seed)
         np.random.seed(self.case_seed % 2**32)
 
@@ -165,17 +177,59 @@ class Attempt:
     def aim(self, site: Site, closeness: Score) -> None:
         self.scores[site.place] = max(closeness, self.scores.get(site.place, closeness))
 
-    def put_down_to_rounding(self, site: Site, seen: Observation) -> None:
-        self.scores.pop(site.place, None)
-        self.findings.effort["rounding errors"] += 1
-        self.findings.rounding = self.findings.rounding or self._placed(Observation(**dict(seen)))
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach.of(self.claim.check, dict(self.fixtures))
+
+    @cached_property
+    def reruns(self) -> Reruns:
+        return Reruns(self.reach.namespaces)
+
+    def run_piece(
+        self, call: Callable[[], object], again: Callable[[], object] | None = None
+    ) -> None:
+        """Call the user's code. If it breaks a comparison, it is called `again`."""
+        outer, self.piece = self.piece, (piece := Piece(again or call, self.reach, self._aside))
+        try:
+            call()
+        finally:
+            self.piece = outer
+        found = self.findings
+        found.has_drawn = found.has_drawn or piece.has_drawn()
+        found.is_exact &= not (found.has_drawn or self.reach.may_draw)
+
+    @contextmanager
+    def _aside(self) -> Iterator[None]:
+        kept = self.findings, self.scores, self.is_lenient
+        self.findings, self.scores, self.is_lenient = Findings(), {}, True
+        try:
+            yield
+        finally:
+            self.findings, self.scores, self.is_lenient = kept
+
+    def record(
+        self, outcome: Outcome, seen: Observation, site: Site, why: str = "", **more: Any
+    ) -> None:
+        """Act on what the judge has said of a comparison. What is `open` is the caller's to explain."""
+        if outcome == "refuted":
+            self.refute(seen, site, **more)
+        elif outcome == "suspect":
+            self.suspect(f"{self.placed(seen)}: {why}", site)
+        elif outcome == "holds":
+            self.keep_if_tightest(seen)
+
+    def suspect(self, why: str, site: Site) -> None:
+        """The check goes on, since it may yet find a refutation."""
+        site.suspicions.append(why)
+        if not self.is_lenient:
+            self.unbroken.discard(site.place)
 
     def keep_if_tightest(self, seen: Observation) -> None:
         closeness, found = seen.ratio or 0.0, self.findings
         if found.tightest is None or closeness > (found.tightest.ratio or 0.0):
-            found.tightest = self._placed(seen)
+            found.tightest = self.placed(seen)
 
-    def _placed(self, seen: Observation) -> Observation:
+    def placed(self, seen: Observation) -> Observation:
         parts = [self.constants * bool(self.findings.reads), seen.setting or self.setting]
         return seen.model_copy(update={"setting": "; ".join(filter(None, parts))})
 
@@ -185,7 +239,6 @@ class Attempt:
         site: Site,
         *,
         family: dict[str, str] | None = None,
-        floats: Worst | None = None,
     ) -> None:
         """End the check, unless it is to go on past its failures."""
         if self.is_lenient:
@@ -194,9 +247,13 @@ class Attempt:
         self.has_failed |= bool(self.unbroken)
         if not self.unbroken:
             found = Counterexample(
-                **dict(self._placed(seen)), case=self.case, family=family, constants=self.constants
+                **dict(self.placed(seen)),
+                case=self.case,
+                family=family,
+                constants=self.constants,
+                repeat=self.repeat,
             )
-            self.refutation = Refuted(found, (site, floats) if floats else None)
+            self.refutation = Refuted(found)
             raise self.refutation
 
 

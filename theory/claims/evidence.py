@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from theory.claims.attempt import Attempt, observation
 from theory.claims.bases import asymptotics, bounds, chances, regions, witnesses
 from theory.claims.bases.regions import Region
+from theory.claims.findings import Findings
 from theory.errors import ClaimError, Inconclusive
 from theory.judging import means, operands
 from theory.judging.comparisons import ratio
-from theory.judging.expectations import Sample
-from theory.judging.ladders import climb
+from theory.judging.means import Sample
 from theory.judging.rates import Event
-from theory.judging.rungs import Measure
-from theory.judging.soft import climb_up_to_logs
+from theory.measuring.reruns import is_altered
+from theory.measuring.rungs import Measure
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
@@ -36,7 +36,11 @@ class Evidence:
     """Handed to each check by `@claim`. A comparison that fails ends the check."""
 
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, self._run, self._findings = attempt, attempt.run, attempt.findings
+        self._attempt, self._run = attempt, attempt.run
+
+    @property
+    def _findings(self) -> Findings:
+        return self._attempt.findings
 
     # The setting
 
@@ -68,7 +72,7 @@ class Evidence:
     def rng(self, *key: object) -> np.random.Generator:
         """A generator fixed by the run's seed and the key. Claims that share a key share draws."""
         self._findings.is_exact = False
-        return seeded(self.seed, *key)
+        return seeded(self.seed, *(piece.key(key) if (piece := self._attempt.piece) else key))
 
     def scaled(self, count: int) -> int:
         """A number of replicates, scaled for the run's profile."""
@@ -76,6 +80,8 @@ class Evidence:
 
     def shared(self, function: Callable[..., T], *arguments: object) -> T:
         """Call a pure function once per run, however many claims and workers ask."""
+        if is_altered.get():
+            return function(*arguments)
         return self._run.store.share(self._attempt.sources, function, *arguments)
 
     def choose(self, real: T, *, control: T) -> T:
@@ -176,14 +182,7 @@ class Evidence:
 
     def require(self, condition: object, what: str) -> None:
         """Require something that has no size, such as an exact identity."""
-        self._findings.judged += 1
-        self._findings.effort["comparisons"] += 1
-        is_met, site = (
-            operands.truth(condition, what, "(condition, what)"),
-            self._attempt.site(what),
-        )
-        if not is_met:
-            self._attempt.refute(Observation(what=what), site)
+        bounds.require(self._attempt, operands.truth(condition, what, "(condition, what)"), what)
 
     def prove(self, statement: str, *, given: Sequence[str] = ()) -> None:
         """Require an inequality, written as text, for all real values that meet what is `given`.
@@ -216,24 +215,22 @@ class Evidence:
             )
 
     def probability_at_most(
-        self, event: Event, bound: float, what: str = "", *, trials: int = 2000
+        self, event: Event, bound: float, what: str = "", *, trials: int | None = None
     ) -> None:
         """Require P(event) ≤ `bound`. `event(rng, trials)` returns one boolean per trial.
 
         Better, it returns `(observed, allowed)` with trials on the first axis, and happens where
         any entry is over its bound. That shows the search and a baseline how near it came.
-        A bound of 1 or more is vacuous, and counts as no evidence.
+        Batches of `trials` are drawn until the bound is established or broken. One that is out of
+        their reach, or is 1 or more, counts as no evidence.
         """
-        if bound >= 1:
-            self._findings.excuses.append("the bound on the probability never falls below 1")
-        else:
-            chances.test_rate(self._attempt, event, 0, bound, what, trials)
+        chances.check_rate(self._attempt, event, what, trials, plus=bound)
 
     def probability_equals(
-        self, event: Event, probability: float, what: str = "", *, trials: int = 2000
+        self, event: Event, probability: float, what: str = "", *, trials: int | None = None
     ) -> None:
         """Require P(event) = `probability`. See `probability_at_most`."""
-        chances.test_rate(self._attempt, event, probability, probability, what, trials)
+        chances.check_rate(self._attempt, event, what, trials, plus=probability, is_equality=True)
 
     def probability_ratio_at_most(
         self,
@@ -243,26 +240,40 @@ class Evidence:
         what: str = "",
         *,
         plus: float = 0.0,
-        trials: int = 2000,
+        trials: int | None = None,
     ) -> None:
         """Require P(event) ≤ `factor` · P(other) + `plus`, as differential privacy does."""
-        chances.test_ratio(self._attempt, event, other, factor, plus, what, trials)
+        chances.check_rate(
+            self._attempt, event, what, trials, plus=plus, other=other, factor=factor
+        )
 
     def mean_at_most(
-        self, sample: Sample, bound: float, what: str = "", *, trials: int = 2000
+        self,
+        sample: Sample,
+        bound: float,
+        what: str = "",
+        *,
+        trials: int | None = None,
+        within: chances.Range = None,
     ) -> None:
         """Require E X ≤ `bound`, where `sample(rng, trials)` returns one X for each trial.
 
-        If X is never negative, its tails may be anything. Otherwise the rule assumes that no value
-        lies over four times as far below the bound as the least that it has seen.
+        `within=(low, high)` declares the range of X, and either end may be infinite. Without a
+        finite `low`, a value too rare to be drawn could bring the mean down, so nothing refutes.
         """
-        chances.test_mean(self._attempt, sample, bound, what, trials, 1)
+        chances.check_mean(self._attempt, sample, bound, what, trials, within, 1)
 
     def mean_at_least(
-        self, sample: Sample, bound: float, what: str = "", *, trials: int = 2000
+        self,
+        sample: Sample,
+        bound: float,
+        what: str = "",
+        *,
+        trials: int | None = None,
+        within: chances.Range = None,
     ) -> None:
-        """Require E X ≥ `bound`. It is `mean_at_most` for −X, so the upper tail counts."""
-        chances.test_mean(self._attempt, sample, bound, what, trials, -1)
+        """Require E X ≥ `bound`. It is `mean_at_most` for −X, so to refute needs a finite `high`."""
+        chances.check_mean(self._attempt, sample, bound, what, trials, within, -1)
 
     def over_seeds(
         self,
@@ -271,24 +282,20 @@ class Evidence:
         *,
         above: float | None = None,
         below: float | None = None,
+        within: chances.Range = None,
+        normal: bool = False,
     ) -> None:
         """Require the mean of a quantity to lie beyond a bound, from one value per independent run.
 
-        It holds if Student's 99% interval lies on that side, and is refuted as rarely as a
-        probability is.
+        It holds if Student's 99% interval lies on that side. It is refuted only on what is
+        declared: that the values lie `within=(low, high)`, or are roughly `normal`.
         """
         if (bound := above if below is None else below) is None or None not in (above, below):
             raise ClaimError("over_seeds takes one bound: either `above` or `below`.")
         low, high = means.interval(values, means.COVERAGE)
         self.measure(what, {"mean": (low + high) / 2, "low": low, "high": high})
-        if end := means.deciding_end(values, bound, above=below is None):
-            compare = self.at_least if below is None else self.at_most
-            compare(end.value, bound, f"{what}, at the {end.name} end of its interval")
-        else:
-            seen = f"{(low + high) / 2:.3f} [{low:.3f}, {high:.3f}]"
-            is_near = low <= bound <= high
-            doubt = "too near {:g} to tell" if is_near else "past {:g}, but too few runs to refute"
-            self._findings.doubts.append(f"{what} is {seen}, {doubt.format(bound)}")
+        sign = -1 if below is None else 1
+        chances.check_seeds(self._attempt, values, bound, what, within, sign, normal=normal)
 
     def ladder(
         self,
@@ -301,27 +308,28 @@ class Evidence:
         fit_constant: bool = False,
         hide_logs: bool = False,
         two_sided: bool = False,
+        error: float = 1.0,
+        error_logs: float = 0.0,
     ) -> None:
         """Require observed ≤ allowed for all large sizes, where `measure(size)` returns the two.
 
         With `fit_constant` the bound is an O(…), and with `hide_logs` an Õ(…). `two_sided` makes
-        either a Θ. Without `sizes`, any size may be asked for.
-        `growth`, the power of the size with which you predict their ratio to grow, is optional:
-        a violation that bears it out refutes at once.
+        either a Θ. Without `sizes`, any size may be asked for. An approximate measure declares
+        that its ratio may be off by a factor of `error` times log(size)^`error_logs`. `growth`,
+        the power of the size that you expect of the ratio, is shown beside the one measured.
         """
+        bound = asymptotics.bound_of(fit_constant or two_sided, hide_logs, error, error_logs)
         for sides, name in asymptotics.directions(measure, what, two_sided):
-            rungs = _listed(sizes) or self.rungs
-            climbed = (climb_up_to_logs if hide_logs else climb)(
-                asymptotics.read_at_ends(self._attempt, sides, rungs, name),
-                rungs,
-                is_free=sizes is None,
-                predicted=growth if sides is measure else None,
-                fit_constant=fit_constant or two_sided,
+            predicted = growth if sides is measure else None
+            asymptotics.on_one_size(
+                self._attempt,
+                sides,
+                bound,
+                _listed(sizes),
                 what=name,
-                family=self._attempt.setting,
                 axis=axis,
+                predicted=predicted,
             )
-            asymptotics.weigh(self._attempt, [climbed])
 
     def for_every_family(
         self,
@@ -337,6 +345,8 @@ class Evidence:
         sizes: Sequence[float] | NDArray[Any] | None = None,
         hide_logs: bool = False,
         two_sided: bool = False,
+        error: float = 1.0,
+        error_logs: float = 0.0,
     ) -> None:
         """Climb a `ladder` of d on the families that meet the assumptions and what is `given`.
 
@@ -346,12 +356,12 @@ class Evidence:
         With `past_floats`, d may be a NumPy long double of up to 1e4000. `growth` is an expression
         in the symbols. With `sizes`, d takes those values and no others.
         """
+        bound = asymptotics.bound_of(fit_constant or two_sided, hide_logs, error, error_logs)
         for sides, name in asymptotics.directions(measure, what, two_sided):
             question = asymptotics.Question(
                 sides,
                 name,
-                fit_constant=fit_constant or two_sided,
-                hide_logs=hide_logs,
+                bound,
                 growth=growth if sides is measure else None,
                 search=search,
                 past_floats=past_floats,
@@ -368,6 +378,8 @@ class Evidence:
         fit_constant: bool = False,
         hide_logs: bool = False,
         two_sided: bool = False,
+        error: float = 1.0,
+        error_logs: float = 0.0,
     ) -> None:
         """A `ladder` for sizes that grow independently: `measure(n, m)`, with `axes=["n", "m"]`.
 
@@ -382,9 +394,11 @@ class Evidence:
         def along(family: Family, d: float) -> tuple[float, float]:
             return measure(*map(family.at(d).__getitem__, names))
 
+        bound = asymptotics.bound_of(fit_constant or two_sided, hide_logs, error, error_logs)
         for sides, name in asymptotics.directions(along, what, two_sided):
-            question = asymptotics.Question(sides, name, fit_constant or two_sided, hide_logs)
-            asymptotics.on_free_sizes(self._attempt, question, names)
+            asymptotics.on_free_sizes(
+                self._attempt, asymptotics.Question(sides, name, bound), names
+            )
 
     # What is shown, and never judged
 

@@ -1,13 +1,13 @@
-"""Run a `@given` check on the inputs that the search draws, and tell violations from rounding."""
+"""Run a `@given` check on the inputs that the search draws."""
 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import cycle
 from time import monotonic
 from typing import Any
 
-import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import DataObject
 
@@ -16,11 +16,10 @@ from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
-from theory.judging.rounding import is_rounding
-from theory.judging.trends import Array
 from theory.results.records import Counterexample
 from theory.search import cases
 from theory.search.inputs import Given, Inputs, Search, body_of, is_search, run_once
+from theory.search.profiles import TIME_SHARE
 from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
@@ -31,6 +30,8 @@ Body = Callable[..., object]
 _EXAMPLES, _WITH_TRIALS = 2000, 100
 # Fewer than so many that meet the premises are no evidence.
 _TOO_FEW = 10
+# Draws that come within 1% of the bound get so many times the examples.
+_IF_TIGHT = 6
 
 
 def explore(attempt: Attempt) -> None:
@@ -58,6 +59,7 @@ class _Explorer:
     """Once there is one, Hypothesis is shrinking it."""
     _known: dict[int | None, Mapping[Hashable, Score]] = field(default_factory=dict)
     _repeats: int = 0
+    _tried: list[Mapping[str, Any]] = field(default_factory=list)
 
     def search(self) -> None:
         attempt, claim, profile = self.attempt, self.attempt.claim, self.attempt.run.profile
@@ -81,26 +83,43 @@ class _Explorer:
 
         try:
             search.run(given, one_case, shrink=not attempt.is_control)
+            if search.is_exhausted and found.has_drawn and self._tried:
+                self._draw_again(search.budget)
         except Refuted as refutation:
-            found.readings.is_steered = True
+            found.readings.is_steered, attempt.is_shrinking = True, False
             self._confirm(refutation)
         is_few = search.spent < min(_TOO_FEW, search.budget) and not search.is_exhausted
         if not search.spent or (is_few and search.proposed > 2 * (search.spent + self._repeats)):
             found.doubts.append("Hypothesis found too few inputs that meet the premises")
         found.is_exhaustive = search.is_exhausted
 
+    def _draw_again(self, budget: int) -> None:
+        """Its inputs are all tried, but not its draws. It gets more while its bound is in reach."""
+        attempt, found, started = self.attempt, self.attempt.findings, monotonic()
+        inputs = cycle(self._tried)
+        while found.effort["examples"] < budget * (_IF_TIGHT if _is_tight(found) else 1):
+            if monotonic() - started > TIME_SHARE * attempt.run.profile.timeout:
+                found.is_cut_short = True
+                return
+            attempt.repeat += 1
+            self._on_stored(next(inputs))
+
     def replay(self, counterexample: Counterexample) -> None:
+        self._first, self.attempt.is_shrinking = None, False
+        self.attempt.repeat = counterexample.repeat
+        self._on_stored(counterexample.case)
+
+    def _on_stored(self, case: Mapping[str, Any]) -> None:
         failures: list[Exception] = []
 
         def stored_case() -> None:
             try:
-                self._judge(_decoded(self.attempt, counterexample.case) or {})
+                self._judge(_decoded(self.attempt, case) or {})
             except UnsatisfiedAssumption:
                 failures.append(Inconclusive("the stored inputs do not meet the premises"))
             except Exception as failure:  # Kept from Hypothesis, which would add its own notes.
                 failures.append(failure)
 
-        self._first = None
         run_once(stored_case)
         for failure in failures:
             raise failure
@@ -111,7 +130,8 @@ class _Explorer:
             if _decoded(self.attempt, refutation.counterexample.case) is None:
                 raise refutation
             self.replay(refutation.counterexample)
-        raise Inconclusive("the counterexample did not break the claim on replay")
+        why = "it did not break the claim on replay. Draw only with `evidence.rng`"
+        self.attempt.suspect(f"{shrunk.counterexample}: {why}", self.attempt.site(""))
 
     def _count(self, search: Search, drawn: Inputs) -> None:
         inputs = {k: cases.Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
@@ -123,8 +143,9 @@ class _Explorer:
             self._judge(inputs)
         except UnsatisfiedAssumption:
             return  # Kept from Hypothesis, which would give up before a domain is counted through.
-        self.attempt.findings.is_exact &= not cases.floats_in(self.attempt.case)
+        self.attempt.findings.is_exact &= not cases.has_floats(self.attempt.case)
         search.spent += 1
+        self._tried += [self.attempt.case] if key is not None else []
         search.scores = self._known[key] = self.attempt.scores
 
     def _judge(self, inputs: Inputs) -> None:
@@ -136,34 +157,12 @@ class _Explorer:
             found.effort["undecided examples"] += 1
             found.excuses.append(str(reason))
         except Refuted as refutation:
-            if self._first or not self._is_rounding(refutation):
-                self._first = self._first or refutation
-                raise
+            self._first, attempt.is_shrinking = self._first or refutation, True
+            raise
 
-    def _is_rounding(self, refutation: Refuted) -> bool:
-        """If so, that is recorded, and the search is kept from climbing it."""
-        if refutation.of_floats is None:
-            return False
-        attempt, (site, worst) = self.attempt, refutation.of_floats
-        case, violation = refutation.counterexample.case, site.violation(worst)
-        floats = np.array(cases.floats_in(case))
-        gauge = replace(attempt, findings=Findings(), is_lenient=True)
 
-        def excess(others: Array) -> float | None:
-            gauge.begin({}, seed=attempt.case_seed)
-            # The check was not written for these inputs, so no failure on them is its fault.
-            with suppress(Exception), np.errstate(all="ignore"):
-                inputs = _decoded(attempt, cases.with_floats(case, iter(others.tolist()))) or {}
-                self.body(**inputs, evidence=Evidence(gauge))
-            attempt.findings.effort["neighbours"] += 1
-            seen = gauge.worsts.get(site.place)
-            return None if seen is None else seen.excess
-
-        if not is_rounding(violation, floats, excess, seeded(attempt.case_seed)):
-            return False
-        site.learn(violation)
-        attempt.put_down_to_rounding(site, refutation.counterexample)
-        return True
+def _is_tight(found: Findings) -> bool:
+    return bool(found.tightest and (found.tightest.ratio or 0) > 0.99)
 
 
 def _decoded(attempt: Attempt, case: Mapping[str, Any]) -> Inputs | None:
@@ -175,7 +174,10 @@ def _decoded(attempt: Attempt, case: Mapping[str, Any]) -> Inputs | None:
 def _on_inputs(attempt: Attempt, body: Body, inputs: Inputs) -> None:
     attempt.begin(inputs)
     try:
-        body(**inputs)
+        # The check may change its inputs in place, so a rerun gets them anew.
+        attempt.run_piece(
+            partial(body, **inputs), lambda: body(**_decoded(attempt, attempt.case) or inputs)
+        )
     except Inconclusive:
         if not attempt.refutation:
             raise

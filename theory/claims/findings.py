@@ -8,7 +8,6 @@ from pydantic import JsonValue
 
 from theory.claims.readings import Readings
 from theory.claims.sites import Place, Site
-from theory.judging.comparisons import Worst
 from theory.results.records import (
     Counterexample,
     Families,
@@ -26,13 +25,9 @@ _RATES_KEPT = 24
 class Refuted(Exception):
     """Ends a check at its counterexample. Hypothesis shrinks it like any failure."""
 
-    def __init__(
-        self, counterexample: Counterexample, of_floats: tuple[Site, Worst] | None
-    ) -> None:
+    def __init__(self, counterexample: Counterexample) -> None:
         super().__init__(counterexample.what)
         self.counterexample = counterexample
-        self.of_floats = of_floats
-        """Set if it may be rounding."""
 
 
 @dataclass
@@ -57,7 +52,10 @@ class Findings:
     readings: Readings = field(default_factory=Readings)
     rounding: Observation | None = None
     proofs: int = 0
+    has_drawn: bool = False
+    """From a generator that the inputs do not fix."""
     is_cut_short: bool = False
+    seconds_sampling: float = 0.0
     lacks_a_witness: bool = False
     is_exhaustive: bool = False
     """Whether every possible input was tried."""
@@ -66,13 +64,22 @@ class Findings:
 
     @property
     def is_proof(self) -> bool:
-        if self.excuses or self.ladders or self.rates:
+        if self.excuses or self.ladders or self.effort["trials"]:
             return False
         return (
             self.proofs == self.judged
             if not self.effort["examples"]
             else self.is_exhaustive and self.is_exact
         )
+
+    @property
+    def suspicions(self) -> list[str]:
+        return [why for each in self.sites.values() if (why := each.suspicion)]
+
+    @property
+    def blind_spots(self) -> list[str]:
+        """Of each comparison that could nowhere have been seen to fail, what it has established."""
+        return [e.blind[0] for e in self.sites.values() if e.blind and len(e.blind) >= e.tests]
 
     def onset(self) -> float | None:
         """The size from which every ladder along the first family was seen to hold."""
@@ -87,6 +94,11 @@ class Findings:
             dict.fromkeys(self.rates),
             key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
         )
+        partly_blind = [
+            f"In {len(each.blind):,} of {each.tests:,} cases the bound was out of reach, as here: {each.blind[-1]}."
+            for each in self.sites.values()
+            if 0 < len(each.blind) < each.tests
+        ]
         return {
             "effort": dict(self.effort),
             "tightest": self.tightest,
@@ -99,6 +111,6 @@ class Findings:
             "families": Families.of(self.ladders) if self.ladders else None,
             "rates": nearest[:_RATES_KEPT],
             "plots": list(self.plots.values()),
-            "notes": list(dict.fromkeys(self.notes)),
+            "notes": list(dict.fromkeys([*self.notes, *partly_blind])),
             "reads": sorted(self.reads),
         }

@@ -63,9 +63,10 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
     control.tables_read = attempt.tables_read
     control.unbroken = {each.place for each in inert}
     result = _judge(control, explore)
-    if result.verdict == "refuted" or control.findings.lacks_a_witness:
+    is_broken = result.verdict == "refuted" or (result.suspect and not control.unbroken)
+    if is_broken or control.findings.lacks_a_witness:
         return {"control": "caught", "control_readings": result.readings}
-    if control.has_failed and control.unbroken and result.verdict != "error":
+    if (control.has_failed or result.suspect) and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
     reason = f"its control came out `{result.verdict}`. {result.reason}".strip()
     return {"control": "missed", "reason": reason}
@@ -123,6 +124,7 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
         verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
     fields = found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    fields["suspect"] = verdict == "inconclusive" and bool(found.suspicions)
     fields["proved"] = verdict == "holds" and (is_step or found.is_proof)
     try:
         result = storable(claim.result(verdict, why).model_copy(update=fields))
@@ -138,13 +140,14 @@ def _thread_pools(modules_loaded: int) -> ThreadpoolController:
 
 
 def _verdict(found: Findings, counterexample: Counterexample | None) -> tuple[Verdict, str]:
+    doubts = [*found.suspicions, *found.doubts, *found.blind_spots]
     if unmet := [name for name, premise in found.premises.items() if not premise.met]:
-        seen = "fails" if counterexample else "is undecided" if found.doubts else "was not broken"
+        seen = "fails" if counterexample else "is undecided" if doubts else "was not broken"
         return "outside", f"the scenario breaks {', '.join(unmet)}; there the conclusion {seen}"
     if counterexample is not None:
         return "refuted", ""
-    if found.doubts:
-        return "inconclusive", found.doubts[0]
+    if doubts:
+        return "inconclusive", doubts[0]
     if found.excuses and (
         not found.judged or 2 * found.effort["undecided examples"] > found.effort["examples"]
     ):

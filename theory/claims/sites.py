@@ -1,27 +1,25 @@
 """A check's comparisons, told apart by where they are called from, and what each has shown."""
 
 import sys
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
 
-import numpy as np
-
 from theory.judging.comparisons import Worst
 from theory.judging.operands import as_float
-from theory.judging.rounding import Violation
 
 Place = tuple[tuple[str, int], ...]
 """The files and lines of the calls that lead to a comparison, the innermost first."""
 
 _OURS = (str(Path(__file__).parent), str(Path(__file__).parents[1] / "search"))
-_DRIVERS = ("runner.py", "exploring.py", "declaration.py")
+_DRIVERS = ("runner.py", "exploring.py", "declaration.py", "pieces.py")
 _SIZES_KEPT = 200
 # Sides that are the same for so many different inputs do not depend on them.
 _MANY_CASES = 5
 _NEAR = 1e-3
-# A violation may be put down to earlier rounding only if it is under this share of the sides.
-_SLIGHT = 1e-6
+# Of many rounding errors, about one in a hundred agrees with its reruns by chance.
+_BY_CHANCE = 0.1
 
 
 def present_place() -> Place:
@@ -45,8 +43,15 @@ class Site:
     """Whether its measured side was ever other than 0, so that a tighter bound would be broken."""
     _sides: set[tuple[object, object]] = field(default_factory=set)
     _sizes: list[float] = field(default_factory=list)
-    _noise: tuple[float, float] = (0.0, 0.0)
-    """The largest rounding that it was found to have, and the largest as a share of the sides."""
+    suspicions: list[str] = field(default_factory=list)
+    """Why it was seen broken, but not to the standard of a refutation."""
+    roundings: Counter[str] = field(default_factory=Counter)
+    """How many of its violations came out `suspect`, and how many were plainly rounding."""
+    trials: int = 0
+    """How many it has drawn past the first batch of each test."""
+    tests: int = 0
+    blind: list[str] = field(default_factory=list)
+    """For each of those tests whose bound was out of reach, what it has established."""
 
     def __str__(self) -> str:
         file, line = self.place[0] if self.place else ("", 0)
@@ -59,6 +64,11 @@ class Site:
         if len(self._sides) < 2:
             self._sides.add((worst.small, worst.large))
 
+    @property
+    def suspicion(self) -> str | None:
+        is_chance = 0 < self.roundings["suspect"] <= _BY_CHANCE * self.roundings["holds"]
+        return None if is_chance else next(iter(self.suspicions), None)
+
     def can_fail(self, cases: int) -> bool:
         """Whether its own numbers show that, with no control."""
         # With 0 on the measured side, the other may be what is measured, if it comes near 0.
@@ -66,25 +76,6 @@ class Site:
         return (self.has_size or is_near_zero) and not (
             self.is_numeric and cases >= _MANY_CASES and len(self._sides) < 2
         )
-
-    def violation(self, worst: Worst) -> Violation:
-        usual, excess = float(np.quantile(self._sizes, 0.75, method="lower")), worst.excess
-        if worst.small and worst.large:
-            return Violation(excess, _size(worst), min(usual, 1))
-        # Against 0 every value seen so far may have been rounding, which gives no unit.
-        return Violation(excess, max(_size(worst), usual / 100), max(usual, 1))
-
-    def learn(self, rounding: Violation) -> None:
-        if rounding.excess <= _SLIGHT * max(rounding.size, min(rounding.usual, 1)):
-            excess, share = self._noise
-            self._noise = max(excess, rounding.excess), max(share, rounding.excess / rounding.size)
-
-    def explains(self, worst: Worst) -> bool:
-        """Whether the violation is no more than those that were found to be rounding."""
-        if not any(self._noise):
-            return False
-        (excess, share), seen = self._noise, self.violation(worst)
-        return seen.excess <= 4 * excess and seen.excess <= 4 * share * seen.size
 
 
 def _size(worst: Worst) -> float:

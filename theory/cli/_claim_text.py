@@ -32,7 +32,7 @@ def claim_lines(claim: Claim, catalog: Catalog) -> Iterator[str]:
 
 def result_lines(result: ClaimResult) -> Iterator[str]:
     yield from _fields(
-        verdict=result.verdict + ", proved" * result.proved,
+        verdict=result.standing,
         reason=result.reason,
         rests_on_refuted=", ".join(result.rests_on_refuted),
         unmet_premises=_lines(each.statement for each in result.premises if not each.met),
@@ -60,7 +60,7 @@ def replay_lines(stored: Counterexample, result: ClaimResult) -> Iterator[str]:
     elif result.verdict == "holds":
         yield f"The counterexample no longer breaks {result.id}."
     else:
-        yield f"The replay of {result.id} came out `{result.verdict}`."
+        yield f"The replay of {result.id} came out `{result.standing}`."
     now = result.counterexample or result.tightest
     yield from _fields(
         stored=_counterexample(stored),
@@ -92,8 +92,10 @@ def _counterexample(found: Counterexample) -> str:
 
 def _ladder(ladder: Ladder) -> str:
     facts = [f"ratio {ratio:.3g} at {ladder.place()}" for ratio in ladder.ratios[-1:]]
+    if ladder.predicted is not None and ladder.slope is not None:
+        facts.append(f"power {ladder.slope:.3g}, where {ladder.predicted:.3g} was predicted")
     about = "; ".join(filter(None, [ladder.what, ladder.family, *facts, ladder.reason]))
-    return f"{ladder.outcome}: {about}"
+    return f"{'suspect' if ladder.suspect else ladder.outcome}: {about}"
 
 
 def _rate(rate: Rate) -> str:

@@ -17,6 +17,7 @@ _KEPT = {
     "verdict",
     "basis",
     "proved",
+    "suspect",
     "statement",
     "experiment",
     "uses",

@@ -18,6 +18,7 @@ def command(
     checks = options.open_checks(paths, scenario, experiments=experiments)
     last = {claim.id: claim for run in options.runs_in(results).values() for claim in run.claims}
     verdicts = {id: claim.verdict for id, claim in last.items()}
+    suspects = {id for id, claim in last.items() if claim.suspect}
     families = {id: claim.families for id, claim in last.items() if claim.families}
     claims = options.select_claims(checks, only)
     if json:
@@ -25,7 +26,7 @@ def command(
         show_json(
             [
                 {name: getattr(claim, name) for name in fields}
-                | {"verdict": verdicts.get(claim.id)}
+                | {"verdict": verdicts.get(claim.id), "suspect": claim.id in suspects}
                 | ({"families": dict(families[claim.id])} if claim.id in families else {})
                 for claim in claims
             ]
@@ -33,6 +34,12 @@ def command(
     else:
         remarks = {id: f" (families: {each})" for id, each in families.items()}
         rows = [
-            (c.id, verdicts.get(c.id, ""), c.basis, c.where + remarks.get(c.id, "")) for c in claims
+            (
+                c.id,
+                verdicts.get(c.id, "") + ", suspect" * (c.id in suspects),
+                c.basis,
+                c.where + remarks.get(c.id, ""),
+            )
+            for c in claims
         ]
         show(columns(rows, indent=0, wrap=False))

@@ -1,1 +1,1 @@
-"""Pure rules from numbers to outcomes."""
+"""The one place that turns measurements and their errors into an outcome."""

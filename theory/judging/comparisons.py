@@ -1,7 +1,9 @@
 """Decide whether one number, or array of them, exceeds another by more than rounding."""
 
 import math
-from dataclasses import dataclass
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Rational
 from typing import Any, NamedTuple
@@ -10,10 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theory.errors import ClaimError
+from theory.judging.judge import Error, Outcome, judge
 from theory.judging.operands import Number, as_float
 
 ROUNDING = 1e-12
-"""The relative excess that doubles may be blamed for: some thousands of roundings."""
+"""The relative excess that is never held against a bound. It is some thousands of roundings, and
+covers those of constants such as 0.1 and π, which no change of the rounding mode shows."""
+
+# Ten rounding errors almost never agree to a tenth of their size.
+_CLEAR = 10
+# An error of under this share of the sides, or of 1, leaves six digits.
+_SLIGHT = 1e-6
 
 
 @dataclass(frozen=True)
@@ -23,10 +32,8 @@ class Worst:
     small: Number
     large: Number
     broken: bool
-
-    @property
-    def excess(self) -> float:
-        return as_float(self.small) - as_float(self.large)
+    entries: Any = 0
+    """The flat indices of all that are broken."""
 
 
 class Score(NamedTuple):
@@ -68,8 +75,9 @@ def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -
     share, floor = _rounding_of(small, large)
     low, high, scale = (each.ravel() for each in np.broadcast_arrays(small, large, scale))
     if object in (low.dtype, high.dtype, scale.dtype):
-        entries = map(_one_entry, low.tolist(), high.tolist(), scale.tolist(), [share] * low.size)
-        return max(entries, key=lambda each: (each.broken, ratio(each.small, each.large)))
+        each = [*map(_one_entry, low.tolist(), high.tolist(), scale.tolist(), [share] * low.size)]
+        worst = max(each, key=lambda one: (one.broken, ratio(one.small, one.large)))
+        return replace(worst, entries=np.flatnonzero([one.broken for one in each]))
     exactly_broken = low > high
     low, high = low.astype(float), high.astype(float)
     with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
@@ -81,7 +89,24 @@ def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -
         index = np.argmax(
             np.where(closeness == closeness.max(), np.nan_to_num(low - high), -np.inf)
         )
-    return Worst(float(low[index]), float(high[index]), bool(broken.any()))
+    return Worst(float(low[index]), float(high[index]), bool(broken.any()), np.flatnonzero(broken))
+
+
+def judge_rounding(runs: Sequence[tuple[Number, Number]]) -> Outcome:
+    """A violation, from its two sides as first seen and under the other rounding modes."""
+    if runs[1:] and len({*runs}) == 1 and math.inf in map(abs, runs[0]):
+        return "refuted"
+    excesses = [_finite(small) - _finite(large) for small, large in runs]
+    least, width = min(excesses), max(excesses) - min(excesses)
+    # Beside 0, only a unit of 1 says how much the rounding of a constant may be.
+    unseen = ROUNDING if 0 in runs[0] and float in map(type, runs[0]) else 0
+    utmost = max(_CLEAR * width, unseen) if runs[1:] else math.inf
+    size = max(Fraction(1), *(abs(_finite(each)) for each in runs[0]))
+    return judge(least, 0, Error(width, utmost, width), size * Fraction(_SLIGHT))
+
+
+def _finite(value: Number) -> Fraction:
+    return Fraction(math.copysign(sys.float_info.max, value) if abs(value) == math.inf else value)
 
 
 def _rounding_of(*sides: NDArray[Any]) -> tuple[float, float]:

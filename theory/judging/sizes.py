@@ -1,8 +1,11 @@
 """Sizes on a ladder. Where a check allows it, they are long doubles past the largest float."""
 
+import math
 from typing import Any
 
 import numpy as np
+
+from theory.judging.operands import Number
 
 Long: Any = np.longdouble
 
@@ -21,5 +24,14 @@ def log10(size: float) -> float:
     return float(np.log10(Long(size)))
 
 
+def log_of(value: Number) -> float:
+    """Of a side, which may be 0 or a fraction that no float holds."""
+    if isinstance(value, float) or not value:
+        return math.log(value) if value else -math.inf
+    return math.log(value.numerator) - math.log(value.denominator)
+
+
 def raised(size: float, power: float) -> float:
-    return size**power if power <= 1 else Long(10) ** round(log10(size) * power)
+    """A float if one holds it."""
+    digits = log10(size) * power
+    return float(Long(size) ** power) if digits < 308 else Long(10) ** min(round(digits), 4900)

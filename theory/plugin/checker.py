@@ -51,12 +51,12 @@ class Checker(Collector):
         self._results[item] = result
         found = str(result.counterexample) if result.counterexample else ""
         if result.fails:
-            headline = "control missed" if result.control == "missed" else result.verdict
+            headline = "control missed" if result.control == "missed" else result.standing
             message = f"{result.id}: {headline}: {result.reason or found}\n{result.reproduce}"
             failure = pytest.fail.Exception(message, pytrace=False)
             raise failure.with_traceback(_ending_in_the_check(attempt.traceback))
-        if result.verdict == "refuted":
-            pytest.xfail(f"recorded erratum: {found}")
+        if result.verdict == "refuted" or result.suspect:
+            pytest.xfail(f"recorded erratum: {found or result.reason}")
         if result.verdict != "holds":
             pytest.skip(f"{result.verdict}: {result.reason}")
 

@@ -17,7 +17,12 @@ def _tables(changes: Changes) -> Iterator[tuple[str, tuple[str, ...], list[tuple
         "Verdicts that changed",
         ("Claim", "Was", "Is", ""),
         [
-            (flip.id, flip.old or "absent", flip.new or "absent", "regression" * flip.regressed)
+            (
+                flip.id,
+                (flip.old or "absent") + ", suspect" * flip.was_suspect,
+                (flip.new or "absent") + ", suspect" * flip.is_suspect,
+                "regression" * flip.regressed,
+            )
             for flip in changes.verdicts
         ],
     )

@@ -87,7 +87,7 @@ def _paragraphs(claim: ClaimResult, outline: Outline) -> Iterator[tuple[str, str
     if theorems := outline.theorems_on(claim):
         yield "In the proof of", f"{listed([each.title for each in theorems])}."
     for repair in outline.repairs(claim):
-        outcome = support([repair]) if repair.verdict == "holds" else f"came out {repair.verdict}"
+        outcome = support([repair]) if repair.verdict == "holds" else f"came out {repair.standing}"
         yield f"Repair ({outcome})", repair.statement
     if not outline.repairs(claim):
         yield "Repair", "None was checked."

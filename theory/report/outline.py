@@ -64,6 +64,8 @@ def failure_of(claim: ClaimResult) -> str:
     """Why a claim that fails the run does so."""
     if claim.verdict == "holds":
         return "missed control"
+    if claim.suspect:
+        return "suspect"
     return "unrecorded refutation" if claim.verdict == "refuted" else "error"
 
 

@@ -61,6 +61,8 @@ def _remark(claim: ClaimResult, results: Results) -> str:
         return ": ".join(filter(None, ["CONTROL MISSED", "; ".join(claim.unguarded)]))
     if claim.verdict == "holds":
         return f"families: {claim.families}"
+    if claim.suspect:
+        return f"{'suspect, with an erratum' if claim.erratum else 'SUSPECT'}: {claim.reason}"
     if claim.verdict != "refuted":
         return textwrap.shorten(claim.reason.partition("\n")[0], _WIDTH, placeholder=" …")
     if claim.erratum is None:

@@ -106,6 +106,8 @@ class Counterexample(Observation):
     family: dict[str, str] | None = None
     constants: str = ""
     """Where a constant has several values, the one that it had, as in `q = 3`."""
+    repeat: int = 0
+    """How often these inputs had been tried before, with other draws from the global generators."""
 
 
 class Rate(Record):
@@ -132,6 +134,8 @@ class Ladder(Record):
     """Beside `sizes`, if one is past the largest float and is given there as infinite."""
     ratios: list[float]
     outcome: Literal["holds", "refuted", "undecided", "untried"]
+    suspect: bool = False
+    """Whether it is undecided with its bound seen broken."""
     reason: str = ""
     excluded_by: str | None = None
     """An assumption that would exclude the family, if it refutes."""
@@ -191,6 +195,8 @@ class ClaimResult(Record):
     """Plain text, with LaTeX between dollar signs."""
     proved: bool = False
     """By a certificate, by `prove`, or by exact arithmetic on every possible input."""
+    suspect: bool = False
+    """Whether it is `inconclusive` with its bound seen broken, short of a refutation."""
     where: str = ""
     part_of: str | None = None
     """For one case of a parametrized test, the id that was declared."""
@@ -239,9 +245,14 @@ class ClaimResult(Record):
     @property
     def fails(self) -> bool:
         """Whether this result makes the run's status 1."""
-        unrecorded = self.verdict == "refuted" and self.erratum is None
+        unrecorded = (self.verdict == "refuted" or self.suspect) and self.erratum is None
         failed = unrecorded or self.verdict == "error" or self.control == "missed"
         return failed and self.xfail is None
+
+    @property
+    def standing(self) -> str:
+        """The verdict, as it is shown."""
+        return self.verdict + ", proved" * self.proved + ", suspect" * self.suspect
 
     @property
     def is_skipped(self) -> bool:
@@ -262,7 +273,7 @@ class ClaimResult(Record):
 
     def __repr__(self) -> str:
         lines = (f"\n  {name}: {text}" for name, text in self._gist().items())
-        return f"{self.id}: {self.verdict}{', proved' * self.proved}{''.join(lines)}"
+        return f"{self.id}: {self.standing}{''.join(lines)}"
 
     __str__ = __repr__
 
@@ -270,7 +281,7 @@ class ClaimResult(Record):
         """For a notebook, which typesets the statement's LaTeX."""
         row = '<tr><th>{}</th><td style="text-align: left">{}</td></tr>'
         rows = "".join(row.format(name, escape(text)) for name, text in self._gist().items())
-        return f"<p><code>{escape(self.id)}</code> <b>{self.verdict}</b></p><table>{rows}</table>"
+        return f"<p><code>{escape(self.id)}</code> <b>{self.standing}</b></p><table>{rows}</table>"
 
 
 class Proposal(Record):
@@ -309,6 +320,8 @@ class Flip(Record):
     id: str
     old: Verdict | None
     new: Verdict | None
+    was_suspect: bool = False
+    is_suspect: bool = False
 
     @property
     def regressed(self) -> bool:

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -190,18 +190,8 @@ def fingerprint(inputs: Mapping[str, Any]) -> int | None:
     return None if re.search(r'"\$": "(draws|opaque)"', text) else derive_seed(text)
 
 
-def floats_in(stored: JsonValue) -> list[float]:
-    """Of an encoded input, in order."""
+def has_floats(stored: JsonValue) -> bool:
+    """Of an encoded input."""
     if isinstance(stored, dict | list):
-        entries = stored.values() if isinstance(stored, dict) else stored
-        return [each for entry in entries for each in floats_in(entry)]
-    return [stored] if isinstance(stored, float) else []
-
-
-def with_floats(stored: Any, floats: Iterator[float]) -> Any:
-    """The encoded input with others in place of its own."""
-    if isinstance(stored, dict):
-        return {name: with_floats(each, floats) for name, each in stored.items()}
-    if isinstance(stored, list):
-        return [with_floats(each, floats) for each in stored]
-    return next(floats) if isinstance(stored, float) else stored
+        return any(map(has_floats, stored.values() if isinstance(stored, dict) else stored))
+    return isinstance(stored, float)

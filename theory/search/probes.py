@@ -12,7 +12,7 @@ from theory.errors import Inconclusive, InputError
 from theory.judging import sizes
 from theory.judging.comparisons import ratio
 from theory.judging.operands import as_float
-from theory.judging.rungs import SMALLEST_RATIO
+from theory.measuring.rungs import is_of_floats
 from theory.orders.family import Family
 
 FamilyMeasure = Callable[[Family, float], tuple[float, float]]
@@ -59,17 +59,15 @@ class Probes:
         try:
             with np.errstate(all="ignore"):
                 observed, allowed = map(_as_long if is_long else as_float, self.measure(family, d))
-        except OverflowError:
-            return math.inf, math.inf
         except Inconclusive as reason:
             raise (
                 _Crash(*reason.args) if isinstance(reason.__cause__, InputError) else reason
             ) from None
         except Exception as error:
+            if is_of_floats(error):
+                return math.inf, math.inf
             raise _Crash(f"the check fails there: {error!r}") from None
-        is_sound = (
-            np.isfinite(observed) and SMALLEST_RATIO * (not is_long) < abs(allowed) < math.inf
-        )
+        is_sound = np.isfinite(observed) and 1e-300 * (not is_long) < abs(allowed) < math.inf
         return (observed, allowed) if is_sound else (math.inf, math.inf)
 
     def sizes_for(self, family: Family) -> Sequence[float]:

@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 
+TIME_SHARE = 1 / 20
+"""Of a claim's time limit, what may go on draws that its author did not ask for."""
+
 
 @dataclass(frozen=True)
 class Profile:

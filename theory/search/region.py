@@ -11,9 +11,10 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import product, takewhile
 
-from theory.judging.ladders import Climb
-from theory.judging.rungs import Measure
 from theory.judging.sizes import log10
+from theory.judging.trends import AMPLY
+from theory.measuring.ladders import Climb
+from theory.measuring.rungs import Measure
 from theory.orders import polytope
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Order, spell
@@ -21,11 +22,10 @@ from theory.orders.family import Family
 from theory.orders.polytope import Point
 from theory.orders.relations import Comparison
 from theory.search.constants import Constants
+from theory.search.families import loosest
 from theory.search.probes import Probes, Reading
 
 _SUSPECTS = 2
-# At the top rung a little-o is in force if its ratio is under this. One logarithm is just enough.
-_IN_FORCE = 1 / 400
 _ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
 # With a higher power of log d, the power of d that opposes it has not won by the top rung.
 _MOST_LOGS = 4
@@ -192,40 +192,18 @@ class Hunt:
         read = [(family, each) for family in line if family and (each := self.probes.read(family))]
         suspects = [family for family, reading in read if reading.is_suspect]
         for family in suspects or [family for family, _ in read[:1]]:
-            if climbed := self._fairly(family):
-                yield family, climbed
+            yield family, self.ladder_on(family)
 
-    def _fairly(self, family: Family) -> Climb | None:
-        """Where a little-o is not yet in force, only a growth that never wavers means anything."""
-        climbed = self.ladder_on(family)
-        ladder = climbed.ladder
-        if (
-            not ladder.sizes
-            or ladder.outcome == "holds"
-            or self._is_in_force(family, ladder.log10s[-1])
-        ):
-            return climbed
-        if climbed.is_exact:
-            return climbed
-        if ladder.power is None or ladder.ratios[-1] <= 1:
-            return None
-        reason = "the ratio grows, but the assumptions are too barely met to rule out a late onset"
-        doubtful = ladder.model_copy(update={"outcome": "undecided", "reason": reason})
-        return replace(climbed, ladder=doubtful, is_ominous=self.probes.is_free)
-
-    def _is_in_force(self, family: Family | None, log10_d: float | None = None) -> bool:
-        if family is None:
-            return False
-        x = (log10_d or log10(self.probes.sizes_for(family)[-1])) * math.log(10)
-        slacks = (each.slack(family.orders) for each in self._little_os)
-        return all(each.d * x + each.log * math.log(x) > -math.log(_IN_FORCE) for each in slacks)
+    def _is_in_force(self, family: Family | None) -> bool:
+        top = log10(self.probes.sizes_for(family)[-1]) if family else 0
+        return family is not None and loosest(self.assumptions, family, top) <= AMPLY
 
     def _is_no_looser(self, family: Family, before: Family) -> bool:
         """Whether its constants leave every little-o in force, or as near to that as it was."""
         top = log10(self.probes.sizes_for(before)[-1])
         now, then = family.log10s_at(top), before.log10s_at(top)
         return all(
-            each.log10_ratio(now) <= max(each.log10_ratio(then) + 1e-9, math.log10(_IN_FORCE))
+            each.log10_ratio(now) <= max(each.log10_ratio(then) + 1e-9, math.log10(AMPLY))
             for each in self._little_os
         )
 
@@ -245,13 +223,12 @@ class Hunt:
                 simpler = self._family(point | {symbol: order})
                 if not (simpler and (reading := self.probes.read(simpler)) and reading.is_suspect):
                     continue
-                if (again := self._fairly(simpler)) and again.ladder.outcome == "refuted":
+                if (again := self.ladder_on(simpler)).outcome == "refuted":
                     family, climbed = simpler, again
                     break
         if relation := self._excluding(family, climbed):
             reason = f"{climbed.ladder.reason}; assuming {relation} would exclude it"
-            return replace(
-                climbed,
+            return climbed._replace(
                 ladder=climbed.ladder.model_copy(
                     update={"reason": reason, "excluded_by": relation}
                 ),

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from theory.errors import Inconclusive, InputError
-from theory.judging.trends import Array
+from theory.judging.judge import Array
 from theory.orders.relations import Comparison
 from theory.scenarios.papers import Parameters
 

@@ -121,7 +121,7 @@ def _places_of(package: str) -> list[Path]:
         return []
     if spec is None:
         return []
-    folders = filter(_is_users, map(str, spec.submodule_search_locations or ()))  # Some are paths.
+    folders = filter(is_users, map(str, spec.submodule_search_locations or ()))  # Some are paths.
     return [*map(Path, folders), *_users_file(str(spec.origin))]
 
 
@@ -144,12 +144,13 @@ def _code_in(place: Path) -> Iterator[Path]:
 @cache
 def _users_file(name: str) -> tuple[Path, ...]:
     """The file or, for a module inside an archive, the archive. None for a library's."""
-    if not (_is_users(name) and (path := Path(name)).is_absolute()):
+    if not (is_users(name) and (path := Path(name)).is_absolute()):
         return ()
     return tuple(each for each in (path, *path.parents) if each.is_file())
 
 
-def _is_users(name: str) -> bool:
+def is_users(name: str) -> bool:
+    """Whether that file or folder is neither Python's, nor a library's, nor ours."""
     return "site-packages" not in name and not f"{name}{os.sep}".startswith(_libraries())
 
 

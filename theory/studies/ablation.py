@@ -302,6 +302,8 @@ def _judge(result: ClaimResult) -> tuple[Outcome, str]:
         return "fails", str(result.counterexample.model_copy(update={"setting": setting}))
     if broken := [ladder for ladder in result.ladders if _ends_broken(ladder)]:
         return "broken", "; ".join(map(_unsettled, broken))
+    if result.suspect:
+        return "broken", result.reason
     bullet = next((each.what for each in result.ladders if each.outcome == "undecided"), "")
     return "undecided", ": ".join(filter(None, [bullet, result.reason]))
 

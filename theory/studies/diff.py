@@ -25,8 +25,9 @@ def compare(old: Results, new: Results) -> Changes:
     flips = {}
     for name in sorted((before | after).keys() - uncompared(old, new), key=reading_order):
         was, now = (run[name].verdict if name in run else None for run in (before, after))
-        if was != now:
-            flips[name] = Flip(id=name, old=was, new=now)
+        doubted, doubtful = (name in run and run[name].suspect for run in (before, after))
+        if (was, doubted) != (now, doubtful):
+            flips[name] = Flip(id=name, old=was, new=now, was_suspect=doubted, is_suspect=doubtful)
     steady = [name for name in after if name in before and name not in flips]
     # The old run's links bridge the claims that a partial run lacks, and lead to vanished ones.
     graph = {name: claim.uses for name, claim in (before | after).items()}

@@ -207,10 +207,10 @@ def test_norms(evidence, d):
         return np.abs(scale * e_init.draw_squared_norms(freedom, rng, trials) - freedom) >= allowed
 
     evidence.at_most(allowed + FEATURES, d / 2, "the deviation that the clause leaves room for")
-    evidence.probability_at_most(event, tail(d), "a norm far from its mean", trials=10_000)
+    evidence.probability_at_most(event, tail(d), "a norm far from its mean")
     if d < 10**6:  # Past that, SciPy's tails of chi-squared are not accurate.
         inside = np.diff(scipy.stats.chi2.cdf([freedom - allowed, freedom + allowed], freedom))[0]
-        evidence.probability_equals(event, 1 - inside, "against the exact chance", trials=10_000)
+        evidence.probability_equals(event, 1 - inside, "against the exact chance")
 
 
 @claim(
@@ -230,7 +230,7 @@ def test_inner_products(evidence, d):
     def event(rng, trials):
         return np.abs(e_init.draw_inner_products(d - FEATURES, rng, trials)) >= allowed
 
-    evidence.probability_at_most(event, tail(d), "a large inner product", trials=10_000)
+    evidence.probability_at_most(event, tail(d), "a large inner product")
 
 
 @claim(
@@ -298,7 +298,7 @@ def test_event(evidence, setting):
     def event(rng, trials):
         return np.array([all(clauses(draw(setting, rng))) for _ in range(trials)])
 
-    evidence.probability_equals(event, exact, "E_init", trials=400)
+    evidence.probability_equals(event, exact, "E_init", trials=600)
 
 
 def log_union_bound(setting, threshold):

@@ -44,6 +44,7 @@ def residuals_are_bounded(evidence, growths):
         sizes=TAUS,
         axis="τ",
         fit_constant=True,
+        error=1.001,  # ρ is w − ŵ log t, so the solvers' errors are multiplied by up to τ = 1e7.
     )
 
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
 from theory.claims.sites import present_place
 from theory.errors import ClaimError, Inconclusive, InputError
-from theory.judging.ladders import Climb, climb
-from theory.judging.rungs import Measure
 from theory.judging.sizes import PAST_FLOATS
-from theory.judging.soft import climb_up_to_logs
+from theory.judging.trends import AMPLY, Bound
+from theory.measuring.ladders import Climb, Terms, climb
+from theory.measuring.rungs import Measure
 from theory.orders import choices, polytope
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Order, spelled
@@ -36,12 +36,17 @@ class Question:
 
     measure: FamilyMeasure
     what: str
-    fit_constant: bool = False
-    hide_logs: bool = False
+    bound: Bound
     growth: str | None = None
     search: bool | Literal["brief"] = True
     past_floats: bool = False
     sizes: Sequence[float] = ()
+
+
+def bound_of(fit_constant: bool, hide_logs: bool, error: float, error_logs: float) -> Bound:
+    if not (1 <= error < math.inf and 0 <= error_logs < math.inf):
+        raise ClaimError("`error` is a factor of 1 or more, and `error_logs` a power of 0 or more.")
+    return Bound("soft O" if hide_logs else "O" if fit_constant else "plain", error, error_logs)
 
 
 def directions(measure: _M, what: str, two_sided: bool) -> list[tuple[_M, str]]:
@@ -55,7 +60,7 @@ def directions(measure: _M, what: str, two_sided: bool) -> list[tuple[_M, str]]:
     ]
 
 
-def read_at_ends(attempt: Attempt, measure: Measure, rungs: Sequence[float], what: str) -> Measure:
+def _read_at_ends(attempt: Attempt, measure: Measure, rungs: Sequence[float], what: str) -> Measure:
     """The measure, with a reading taken at the lowest rung and the highest."""
     unread, place = {min(rungs), max(rungs)}, present_place()
 
@@ -68,6 +73,20 @@ def read_at_ends(attempt: Attempt, measure: Measure, rungs: Sequence[float], wha
         return sides
 
     return reading
+
+
+def on_one_size(
+    attempt: Attempt, measure: Measure, bound: Bound, sizes: Sequence[float], **labels: Any
+) -> None:
+    rungs = sizes or attempt.run.profile.rungs
+    along = _read_at_ends(attempt, measure, rungs, labels["what"])
+    terms = replace(_terms(attempt, bound), is_free=not sizes)
+    weigh(attempt, [climb(along, rungs, terms, family=attempt.setting, **labels)])
+
+
+def _terms(attempt: Attempt, bound: Bound) -> Terms:
+    is_dear, is_random = bound.is_declared, attempt.reach.may_draw
+    return Terms(bound, attempt.reruns, True, is_dear, is_random, seed=attempt.case_seed)
 
 
 def on_every_family(
@@ -86,7 +105,7 @@ def on_every_family(
     ):
         # It fixes a constant or a power that the author is free to raise, so it cannot refute.
         tight, stored = ", ".join(assumptions.broken_by(own.orders)), attempt.only_family
-        first = None if stored else _climbed(attempt, question, own, is_free=True)
+        first = None if stored else _climbed(attempt, question, assumptions, own)
         if first and first.ladder.outcome == "holds":
             weigh(attempt, [first])
             if not question.search:
@@ -124,30 +143,28 @@ def _ask(
     *,
     is_the_papers: bool = True,
 ) -> None:
-    run, measure, growth, sizes = attempt.run, question.measure, question.growth, question.sizes
+    run, measure, sizes = attempt.run, question.measure, question.sizes
     climbs: list[Climb] = []
 
     def follow(along: Measure, rungs: Sequence[float], family: Family) -> Climb:
-        # Once one family refutes the claim, the others are not worth fresh rungs.
-        asked = replace(question, growth=None)
-        return _climbed(attempt, asked, family, along, rungs, is_free=not is_refuted())
+        return _climbed(attempt, question, assumptions, family, along, rungs)
 
     def is_refuted() -> bool:
-        return any(each.ladder.outcome == "refuted" for each in climbs)
+        return any(each.outcome == "refuted" for each in climbs)
 
     rungs, plan = sizes or run.profile.rungs, BRIEF if question.search == "brief" else FULL
-    top = plan.rungs and plan.rungs + (question.fit_constant or question.hide_logs)
+    top = plan.rungs and plan.rungs + (question.bound.kind != "plain")
     probes = Probes(measure, sizes or rungs[-top:], question.past_floats, is_free=not sizes)
     fixed = attempt.section().constants.keys() if is_the_papers else ()
     free = Constants(assumptions, own, attempt.limits if is_the_papers else None, fixed)
     hunt = partial(Hunt, probes, follow, assumptions, own, plan=plan, free=free)
-    if (stored := attempt.only_family) and question.search and stored != own and not growth:
+    if (stored := attempt.only_family) and question.search and stored != own:
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
     is_alone = (
         stored or (run.only_own_family and is_the_papers) or assumptions.broken_by(own.orders)
     )
     for family in [stored or own] if is_alone else named:
-        climbs.append(_climbed(attempt, question, family, is_free=True))
+        climbs.append(_climbed(attempt, question, assumptions, family, is_own=not climbs))
         if is_refuted():
             if run.explains and question.search:
                 climbs[-1] = hunt(corners=()).explained(family, climbs[-1])
@@ -165,25 +182,48 @@ def _ask(
 def _climbed(
     attempt: Attempt,
     question: Question,
+    assumptions: Assumptions,
     family: Family,
     along: Measure | None = None,
     rungs: Sequence[float] = (),
     *,
-    is_free: bool,
+    is_own: bool = False,
 ) -> Climb:
     rungs = rungs or question.sizes or attempt.run.profile.rungs
     measure = partial(_within_floats, attempt, question.measure, family)
-    return (climb_up_to_logs if question.hide_logs else climb)(
-        along or read_at_ends(attempt, measure, rungs, question.what),
-        rungs,
-        is_free=is_free and not question.sizes,
-        predicted=float(family.order(question.growth).d) if question.growth else None,
-        fit_constant=question.fit_constant,
+    terms = replace(
+        _terms(attempt, question.bound),
+        is_free=not question.sizes,
+        is_dear=question.bound.is_declared or question.search == "brief",
         beyond=PAST_FLOATS if question.past_floats else (),
+        is_named=is_own,
+        loosest=partial(families.loosest, assumptions, family),
+    )
+    climbed = climb(
+        along or _read_at_ends(attempt, measure, rungs, question.what),
+        rungs,
+        terms,
         what=question.what,
+        axis="d",
+        predicted=float(family.order(question.growth).d) if question.growth else None,
         family="; ".join(filter(None, [attempt.constants, family.name])),
         formulas=family.formulas,
     )
+    # With n = log(d)^(1/4), min(n, 100) grows at every size. With 400 times that n it is seen not to.
+    top = climbed.ladder.log10s[-1] if climbed.outcome == "refuted" else None
+    if (
+        top
+        and terms.loosest(top) > AMPLY
+        and (ample := families.amply_in_force(assumptions, family, top))
+    ):
+        with suppress(Exception):  # The check was not written for it.
+            labels = climbed.ladder.model_dump(include={"what", "axis", "predicted"})
+            measure = partial(_within_floats, attempt, question.measure, ample)
+            again = climb(
+                measure, rungs, terms, family=ample.name, formulas=ample.formulas, **labels
+            )
+            return again if again.outcome == "holds" else climbed
+    return climbed
 
 
 def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Family]:
@@ -249,28 +289,23 @@ def _named(
 
 
 def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
-    """The first ladder has to hold. Another may be open, unless its bound looks broken."""
-    found, first = attempt.findings, climbs[0].ladder
+    """The first ladder has to hold. Another may be open, unless its ratio is rising."""
+    found, first = attempt.findings, climbs[0]
     found.ladders += [each.ladder for each in climbs]
     found.effort["rungs"] += sum(len(each.ladder.sizes) for each in climbs)
     found.judged += 1
-    site = attempt.site(first.what)
+    site = attempt.site(first.ladder.what)
     site.has_size |= any(any(each.ladder.ratios) for each in climbs)
-    if first.outcome in ("undecided", "untried"):
-        found.doubts.append(first.reason)
     for each in climbs:
         ladder = each.ladder
-        if each.is_ominous:
-            found.doubts.append(": ".join(filter(None, [ladder.family, ladder.reason])))
-        if ladder.is_extrapolated:
+        if each.outcome == "open" and (each is first or each.is_rising):
+            named = ladder.family * (each is not first)
+            found.doubts.append(": ".join(filter(None, [named, ladder.reason])))
+        elif ladder.is_extrapolated:
             found.notes.append("An onset lies past the top rung, and is extrapolated.")
-        elif ladder.outcome in ("holds", "refuted"):
-            setting = "; ".join(
-                filter(None, [ladder.family, ladder.place(each.rung), ladder.reason])
-            )
-            seen = observation(
-                ladder.what, each.observed, each.allowed, ladder.ratios[each.rung], setting
-            )
-            if ladder.outcome == "refuted":
-                attempt.refute(seen, site, family=ladder.formulas or None)
-            attempt.keep_if_tightest(seen)
+        elif each.outcome != "open" and ladder.sizes:
+            why = ladder.reason * (each.outcome == "suspect")
+            where = [ladder.family, ladder.place(each.rung), "" if why else ladder.reason]
+            setting = "; ".join(filter(None, where))
+            seen = observation(ladder.what, *each.sides, ladder.ratios[each.rung], setting)
+            attempt.record(each.outcome, seen, site, why, family=ladder.formulas or None)

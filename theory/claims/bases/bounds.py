@@ -1,18 +1,33 @@
 """Hold numbers and matrices against their bounds."""
 
 import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from numbers import Rational
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from theory.claims.attempt import Attempt, observation
+from theory.claims.pieces import Mark
 from theory.claims.readings import summary
+from theory.claims.sites import Site
 from theory.errors import ClaimError
 from theory.judging import operands
-from theory.judging.comparisons import Score, Worst, ratio, score, worst_entry
+from theory.judging.comparisons import Worst, judge_rounding, ratio, score, worst_entry
+from theory.judging.judge import Array, Outcome
+from theory.judging.operands import Number, as_float
+from theory.results.records import Observation
 
 __tracebackhide__ = True
+
+# Of more broken entries than these, the largest and an even sample of the rest are judged.
+_MOST_ENTRIES = 32
+# A control gives no verdict, so one that is broken by this factor is spared its reruns.
+_PLAINLY = 1.01
+_UNCLEAR = "it may be rounding. Rewrite the two sides, or pass their size as `scale`"
+_BLIND = "rounding moves it by as much. Rewrite the two sides, or pass their size as `scale`"
+_UNREPEATABLE = "the check gives other numbers when it is run again. Draw only with `evidence.rng`"
 
 
 def compare(
@@ -49,25 +64,92 @@ def compare(
     are_exact = all(map(operands.are_exact, (low, high)))
     attempt.findings.is_exact &= are_exact
     site = attempt.site(what)
+    site.tests += 1
     read = low if error_in is None else summary(np.abs(error_in)) + summary(high)
     first = (high, read) if flipped else (read, high)
     attempt.findings.readings.take(what, *first, *[scale] * bool(scale.any()), place=site.place)
     site.note(worst, measured=sides[0])
-    attempt.worsts[site.place] = max(worst, attempt.worsts.get(site.place, worst), key=_closeness)
-    if worst.broken and site.explains(worst):
-        attempt.put_down_to_rounding(site, seen)
-    elif worst.broken:
-        is_finite = math.isfinite(worst.excess)
-        attempt.refute(seen, site, floats=worst if is_finite and not are_exact else None)
-    else:
+    mark = attempt.piece.mark(site.place[:1], low, high) if attempt.piece else None
+    if not worst.broken:
         attempt.aim(site, score(worst.small, worst.large))
         # An excess that rounding explains is no sign that the bound is tight.
         if worst.small <= worst.large:
             attempt.keep_if_tightest(seen)
+        return
+
+    def seen_at(small: Number, large: Number) -> Observation:
+        sides = (large, small) if flipped else (small, large)
+        return observation(what, *sides, ratio(small, large), is_lower=flipped)
+
+    _weigh(attempt, site, mark, (low, high, scale), worst, seen_at)
 
 
-def _closeness(worst: Worst) -> Score:
-    return score(worst.small, worst.large)
+def require(attempt: Attempt, is_met: bool, what: str) -> None:
+    attempt.findings.judged += 1
+    attempt.findings.effort["comparisons"] += 1
+    site, sides = attempt.site(what), (np.array(int(not is_met)), np.array(0))
+    site.tests += 1
+    mark = attempt.piece.mark(site.place[:1], *sides) if attempt.piece else None
+    if not is_met:
+        worst = Worst(1, 0, broken=True, entries=[0])
+        _weigh(attempt, site, mark, (*sides, sides[1]), worst, lambda *_: Observation(what=what))
+
+
+def _weigh(
+    attempt: Attempt,
+    site: Site,
+    mark: Mark | None,
+    arrays: tuple[Array, Array, Array],
+    worst: Worst,
+    seen_at: Callable[[Number, Number], Observation],
+) -> None:
+    """Judge each broken entry by how far it moves when the check is run again."""
+    piece, found, seen = attempt.piece, attempt.findings, seen_at(worst.small, worst.large)
+    if (
+        attempt.is_lenient
+        or attempt.is_shrinking
+        or attempt.claim.basis == "exact"
+        or not (piece and mark)
+    ):
+        return attempt.refute(seen, site)
+    if attempt.is_control and _PLAINLY < ratio(worst.small, worst.large) < math.inf:
+        return attempt.refute(seen, site)
+    shape, entries = np.broadcast(*arrays).shape, np.asarray(worst.entries)
+
+    def broken(sides: Sequence[Array]) -> list[tuple[Number, Number]]:
+        return [
+            *zip(*(np.broadcast_to(e, shape).ravel()[entries].tolist() for e in sides), strict=True)
+        ]
+
+    if len(entries) > _MOST_ENTRIES:
+        excesses = [as_float(small) - as_float(large) for small, large in broken(arrays[:2])]
+        half, order = _MOST_ENTRIES // 2, np.argsort(excesses)
+        entries = entries[[*order[-half:], *order[: -half : len(order) // half]]]
+    runs = [broken(arrays[:2])]
+    outcomes: list[Outcome] = ["suspect"] * len(entries)
+    for sides in piece.reruns(mark, attempt.reruns):
+        found.effort["reruns"] += 1
+        with suppress(ValueError):  # Its shape has changed.
+            runs.append(broken(sides))
+        if {*(outcomes := [*map(judge_rounding, zip(*runs, strict=True))])} == {"holds"}:
+            break
+    outcome = max(outcomes, key=get_args(Outcome).index)
+    gravest = (sides for sides, each in zip(runs[0], outcomes, strict=True) if each == outcome)
+    seen = seen_at(*max(gravest, key=lambda sides: score(*sides)))
+    if outcome == "refuted":
+        return attempt.refute(seen, site)
+    if outcome != "holds" and not piece.repeats(mark, arrays[:2]):
+        return attempt.record("suspect", seen, site, _UNREPEATABLE)
+    site.roundings.update(outcomes)
+    if outcome == "suspect":
+        attempt.aim(site, score(worst.small, worst.large))
+        return attempt.record(outcome, seen, site, _UNCLEAR)
+    attempt.scores.pop(site.place, None)  # The search is kept from climbing it.
+    found.effort["rounding errors"] += 1
+    found.rounding = found.rounding or attempt.placed(seen)
+    if outcome == "open":
+        site.blind.append(f"{attempt.placed(seen)}: {_BLIND}")
+    return None
 
 
 def compare_matrices(attempt: Attempt, small: Any, large: Any, what: str) -> None:

@@ -1,158 +1,216 @@
 """Hold probabilities and expectations against their bounds, over independent trials."""
 
 import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from time import monotonic
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from theory.claims.attempt import Attempt
+from theory.claims.sites import Site
 from theory.errors import ClaimError
-from theory.judging import operands
+from theory.judging import means, operands
 from theory.judging.comparisons import ratio, score
-from theory.judging.expectations import Sample, estimate_mean
-from theory.judging.rates import Event, can_reject, count_both, count_events, interval
+from theory.judging.judge import Outcome
+from theory.judging.means import Mean, Sample
+from theory.judging.rates import Count, Event, Rates
+from theory.judging.sampling import CONFIDENCE, LEVEL, Tally, settle
 from theory.results.records import Observation, Rate
+from theory.search.profiles import TIME_SHARE
+from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 
-# The ratio that is reported uses the near end of so many standard errors.
-_ERRORS = 5
+Range = Sequence[float] | None
+
+_BATCH = 2000
+# A test may draw so many batches. A check that names its `trials` is taken to find them dear.
+_MOST_BATCHES, _IF_NAMED = 1024, 16
+# Over all its inputs a comparison may draw as much again as so many tests. After that, what looks
+# broken still gets the second number of batches.
+_PURSE, _TO_CONFIRM = 4, 5
+_DECLARE = "A mean is refuted only on what you declare: give `within=(low, high)`"
 
 
-def test_rate(
-    attempt: Attempt, event: Event, least: float, most: float, what: str, trials: int
-) -> None:
-    if not 0 <= most <= 1:
-        raise ClaimError(f"{most} is no probability.")
-    trials, key = _effort(attempt, what, trials)
-    count = count_events(event, least, most, trials, key)
-    low, high = interval(count.events, count.trials)
-    found, rate = attempt.findings, count.events / count.trials
-    if least == 0 and not can_reject(most, trials):
-        found.excuses.append("the bound is too near 1 for these trials to break it")
-    else:
+@dataclass
+class _Draws:
+    """The trials of one test: their seeds, and how many it may have."""
+
+    attempt: Attempt
+    site: Site
+    named: int | None
+    calls: int = 0
+
+    def __post_init__(self) -> None:
+        if self.named is not None and self.named < 1:
+            raise ClaimError(f"trials = {self.named}: give 1 or more.")
+        self.batch = max(
+            self.named or _BATCH, self.attempt.run.profile.scaled(self.named or _BATCH)
+        )
+        self.most = self.batch * (_IF_NAMED if self.named else _MOST_BATCHES)
+
+    def batches(self, trials: int) -> Iterator[tuple[np.random.Generator, int]]:
+        attempt, found = self.attempt, self.attempt.findings
+        rng = seeded(attempt.run.seed, attempt.claim.id, self.site.what, attempt.case, self.calls)
+        for _ in range(trials // self.batch):
+            is_late = found.seconds_sampling > TIME_SHARE * attempt.run.profile.timeout
+            if is_late and self.calls >= _TO_CONFIRM:
+                found.is_cut_short = True
+                found.notes.append("The trials were cut short, to end within the time limit.")
+                return
+            started = monotonic()
+            yield rng, self.batch
+            found.seconds_sampling += (monotonic() - started) * bool(self.calls)
+            self.calls += 1
+
+    def settle(self, tally: Tally, needed: float) -> Outcome:
+        """About `needed` trials would establish the bound. In a search, once a comparison has held
+        somewhere, only what looks broken gets more than a batch."""
+        site, found = self.site, self.attempt.findings
+        left = min(self.most, max(_PURSE * self.most - site.trials, 0))
+        is_alone = not (site.tests or found.effort["examples"] or found.effort["settings"])
+
+        def most(*, looks_broken: bool) -> int:
+            if looks_broken:
+                return max(left, _TO_CONFIRM * self.batch)
+            return left if is_alone or (needed < left and site.tests == len(site.blind)) else 0
+
+        outcome = settle(tally, self.batch, most, is_alone=is_alone)
+        site.tests, site.trials = site.tests + 1, site.trials + tally.trials - self.batch
+        found.effort["trials"] += tally.trials
         found.judged += 1
-    found.effort["trials"] += count.trials
-    found.rates.append(
-        Rate(
-            what=what,
-            setting=attempt.setting,
-            events=count.events,
-            trials=count.trials,
-            low=low,
-            high=high,
-            bound=most,
-        )
-    )
-    # The ratio uses the near end of the interval, so that chance alone keeps it under 1.
-    closeness = max(ratio(low, most) if low else 0, ratio(least, high))
-    is_lower = rate < least
-    seen = Observation(
-        what=what,
-        observed=rate,
-        allowed=least if is_lower else most,
-        ratio=closeness,
-        is_lower=is_lower,
-    )
-    site = attempt.site(what)
-    site.has_size |= count.events > 0
-    found.readings.take(what, rate, most, place=site.place)
-    if count.sides:
-        found.readings.take(f"{what}, its sides", *count.sides, place=(*site.place, ("sides", 0)))
-    attempt.aim(site, max(score(count.smoothed, most), score(least, high)))
-    if count.rejected:
-        attempt.refute(seen, site)
-    attempt.keep_if_tightest(seen)
+        return outcome
 
 
-def test_ratio(
-    attempt: Attempt, event: Event, other: Event, factor: float, plus: float, what: str, trials: int
+def check_rate(
+    attempt: Attempt,
+    event: Event,
+    what: str,
+    trials: int | None,
+    *,
+    plus: float,
+    other: Event | None = None,
+    factor: float = 0.0,
+    is_equality: bool = False,
 ) -> None:
-    if not (factor >= 0 and plus >= 0):
-        raise ClaimError(
-            f"{what or 'A ratio of probabilities'}: needs a factor and a `plus` of 0 or more."
-        )
-    found, (trials, key) = attempt.findings, _effort(attempt, what, trials)
-    if factor == math.inf or plus >= 1:
+    """P(event) ≤ factor · P(other) + plus, or P(event) = plus."""
+    found, site = attempt.findings, attempt.site(what)
+    if not (factor >= 0 and plus >= 0 and (plus <= 1 or not is_equality)):
+        raise ClaimError(f"{factor if plus >= 0 and other else plus} is no probability or factor.")
+    if factor == math.inf or (plus >= 1 and not is_equality):
         return found.excuses.append("the bound on the probability never falls below 1")
-    first, second = count_both(event, other, lambda p: factor * p + plus, trials, key)
-    (low, high), most = (
-        interval(first.events, first.trials),
-        factor * second.events / second.trials + plus,
-    )
-    found.effort["trials"] += 2 * first.trials
-    if first.rejected or factor * interval(0, trials)[1] + plus < 1:
-        found.judged += 1
-    else:
-        found.excuses.append("the factor is too large for these trials to break the bound")
-    rate = Rate(
-        what=what,
-        setting=attempt.setting,
-        events=first.events,
-        trials=first.trials,
-        low=low,
-        high=high,
-        bound=most,
-    )
-    found.rates.append(rate)
-    closeness = ratio(low, factor * interval(second.events, second.trials)[1] + plus)
+    draws, count = _Draws(attempt, site, trials), Count(event)
+    tally = Rates(draws.batches, count, plus, other and Count(other), factor, is_equality)
+    # With no event, log(1/level)/p trials show a chance under p. An equality takes 100 times more.
+    needed = -math.log(CONFIDENCE) * (100 if is_equality else 1) / max(plus, 1e-300) * (not other)
+    outcome, bound = draws.settle(tally, needed), tally.bound
+    low, high = count.low(LEVEL / 2), count.high(LEVEL / 2)
+    tried = {"events": count.events, "trials": count.trials, "low": low, "high": high}
+    found.rates.append(Rate(what=what, setting=attempt.setting, bound=bound, **tried))
+    # The near end of the interval keeps chance alone from taking the ratio past 1.
+    most = plus + factor * (tally.other.high(LEVEL / 2) if tally.other else 0)
+    closeness = max(ratio(low, most) if low else 0, ratio(plus * is_equality, high))
     seen = Observation(
-        what=what, observed=first.events / first.trials, allowed=most, ratio=closeness
+        what=what, observed=count.rate, allowed=bound, ratio=closeness, is_lower=tally.is_under
     )
-    site = attempt.site(what)
-    site.has_size |= first.events > 0
-    found.readings.take(what, seen.observed, most, place=site.place)
-    # The far ends of the intervals keep the search from chasing events too rare to count.
-    attempt.aim(
-        site,
-        score(low + 0.5 / first.trials, factor * interval(second.events, second.trials)[1] + plus),
+    site.has_size |= count.events > 0
+    found.readings.take(what, count.rate, bound, place=site.place)
+    if count.first:
+        found.readings.take(f"{what}, its sides", *count.first, place=(*site.place, ("sides", 0)))
+    # A search is kept from chasing a ratio of events too rare to count.
+    aimed = score(low + 0.5 / count.trials, most) if other else score(count.smoothed, plus)
+    attempt.aim(site, max(aimed, score(plus * is_equality, high)))
+    if outcome == "open":
+        least = f"over {count.low(CONFIDENCE):.2g} and " * is_equality
+        site.blind.append(
+            f"{what or 'the probability'} is {least}under {count.high(CONFIDENCE):.2g}, where "
+            f"{bound:.2g} is claimed. {count.trials:,} trials cannot tell more"
+        )
+        attempt.keep_if_tightest(seen)
+    return attempt.record(
+        outcome, seen, site, f"{count.trials:,} trials do not refute it. Raise `trials`"
     )
-    if first.rejected:
-        attempt.refute(seen, site)
-    return attempt.keep_if_tightest(seen)
 
 
-def test_mean(
-    attempt: Attempt, sample: Sample, bound: float, what: str, trials: int, sign: int
+def check_mean(
+    attempt: Attempt,
+    sample: Sample,
+    bound: float,
+    what: str,
+    trials: int | None,
+    within: Range,
+    sign: int,
 ) -> None:
     """With a `sign` of −1 the bound is a lower one."""
-    found, (trials, key) = attempt.findings, _effort(attempt, what, trials)
     if np.ndim(bound) or not callable(sample):
         raise ClaimError(
             "A mean takes a function `sample(rng, trials)`, and one number as its bound."
         )
     if (limit := sign * float(operands.reals(bound))) == math.inf:
-        return found.excuses.append("the bound is infinite, so every value meets it")
-    mean = estimate_mean(
-        lambda rng, n: sign * operands.reals(sample(rng, n)).astype(float), limit, trials, key
+        return attempt.findings.excuses.append("the bound is infinite, so every value meets it")
+    draws = _Draws(
+        attempt, attempt.site(what := f"the mean of {what}" if what else "the mean"), trials
     )
-    found.judged, found.is_exact = found.judged + 1, False
-    found.effort["trials"] += mean.trials
-    near_end = mean.mean - _ERRORS * mean.error
-    closeness = ratio(mean.mean if mean.rejected else min(near_end, limit), limit)
-    what = f"the mean of {what}" if what else "the mean"
-    setting = "; ".join(
-        filter(None, [attempt.setting, f"± {mean.error:.2g} over {mean.trials:,} trials"])
+    mean = Mean(
+        limit,
+        *_ends(within, sign),
+        draws.batches,
+        lambda *e: sign * means.checked(sample(*e), e[1]),
     )
+    outcome, doubt = draws.settle(mean, 0), "Raise `trials`" if mean.low > -math.inf else _DECLARE
+    if outcome == "open" and mean.too_small(CONFIDENCE) == math.inf:
+        doubt = "Values too rare to be drawn could change it. Bound them by `within=(low, high)`"
+    elif outcome == "open":
+        doubt = "Raise `trials`"
+    return _record(attempt, draws.site, mean, outcome, sign, f"{mean.trials:,} trials", doubt)
+
+
+def check_seeds(
+    attempt: Attempt,
+    values: ArrayLike,
+    bound: float,
+    what: str,
+    within: Range,
+    sign: int,
+    *,
+    normal: bool,
+) -> None:
+    mean, site = Mean(sign * bound, *_ends(within, sign)), attempt.site(what or "the mean")
+    mean.add(sign * means.checked(values))
+    attempt.findings.judged, attempt.findings.is_exact = attempt.findings.judged + 1, False
+    site.tests += 1
+    outcome = mean.over_seeds(is_normal=normal)
+    is_bare = outcome == "suspect" and not normal and mean.low == -math.inf
+    doubt = f"{_DECLARE} or `normal=True`" if is_bare else "Run more seeds"
+    _record(attempt, site, mean, outcome, sign, f"{mean.trials:,} runs", doubt)
+
+
+def _record(
+    attempt: Attempt, site: Site, mean: Mean, outcome: Outcome, sign: int, effort: str, doubt: str
+) -> None:
+    (observed, limit), error = mean.sides, mean.standard_error
+    near_end = observed if outcome in ("refuted", "suspect") else min(observed, limit)
     seen = Observation(
-        what=what,
-        observed=sign * mean.mean,
-        allowed=bound,
-        ratio=closeness,
-        setting=setting,
+        what=site.what,
+        observed=sign * observed + 0.0,
+        allowed=sign * limit,
+        ratio=ratio(near_end, limit),
+        setting="; ".join(filter(None, [attempt.setting, f"± {error:.2g} over {effort}"])),
         is_lower=sign < 0,
     )
-    site = attempt.site(what)
-    site.has_size |= bool(mean.mean or mean.error)
-    found.readings.take(what, seen.observed, bound, place=site.place)
-    attempt.aim(site, score(mean.mean, limit))
-    if mean.rejected:
-        attempt.refute(seen, site)
-    return attempt.keep_if_tightest(seen)
+    site.has_size |= bool(observed or error)
+    attempt.findings.readings.take(site.what, seen.observed, seen.allowed, place=site.place)
+    attempt.aim(site, score(observed, limit))
+    if outcome == "open":
+        site.blind.append(f"{seen}: it cannot be told. {doubt}")
+    attempt.record(outcome, seen, site, f"that is no refutation. {doubt}")
 
 
-def _effort(attempt: Attempt, what: str, trials: int) -> tuple[int, object]:
-    """The number of trials under the run's profile, and the key of their draws."""
-    if trials < 1:
-        raise ClaimError(f"trials = {trials}: give 1 or more.")
-    key = (attempt.run.seed, attempt.claim.id, what, attempt.case)
-    return max(trials, attempt.run.profile.scaled(trials)), key
+def _ends(within: Range, sign: int) -> tuple[float, float]:
+    ends = operands.reals((-math.inf, math.inf) if within is None else within).astype(float)
+    if ends.shape != (2,) or ends[0] > ends[1]:
+        raise ClaimError("`within` takes the range of the values, as in (0, 1) or (0, math.inf).")
+    low, high = (sign * ends)[::sign].tolist()
+    return low, high

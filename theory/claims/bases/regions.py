@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 from theory.claims.attempt import Attempt
 from theory.claims.findings import Findings, Refuted
@@ -104,6 +104,7 @@ class Region:
     ) -> None:
         attempt, found, C = self._attempt, self._attempt.findings, setting.C
         failures: list[Any] = []
+        failure = None
         for factor in _GROWTH:
             try:
                 setting = self.near(aim, factor * C) if failures else setting
@@ -112,10 +113,13 @@ class Region:
             is_last = factor == _GROWTH[-1]
             if not (failure := _failure(attempt, partial(check, setting), keep_rates=is_last)):
                 return
-            failures.append(_row(setting.C, failure))
+            failures.append(failure.row(setting.C))
         found.measurements["the failure as C grows"] = [*failures]
-        attempt.refutation = failure
-        raise cast(Refuted, failure)
+        if failure and failure.refutation:
+            attempt.refutation = failure.refutation
+            raise failure.refutation
+        if failure:
+            attempt.suspect(failure.suspicion, attempt.site(""))
 
     def _nearest(self, aim: Mapping[str, float], C: float, names: Sequence[str]) -> Any:
         limits: list[tuple[Comparison, float]] = [
@@ -150,15 +154,18 @@ def for_large_constant(attempt: Attempt, check: Callable[[float], object], up_to
             attempt.findings = found
         earlier: Any = found.measurements.get("passes from C", 0)
         found.measurements["passes from C"] = max(least, earlier)
-        return
-    rows = [_row(C, each) for C, each in zip(top, failures, strict=True) if each]
+        return None
+    rows = [each.row(C) for C, each in zip(top, failures, strict=True) if each]
     found.measurements["the failure as C grows"] = [*rows[::-1]]
-    ratios = [each.counterexample.ratio or math.inf for each in failures if each]
+    ratios = [each.ratio for each in failures if each]
+    if not last.refutation:
+        return attempt.suspect(last.suspicion, attempt.site(""))
     if len(ratios) < _JUDGED or ratios[0] - 1 < 0.9 * (max(ratios) - 1):
-        raise Inconclusive(f"it fails at C = {up_to:g}, but less and less. Raise `up_to`")
-    seen = last.counterexample
+        why = f"it fails at C = {up_to:g}, but less and less. Raise `up_to`"
+        return attempt.suspect(f"{last.suspicion}: {why}", attempt.site(""))
+    seen = last.refutation.counterexample
     setting = "; ".join(filter(None, [seen.setting, f"C = {top[0]:g}, the largest tried"]))
-    attempt.refutation = Refuted(seen.model_copy(update={"setting": setting}), last.of_floats)
+    attempt.refutation = Refuted(seen.model_copy(update={"setting": setting}))
     raise attempt.refutation
 
 
@@ -169,18 +176,33 @@ def _passes(attempt: Attempt, check: Callable[[], object]) -> bool:
     return False
 
 
-def _failure(attempt: Attempt, check: Callable[[], object], *, keep_rates: bool) -> Refuted | None:
-    rates = len(attempt.findings.rates)
+class _Failure(NamedTuple):
+    """A refutation at one C, or else what is suspect there."""
+
+    refutation: Refuted | None
+    suspicion: str
+
+    @property
+    def ratio(self) -> float:
+        return (self.refutation and self.refutation.counterexample.ratio) or math.inf
+
+    def row(self, C: float) -> dict[str, Any]:
+        seen = self.refutation and self.refutation.counterexample
+        return {"C": C} | ({"observed": seen.observed, "allowed": seen.allowed} if seen else {})
+
+
+def _failure(attempt: Attempt, check: Callable[[], object], *, keep_rates: bool) -> _Failure | None:
+    """What goes wrong is taken back out of the findings, since a larger C may mend it."""
+    found, refutation = attempt.findings, None
+    rates, before = len(found.rates), {k: len(each.suspicions) for k, each in found.sites.items()}
     try:
-        check()
-    except Refuted as refutation:
-        attempt.refutation = None
-        if not keep_rates:
-            del attempt.findings.rates[rates:]
-        return refutation
-    return None
-
-
-def _row(C: float, failure: Refuted) -> dict[str, Any]:
-    seen = failure.counterexample
-    return {"C": C, "observed": seen.observed, "allowed": seen.allowed}
+        attempt.run_piece(check)
+    except Refuted as raised:
+        attempt.refutation, refutation = None, raised
+    suspicions = [str(refutation.counterexample)] if refutation else []
+    for place, site in found.sites.items():
+        suspicions += site.suspicions[before.get(place, 0) :] if site.suspicion else []
+        del site.suspicions[before.get(place, 0) :]
+    if suspicions and not keep_rates:
+        del found.rates[rates:]
+    return _Failure(refutation, suspicions[0]) if suspicions else None

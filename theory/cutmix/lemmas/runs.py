@@ -16,6 +16,9 @@ from theory.cutmix.engines.recording import record
 from theory.cutmix.paper import Method, Setting
 from theory.cutmix.trace import Trace
 
+SOLVER_ERROR = 1.02
+"""The flows are solved to 1e-2 in a margin, which moves each side of a bound by up to 1%."""
+
 # A finite run is shown beside each asymptotic claim and never judged, so it has to be cheap.
 _MOST_FINITE_STEPS = 2000
 _MOST_FINITE_PATCHES = 2000

@@ -1,0 +1,1 @@
+"""Call a check as often as it takes to know its numbers and their errors. It never judges them."""
