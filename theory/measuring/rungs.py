@@ -37,8 +37,7 @@ class Rungs:
     needs_its_gap: bool
     """Whether it is the difference of the two sides that has to keep its digits."""
     seen: dict[float, Rung | None] = field(default_factory=dict)
-    excuse: str = ""
-    """Why the measure declined the highest size that it was asked for, if it did."""
+    declined: dict[float, str] = field(default_factory=dict)
     fault: Exception | None = None
 
     @property
@@ -55,13 +54,19 @@ class Rungs:
         top = max((each.size for each in self.good), default=0)
         return [each for each in self._in_order() if each and each.size > top]
 
+    @property
+    def excuse(self) -> str:
+        """Why the measure has declined a size that it was asked for, above all that it has given."""
+        top = max((size for size, each in self.seen.items() if each), default=0)
+        return next((why for size, why in self.declined.items() if size > top), "")
+
     def ask(self, sizes: Iterable[float]) -> None:
         """Measure at the sizes that the check was written for. Its other errors are its own."""
         for size in sizes:
             try:
-                self.seen[size], self.excuse = self._rung(size), ""
+                self.seen[size] = self._rung(size)
             except Inconclusive as reason:
-                self.excuse = str(reason)
+                self.declined[size] = str(reason)
 
     def add(self, sizes: Iterable[float]) -> None:
         for size in sizes:

@@ -11,6 +11,7 @@ import numpy as np
 from theory.orders import smt
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import CONSTANT, Order
+from theory.orders.relations import Relation
 
 Point = Mapping[str, Order]
 
@@ -98,12 +99,22 @@ def _furthest(
     return point if point and not assumptions.broken_by(point) else None
 
 
-def faces(assumptions: Assumptions, points: Sequence[Point]) -> Iterator[Point]:
+def faces(assumptions: Assumptions, points: Sequence[Point]) -> Iterator[tuple[Relation, Point]]:
     """For each assumption, the middle of those points that meet it with no power to spare."""
     for relation in assumptions.relations.values():
         tight = [point for point in points if relation.slack(point).d == 0]
-        if 1 < len(tight) < len(points):
-            yield middle(tight)
+        if 0 < len(tight) < len(points):
+            yield relation, middle(tight)
+
+
+def at_a_gap(relation: Relation, point: Point, gap: Fraction) -> Iterator[Point]:
+    """Ways to move one symbol's logarithm, so that the relation is met by just log(d)^gap."""
+    for name in (name for name in relation.symbols if name in point):
+        nudged = {**point, name: point[name] + Order(log=Fraction(1, 1000))}
+        if response := (relation.slack(nudged) - relation.slack(point)).log * 1000:
+            shift = Order(log=(gap - relation.slack(point).log) / response)
+            if relation.slack(moved := {**point, name: point[name] + shift}) == Order(log=gap):
+                yield moved
 
 
 def middle(points: Sequence[Point]) -> Point:

@@ -20,12 +20,14 @@ from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Order, spell
 from theory.orders.family import Family
 from theory.orders.polytope import Point
-from theory.orders.relations import Comparison
+from theory.orders.relations import Comparison, Relation
 from theory.search.constants import Constants
 from theory.search.families import loosest
 from theory.search.probes import Probes, Reading
 
 _SUSPECTS = 2
+# The powers of log d by which a face is met, the fairest first.
+_GAPS = (Fraction(2, 3), Fraction(1, 4), Fraction(1, 10))
 _ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
 # With a higher power of log d, the power of d that opposes it has not won by the top rung.
 _MOST_LOGS = 4
@@ -95,7 +97,8 @@ class Hunt:
         """Runs of families, each toward one suspect."""
         points: list[Point] = []
         if self.corners:
-            boundary = [*self.corners, *polytope.faces(self.assumptions, self.corners)]
+            faces = [*polytope.faces(self.assumptions, self.corners)]
+            boundary = [*self.corners, *(point for _, point in faces)]
             worst = self._ranked(boundary, self.plan.depths[-1])
             guides = boundary if self.plan.guides is None else worst[1:][: self.plan.guides]
             if worst and (peak := self._ascend(worst[0], guides)) != worst[0]:
@@ -104,6 +107,7 @@ class Hunt:
                 yield [self._inside(point, depth) for depth in self.plan.depths]
             points = self._ranked(boundary, None)
             yield from ([self._family(point)] for point in points[: _SUSPECTS + 1])
+            yield from self._toward_faces(faces)
         self.out_of_reach = [*filter(self._is_in_force, self.probes.declined)]
         fair = [point for point in points if self._is_in_force(self._family(point))]
         for point in (
@@ -113,6 +117,23 @@ class Hunt:
             self.factors = {}
             self._climb_constants(point)
             yield [self._family(point)] if self.factors else []
+
+    def _toward_faces(
+        self, faces: Sequence[tuple[Relation, Point]]
+    ) -> Iterator[list[Family | None]]:
+        """Each assumption alone is met by less and less of a logarithm. What fails by some power of
+        it fails by a smaller one too, so only the last of each line is probed."""
+
+        def near(relation: Relation, point: Point, gap: Fraction) -> Family | None:
+            plain = (_rounded(point, None), point)
+            return self._family(*(e for at in plain for e in polytope.at_a_gap(relation, at, gap)))
+
+        read = [
+            (each, face) for face in faces if (each := self.probes.read(near(*face, _GAPS[-1])))
+        ]
+        read.sort(key=lambda pair: (pair[0].level > 0, pair[0]), reverse=True)
+        for _, face in [pair for pair in read if pair[0].is_suspect][: _SUSPECTS + 1]:
+            yield [near(*face, gap) for gap in _GAPS]
 
     def _climb_constants(self, point: Point) -> None:
         """Multiply each symbol by a constant, for as long as that makes the reading worse."""
