@@ -24,6 +24,8 @@ from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
 from ._theorems import show
 
 SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
+# At the proof's time the feature noise's output may be as small as α log log d.
+SMALLER_START = "sigma_0 sigma_d sqrt(d) sqrt(log(d)) << alpha"
 SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
 CONCLUSION = r"""to $T^*$, ERM has $y_i f(X_i) > 0$ for all $i$. Its test accuracy is 1 on common
@@ -100,10 +102,11 @@ def test_theorem_3_corrected(evidence):
 
 @claim(
     "cutmix.theorem-3.time",
-    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$ and $\alpha\log d = o(1)$, then
-    with {PROBABILITY}, from the proof's $T_{{\mathrm{{ERM}}}}$ {CONCLUSION}""",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(\alpha/\sqrt{{\log d}})$ and $\alpha\log d =
+    o(1)$, then with {PROBABILITY}, from
+    the proof's $T_{{\mathrm{{ERM}}}}$ {CONCLUSION}""",
     uses=USES,
     **SHARED | {"where": "Proof of Theorem 3"},
 )
 def test_time(evidence):
-    every_bullet(evidence, given=[SMALL_START, SMALL_FEATURE_NOISE], times=window)
+    every_bullet(evidence, given=[SMALLER_START, SMALL_FEATURE_NOISE], times=window)

@@ -90,8 +90,8 @@ def test_theorem_5(evidence):
 
 @claim(
     "cutmix.theorem-5.corrected",
-    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(1)$, then with {PROBABILITY},
-    {CONCLUSION}""",
+    statement=rf"""If also $\sigma_0\sigma_d\sqrt d = o(1/\sqrt{{\log d}})$, then with
+    {PROBABILITY}, {CONCLUSION}""",
     basis="asymptotic",
     where="Theorem 5",
     uses=[*USES, *(f"{name}.corrected" for name in FAULTY)],
@@ -99,4 +99,4 @@ def test_theorem_5(evidence):
     control=CONTROL,
 )
 def test_theorem_5_corrected(evidence):
-    every_bullet(evidence, given=["sigma_0 sigma_d sqrt(d) << 1"])
+    every_bullet(evidence, given=["sigma_0 sigma_d sqrt(d) sqrt(log(d)) << 1"])

@@ -61,7 +61,7 @@ def coin(p):
         ("error", lambda e: sys.exit(0)),
         ("inconclusive", lambda e: pytest.skip("not today")),
         ("inconclusive", lambda e: e.at_most(1, math.inf)),
-        ("inconclusive", lambda e: e.probability_at_most(coin(1), 0.9999)),
+        ("inconclusive", lambda e: e.probability_at_most(coin(1), 1 - 1e-9)),
         ("holds", lambda e: e.ladder(lambda d: (2 * d**-0.00001, 1))),
         ("refuted", lambda e: e.at_most(10**400 + 1, 10**400)),
     ],

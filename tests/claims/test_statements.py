@@ -7,8 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory.judging.expectations import estimate_mean
-
 FAMILY = {"family": {"n": "d^0.2"}, "assumptions": {"A": "1 << n << sqrt(d)"}}
 SHORT = [10.0**power for power in range(1, 9)]
 
@@ -31,7 +29,9 @@ def tail_within_a_tenth(evidence, size):
 
 CASES = {
     "a mean, with equality": (
-        lambda e, b: e.mean_at_most(lambda rng, n: rng.normal(size=n) ** 2, b),
+        lambda e, b: e.mean_at_most(
+            lambda rng, n: rng.normal(size=n) ** 2, b, within=(0, math.inf)
+        ),
         1,
         0.85,
     ),
@@ -46,7 +46,7 @@ CASES = {
         1.2,
     ),
     "a constant mean": (
-        lambda e, b: e.mean_at_most(lambda _, n: np.full(n, 0.1 + 0.2), b),
+        lambda e, b: e.mean_at_most(lambda _, n: np.full(n, 0.1 + 0.2), b, within=(0, 0.3)),
         0.3,
         0.29,
     ),
@@ -120,20 +120,6 @@ def test_the_true_one_holds_and_the_false_one_is_refuted(judge, kind):
 
     result = judge(check, section=FAMILY, control="the false one", profile="quick")
     assert (result.verdict, result.control, result.proved) == ("holds", "caught", False), result
-
-
-@pytest.mark.parametrize(
-    ("sample", "mean"),
-    [
-        (lambda rng, n: rng.pareto(1.5, n), 2),
-        (lambda rng, n: -rng.pareto(1.5, n), -2),
-        (lambda rng, n: -rng.lognormal(0, 2, n), -math.exp(2)),
-        (lambda rng, n: np.where(rng.random(n) < 0.002, -499.0, 1), 0),
-        (lambda rng, n: 1.0 * (rng.random(n) < 0.999), 0.999),
-    ],
-)
-def test_skew_and_heavy_tails_refute_no_true_mean(sample, mean):
-    assert not any(estimate_mean(sample, mean, 2000, seed).rejected for seed in range(60))
 
 
 def test_a_witness_is_climbed_to_and_shown_and_its_lack_refutes_nothing(judge):

@@ -8,17 +8,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theory import Inconclusive, seeded
-from theory.judging.ladders import climb
+from theory.judging.trends import Bound
+from theory.measuring.generators import Reach
+from theory.measuring.ladders import Terms, climb
+from theory.measuring.reruns import Reruns
 from theory.search.profiles import PROFILES
 
 SHORT = [10**k for k in range(1, 9)]
 profiles = st.sampled_from([*PROFILES])
 
 
-def judged(ratio, sizes=None, *, profile="default", fit_constant=False, allowed=lambda d: 1):
-    options = {"is_free": sizes is None, "predicted": None, "fit_constant": fit_constant}
+def judged(
+    ratio, sizes=None, *, profile="default", fit_constant=False, allowed=lambda d: 1, **error
+):
+    bound = Bound("O" if fit_constant else "plain", **error)
+    terms = Terms(bound, Reruns(), is_free=sizes is None, is_random=Reach.of(ratio).may_draw)
     sizes = sizes or PROFILES[profile].rungs
-    return climb(lambda d: (ratio(d), allowed(d)), sizes, **options, what="", family="").ladder
+    labels = {"what": "", "family": "", "axis": "d"}
+    return climb(lambda d: (ratio(d), allowed(d)), sizes, terms, **labels).ladder
 
 
 @given(a=st.floats(0.02, 0.9), b=st.floats(-1, 4), c=st.floats(0.1, 10), profile=profiles)
@@ -75,7 +82,7 @@ def test_noise_that_cannot_be_replicated_refutes_nothing(seed, spread, sizes):
 
 def test_a_short_ladder_that_slows_too_little_or_too_much_is_open():
     true = judged(lambda n: math.exp(math.log(n) ** 0.5) / n**0.05, [2**k for k in range(6, 12)])
-    false = judged(lambda n: math.log(math.log(n)) ** 0.5, SHORT, fit_constant=True)
+    false = judged(lambda n: 9 + math.log(math.log(n)) ** 0.5, SHORT, fit_constant=True)
     assert (true.outcome, false.outcome) == ("undecided", "undecided")
 
 
@@ -108,18 +115,74 @@ def test_noise_seeded_by_the_size_is_replicated_nearby():
 
 
 @pytest.mark.parametrize(
-    ("observed", "allowed", "says"),
+    ("observed", "allowed", "outcome"),
     [
-        (lambda d: d * ((d + 1) / d - 1), lambda d: 0.5, "cancellation"),
-        (lambda d: d**0.1 * (math.sqrt(1 + d**-0.1) - 1), lambda d: 0.1, "cancellation"),
-        (lambda d: (1 - 1 / d) ** d, lambda d: 0.5, "leaps to 1"),
-        (lambda d: (1 - d**-0.1) ** d**0.2, lambda d: 0.01, "leaps to 1"),
-        (lambda d: abs((0.1 + 0.2 + d**-2) - 0.3), lambda d: d**-0.5, "rounding"),
+        (lambda d: d * ((d + 1) / d - 1), lambda d: 0.5, "refuted"),
+        (lambda d: d**0.1 * (math.sqrt(1 + d**-0.1) - 1), lambda d: 0.1, "refuted"),
+        (lambda d: (1 - 1 / d) ** d, lambda d: 0.5, "holds"),
+        (lambda d: (1 - d**-0.1) ** d**0.2, lambda d: 0.01, "holds"),
+        (lambda d: abs((0.1 + d**-2) - 0.1), lambda d: d**-0.5, "holds"),
+        (lambda d: 0.4 / d**2, lambda d: 1 - math.cos(1 / d), "holds"),
+        (lambda d: math.exp(-d / 4), lambda d: math.exp(-d / 2), "refuted"),
+        (lambda d: math.sqrt(d) + math.log(d), math.sqrt, "refuted"),
+        (lambda d: d**10, lambda d: 2**d, "holds"),
+        (lambda d: 1 / (math.sqrt(d + 1) - math.sqrt(d)), lambda d: 3 * math.sqrt(d), "holds"),
     ],
 )
-def test_lost_digits_decide_nothing(observed, allowed, says):
-    ladder = judged(observed, allowed=allowed)
-    assert (ladder.outcome, says in ladder.reason) == ("undecided", True)
+def test_only_the_sizes_that_keep_their_digits_are_judged(observed, allowed, outcome):
+    assert judged(observed, allowed=allowed).outcome == outcome
+
+
+def test_nothing_against_nothing_is_no_measurement():
+    assert judged(lambda d: 0.0, allowed=lambda d: 0.0).outcome != "holds"
+
+
+@pytest.mark.parametrize(
+    ("ratio", "fit_constant"),
+    [
+        (lambda d: d**-0.01 + math.log(d) / 1e4, False),
+        (lambda d: 100 + math.log(math.log(math.log(d))), True),
+        (lambda d: math.log(math.log(d)) - 10, False),
+        (lambda d: 2 ** math.ceil(math.log2(d)) / (1.9 * d), False),
+        (lambda d: 0.5 + d % 2, False),
+        (lambda d: 1 + d % 2 * math.log(d), True),
+        (lambda d: (1 + math.sin(d)) / 1.5, False),
+        (lambda d: math.log(d) * (2 + math.sin(math.log(d))), True),
+    ],
+)
+def test_a_rise_that_goes_on_and_a_failure_at_some_sizes_never_hold(ratio, fit_constant):
+    assert judged(ratio, fit_constant=fit_constant).outcome != "holds"
+
+
+@pytest.mark.parametrize(
+    ("ratio", "sizes"),
+    [
+        (lambda n: math.exp(math.log(n) ** 0.5) / n**0.001, None),
+        (lambda n: np.sum(np.arange(1.0, n + 1) ** -1.01), SHORT[:6]),
+        (lambda n: np.sum(np.arange(5.0, n + 5) ** -1.002), SHORT[:5]),
+        (lambda n: math.log(n) ** 2 / n**0.01 + 9, SHORT),
+        (lambda n: 1 + 1e-14 * n, SHORT),
+    ],
+)
+def test_a_drifting_exponent_and_a_rise_of_next_to_nothing_never_refute(ratio, sizes):
+    assert judged(ratio, sizes, fit_constant=True).outcome != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("ratio", "error", "outcome"),
+    [
+        (lambda d: 1.5, {"factor": 2}, "undecided"),
+        (lambda d: 3, {"factor": 1.2}, "refuted"),
+        (lambda d: 0.4, {"factor": 2}, "holds"),
+        (lambda d: 0.9, {"factor": 2}, "undecided"),
+        (lambda d: 30 * math.log(d) ** -0.1, {"factor": 1.1}, "undecided"),
+        (lambda d: math.log(d), {"logs": 2}, "undecided"),
+        (lambda d: math.log(d) ** 3, {"logs": 2}, "refuted"),
+        (lambda d: d**-0.1, {"logs": 2}, "holds"),
+    ],
+)
+def test_a_declared_error_has_to_be_cleared_either_way(ratio, error, outcome):
+    assert judged(ratio, **error).outcome == outcome
 
 
 def test_a_quantity_that_truly_vanishes_gets_no_warning():

@@ -5,26 +5,53 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from theory.errors import ClaimError
-from theory.judging.rates import LEVEL, count_events, interval
+from theory.judging.rates import Count
+
+
+def coin(p):
+    return lambda rng, trials: rng.random(trials) < p
+
+
+def counted(outcome, trials):
+    (count := Count(lambda *_: outcome)).add(None, trials)
+    return count
 
 
 @pytest.mark.parametrize("events", [0, 1, 37, 200])
 def test_the_interval_is_clopper_and_pearsons(events):
-    expected = binomtest(events, 200).proportion_ci(1 - LEVEL, method="exact")
-    assert interval(events, 200) == pytest.approx(expected, rel=1e-4)
+    expected = binomtest(events, 200).proportion_ci(1 - 2e-6, method="exact")
+    count = Count(None, events, 200)
+    assert (count.low(1e-6), count.high(1e-6)) == pytest.approx(expected, rel=1e-4)
 
 
-def test_a_failure_must_recur_on_fresh_and_more_trials():
-    looks = []
+@pytest.mark.parametrize(
+    ("p", "bound", "verdict", "trials"),
+    [
+        (0.1, 0.5, "holds", (2000, 2000)),
+        (0, 1e-4, "holds", (69_000, 300_000)),
+        (0.5, 0.5, "holds", (30_000, 600_000)),
+        (0.51, 0.5, "refuted", (30_000, 600_000)),
+        (1e-4, 1e-6, "refuted", (8000, 600_000)),
+        (0, 1e-9, "inconclusive", (2_048_000, 2_048_000)),
+    ],
+)
+def test_as_many_trials_are_drawn_as_the_bound_calls_for(judge, p, bound, verdict, trials):
+    result = judge(lambda evidence: evidence.probability_at_most(coin(p), bound))
+    assert (result.verdict, trials[0] <= result.effort["trials"] <= trials[1]) == (verdict, True)
 
-    def unlucky_once(rng, trials):
-        looks.append((trials, rng.random()))
-        return np.full(trials, len(looks) == 1)
 
-    assert not count_events(unlucky_once, 0, 0.5, 100, "key").rejected
-    (few, first), (many, second) = looks
-    assert (few, many) == (100, 400)
-    assert first != second
+def test_a_bound_out_of_reach_says_what_was_established(judge):
+    result = judge(lambda evidence: evidence.probability_at_most(coin(0), 1e-6, trials=1000))
+    assert ("under 0.00043, where 1e-06 is claimed" in result.reason, result.fails) == (True, False)
+
+
+def test_a_search_says_where_it_was_blind(judge):
+    @given(bound=st.sampled_from([0.5, 1e-30]))
+    def check(evidence, bound):
+        evidence.probability_at_most(coin(bound / 2), bound)
+
+    result = judge(check, basis="statistical")
+    assert (result.verdict, "In 1 of 2 cases" in result.notes[0]) == ("holds", True)
 
 
 @pytest.mark.parametrize(
@@ -37,11 +64,11 @@ def test_a_failure_must_recur_on_fresh_and_more_trials():
     ],
 )
 def test_a_pair_happens_where_any_entry_is_over_its_bound(outcome, events):
-    assert count_events(lambda *_: outcome, 0, 1, 3, "key").events == events
+    assert counted(outcome, 3).events == events
 
 
 def test_two_booleans_are_two_trials():
-    assert count_events(lambda *_: (True, True), 0, 1, 2, "key").events == 2
+    assert counted((True, True), 2).events == 2
 
 
 @pytest.mark.parametrize(
@@ -49,7 +76,7 @@ def test_two_booleans_are_two_trials():
 )
 def test_a_pair_needs_numbers_for_each_trial(outcome):
     with pytest.raises(ClaimError):
-        count_events(lambda *_: outcome, 0, 1, 3, "key")
+        counted(outcome, 3)
 
 
 def test_a_pair_leads_the_search_to_an_event_that_is_seldom_possible(judge):

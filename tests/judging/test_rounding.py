@@ -1,6 +1,7 @@
 """Rounding never refutes, and little else is taken for it. No check here gives a `scale`."""
 
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -8,8 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from theory import seeded
-from theory.judging.rounding import Violation, is_rounding
+from theory.measuring.reruns import Reruns
 from theory.strategies import magnitudes, reals
 
 UNIT, TINY = reals(0, 1), magnitudes(1e-30, 1)
@@ -65,7 +65,7 @@ FALSE = {
     "only at tiny inputs": ((TINY,), lambda x: (math.sqrt(x), 1e9 * x)),
     "only at huge inputs": ((reals(1, 1e30),), lambda x: (x, 1e6 * math.sqrt(x))),
     "a ceiling": ((reals(0, 1000),), lambda x: (math.ceil(x), x + 0.9)),
-    "chaos": ((reals(0.1, 0.9),), lambda x: (math.sin(1e18 * x) + 1, 1.5)),
+    "a jump at tiny inputs": ((TINY,), lambda x: (0.0 if x * 1.5**50 >= 1 else 0.5, 0.1)),
     "beside rounding at huge inputs": (
         (reals(), UNIT),
         lambda z, step: (step / 2, (z + step) - z - 0.6 * step * (5 < z < 50)),
@@ -94,12 +94,59 @@ def test_a_real_violation_is_not_taken_for_rounding(judge, name):
     assert judge(check_of(*FALSE[name])).verdict == "refuted"
 
 
-def test_a_sawtooth_is_rounding_whichever_way_the_neighbours_lie():
-    def excess(floats):
-        observed, allowed = huber_descent(*floats.tolist(), 1800)
-        return observed - allowed
+def test_a_check_without_inputs_goes_on_past_its_rounding(judge):
+    def check(bound):
+        def compare(evidence):
+            for key in range(20):
+                X = evidence.rng(key / 10).standard_normal((3, 8))
+                evidence.at_least(np.linalg.eigvalsh(X.T @ X), 0)
+            evidence.at_most(1, bound)
 
-    inputs = max(seeded(0).uniform(1, 2, (40, 2)), key=excess)
-    seen = Violation(excess(inputs), size=1e-3, usual=1e-3)
-    assert seen.excess > 0
-    assert all(is_rounding(seen, inputs, excess, seeded(seed)) for seed in range(150))
+        return compare
+
+    true, false = judge(check(2)), judge(check(0.5))
+    assert (true.verdict, bool(true.rounding), false.verdict) == ("holds", True, "refuted")
+
+
+def test_one_real_entry_is_found_among_rounding(judge):
+    def check(evidence):
+        x = np.linspace(0.1, 0.9, 200)
+        evidence.at_most(np.r_[(x + 1e3) - 1e3 - x, 1e-6], 0)
+
+    assert judge(check).counterexample.observed == 1e-6
+
+
+@pytest.mark.parametrize("value", [lambda: math.sin(math.pi), lambda: 0.1 - (0.3 - 0.2)])
+def test_the_rounding_of_a_constant_is_no_refutation(judge, value):
+    result = judge(lambda evidence: evidence.at_most(value(), 0))
+    assert (result.verdict, result.suspect) == ("inconclusive", True)
+
+
+def test_sides_that_have_lost_all_their_digits_are_no_evidence(judge):
+    result = judge(lambda evidence, n=1e17: evidence.at_most(2, (1 + 1 / n) ** n))
+    assert (result.verdict, result.suspect) == ("inconclusive", False)
+
+
+def test_an_identity_that_rounding_breaks_refutes_nothing(judge):
+    assert judge(lambda evidence, x=0.1: evidence.require(x * 3 == 0.3, "")).verdict != "refuted"
+
+
+@pytest.mark.parametrize("kept", [np.random.default_rng(0), np.random])
+def test_a_rerun_gets_the_same_draws(judge, kept):
+    assert judge(lambda evidence: evidence.at_most(0.01 + kept.random(), 0)).verdict == "refuted"
+
+
+def test_what_does_not_repeat_is_suspect(judge):
+    values = iter([1.0, *range(-20, 0)])
+    result = judge(lambda evidence: evidence.at_most(next(values), 0))
+    assert (result.suspect, "run again" in result.reason) == (True, True)
+
+
+def test_a_rerun_leaves_the_mode_and_the_functions_as_they_were():
+    def fragile():
+        raise ValueError(math.cos(1))
+
+    before, three = (math.cos, np.sin, sys.gettrace()), 3
+    assert [*Reruns([globals()]).of(fragile)] == []
+    assert len({*Reruns().of(lambda: 1 / three)}) == 2
+    assert (math.cos, np.sin, sys.gettrace(), 1 / three, 1 / (three + 7)) == (*before, 1 / 3, 0.1)

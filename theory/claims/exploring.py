@@ -32,6 +32,8 @@ _EXAMPLES, _WITH_TRIALS = 2000, 100
 _TOO_FEW = 10
 # Draws that come within 1% of the bound get so many times the examples.
 _IF_TIGHT = 6
+# After so many suspect inputs, the next is not likely to refute.
+_SUSPECTS = 100
 
 
 def explore(attempt: Attempt) -> None:
@@ -80,6 +82,8 @@ class _Explorer:
                     search.budget = search.spent
             found.readings.is_steered = search.has_climbed or bool(self._first)
             self._count(search, drawn)
+            if any(e.suspicions[_SUSPECTS:] and e.suspicion for e in found.sites.values()):
+                search.stop()
 
         try:
             search.run(given, one_case, shrink=not attempt.is_control)

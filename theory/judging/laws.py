@@ -56,11 +56,11 @@ class Curve(NamedTuple):
         if len(self.y) < 2 or not np.isfinite(self.y[-3:]).all():
             return math.inf
         (*before, last), noise = np.diff(self.y[-3:]), self.error[-2:].sum()
-        if np.ptp(self.y[-4:]) <= noise or np.ptp(self.y[-3:]) <= noise / 4:
+        if np.ptp(self.y[-3:]) <= noise:
             return float(self.error[-1])
         if before and abs(last) <= min(noise, abs(before[0]) / 4):
             return float(self.error[-1] + abs(before[0]))
-        if not before or before[0] * last <= 0:
+        if not before or np.sign(before[0]) != np.sign(last):
             return math.inf
         widths = np.diff(np.log(self.x[-3:]))
         power = math.log(before[0] / last * widths[1] / widths[0]) / widths.mean()

@@ -31,6 +31,8 @@ _MOST_NOISY_LOGS = 6
 _IN_FORCE, AMPLY = 1, 1 / 400
 # A bound holds if an excess of this share is excluded.
 _RESOLUTION = 0.1
+# A ratio is level if it moves by less than this share.
+_LEVEL = 0.01
 
 _SETTLE = "More `sizes`, or higher ones, may settle it"
 
@@ -113,7 +115,7 @@ def with_odd_sizes(trend: Trend, pairs: Sequence[Sequence[float]], bound: Bound)
     if bound.kind == "plain":
         is_parted = max(low, top_low) <= 0 and min(high, top_high) > 1e-3
     else:
-        is_parted = top_high > max(high, top_low) + math.log(FITTING_ROOM) and high > low + 1e-3
+        is_parted = top_high > max(high, top_low) + _RESOLUTION and high > low + 1e-3
     reason = "it fails at every other size, which no float past 2^53 is. Give odd and even `sizes`"
     return replace(trend, outcome="suspect", reason=reason) if is_parted else trend
 
@@ -154,7 +156,7 @@ def _exactly(curve: Curve, bound: Bound) -> Trend:
     excess, error = curve.y[-1] - bound.room(curve)[-1], curve.error[-1]
     is_broken = bool(excess > error)
     # A growth that has not moved the ratio may be a solver's own.
-    law = None if law and law.sign > 0 and np.ptp(curve.y) < _RESOLUTION else law
+    law = None if law and law.sign > 0 and np.ptp(curve.y) < _LEVEL else law
     if law and law.sign < 0:
         return Trend("holds", f"the ratio falls like {law.text}" * is_broken, law, not is_broken)
     if law and bound.kind != "soft O":
@@ -185,16 +187,19 @@ def _against_one(curve: Curve, bound: Bound, left: float, *, has_stopped: bool) 
     """A bound with no constant to fit, whose ratio follows no law to 0 or ∞."""
     ratio, error = math.exp(min(curve.y[-1], 700)), math.expm1(min(curve.error[-1], 700))
     rise = 0 if has_stopped else left
-    fall = 0 if curve.steps()[-1] >= 0 and left < math.inf else _UNDERESTIMATE * left
-    unseen = 0 if left < math.inf else math.inf
-    outcome = judge(ratio, 1, Error(error, max(fall + error * ratio, unseen), error), _RESOLUTION)
+    # A large declared error would take a slow fall for a level.
+    left = curve._replace(error=np.minimum(curve.error, _LEVEL / 2)).exp().remaining()
+    fall = 0 if curve.y[-1] >= curve.y[-2] and left < math.inf else _UNDERESTIMATE * left
+    outcome = judge(ratio, 1, Error(error, fall + error, error * ratio), _RESOLUTION)
     if outcome == "refuted":
         return Trend("refuted", f"the ratio settles at {ratio:.3g}")
     if outcome == "holds" and (not rise or ratio + _UNDERESTIMATE * rise <= 1):
         return Trend("holds", is_met=True)
     # A ratio that tends to 1 stays on its side, if its distance from 1 follows a law.
     gaps = np.expm1(np.minimum(curve.y, 700))
-    own = curve.at(np.arange(len(gaps)) > max(np.flatnonzero(gaps * gaps[-1] <= 0), default=-1))
+    own = curve.at(
+        np.arange(len(gaps)) > max(np.flatnonzero(np.sign(gaps) != np.sign(gaps[-1])), default=-1)
+    )
     gaps = np.abs(gaps[len(gaps) - len(own.y) :])
     if (law := law_of(Curve(own.x, np.log(gaps), own.error / gaps))) and law.sign < 0:
         if outcome == "suspect":

@@ -56,6 +56,8 @@ class Climb(NamedTuple):
     sides: tuple[Number, Number] = (math.nan, math.nan)
     rung: int = -1
     """That of the `sides`: the highest; of a refutation, the highest that is a float."""
+    height: float = math.nan
+    """The logarithm of the ratio at the top, with no constant fitted."""
 
 
 def climb(measure: Measure, sizes: Sequence[float], terms: Terms, **labels: Any) -> Climb:
@@ -139,7 +141,9 @@ def _report(rungs: Rungs, trend: Trend, bound: Bound, labels: dict[str, Any]) ->
     rung = within[-1] if within and trend.outcome == "refuted" and math.inf in sizes else -1
     observed, allowed = shown[rung].sides
     allowed = as_float(allowed) * math.exp(room[rung]) if room[rung] else allowed
-    return Climb(Ladder(**facts), trend.outcome, trend.is_rising, (observed, allowed), rung)
+    return Climb(
+        Ladder(**facts), trend.outcome, trend.is_rising, (observed, allowed), rung, curve.y[-1]
+    )
 
 
 def _onset(law: Law, curve: Curve) -> float:

@@ -7,6 +7,7 @@ import ctypes
 import math
 import random
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -63,7 +64,7 @@ class Reruns:
             for namespace, name, function in self._deaf:
                 namespace[name] = partial(_obeying, function)
             sys.settrace(tracer or traced)
-            with np.errstate(all="ignore"):
+            with warnings.catch_warnings(action="ignore"):
                 _C.fesetround(mode)
                 yield
         finally:
@@ -118,4 +119,5 @@ def _deaf_functions() -> set[int]:
 def _obeying(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Its result, moved in the last place as the present mode would move it."""
     result = function(*arguments, **options)
-    return result + result * 2.0**-70
+    slight = result * 2.0**-70
+    return result + slight - slight

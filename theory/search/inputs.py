@@ -86,9 +86,12 @@ def _through_decorators(check: Any, arguments: Inputs, /, **inputs: Any) -> None
     """A user's decorator over `@given` has to be in force. So the whole test is called, and its
     first case is replaced by ours through `inner_test`, which is Hypothesis's hook for that."""
     handle, body = check.hypothesis, check.hypothesis.inner_test
+    if again := getattr(body, "again", None):  # A rerun from within, where they are in force.
+        return again(inputs)
     raised: list[BaseException] = []
 
     def once(*positional: Any, **named: Any) -> None:
+        vars(once)["again"] = lambda others: body(*positional, **named | others)
         try:
             body(*positional, **named | inputs)
         except BaseException as error:
@@ -103,6 +106,7 @@ def _through_decorators(check: Any, arguments: Inputs, /, **inputs: Any) -> None
         handle.inner_test = body
     for error in raised:
         raise error
+    return None
 
 
 @dataclass

@@ -29,8 +29,6 @@ _SUSPECTS = 2
 # The powers of log d by which a face is met, the fairest first.
 _GAPS = (Fraction(2, 3), Fraction(1, 4), Fraction(1, 10))
 _ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
-# With a higher power of log d, the power of d that opposes it has not won by the top rung.
-_MOST_LOGS = 4
 _LONGEST_NAME = 100
 _STEP = Fraction(1, 1000)
 _FACTORS, _MOST_FACTORS = (Fraction(10), Fraction(1, 2), Fraction(1, 10)), 3
@@ -107,6 +105,8 @@ class Hunt:
                 yield [self._inside(point, depth) for depth in self.plan.depths]
             points = self._ranked(boundary, None)
             yield from ([self._family(point)] for point in points[: _SUSPECTS + 1])
+            relations = self.assumptions.relations.values()
+            faces += [(e, at) for at in points[:_SUSPECTS] for e in relations if not e.slack(at).d]
             yield from self._toward_faces(faces)
         self.out_of_reach = [*filter(self._is_in_force, self.probes.declined)]
         fair = [point for point in points if self._is_in_force(self._family(point))]
@@ -121,8 +121,8 @@ class Hunt:
     def _toward_faces(
         self, faces: Sequence[tuple[Relation, Point]]
     ) -> Iterator[list[Family | None]]:
-        """Each assumption alone is met by less and less of a logarithm. What fails by some power of
-        it fails by a smaller one too, so only the last of each line is probed."""
+        """One assumption is met by less and less of a logarithm. What fails by some power of it
+        fails by a smaller one too, so only the last of each line is probed."""
 
         def near(relation: Relation, point: Point, gap: Fraction) -> Family | None:
             plain = (_rounded(point, None), point)
@@ -173,8 +173,7 @@ class Hunt:
 
     def _is_admissible(self, point: Point) -> bool:
         if (key := (*point.items(),)) not in self._admissible:
-            has_few_logs = all(abs(order.log) <= _MOST_LOGS for order in point.values())
-            self._admissible[key] = has_few_logs and not self.assumptions.broken_by(point)
+            self._admissible[key] = not self.assumptions.broken_by(point)
         return self._admissible[key]
 
     @cached_property

@@ -149,6 +149,7 @@ def _users_file(name: str) -> tuple[Path, ...]:
     return tuple(each for each in (path, *path.parents) if each.is_file())
 
 
+@cache
 def is_users(name: str) -> bool:
     """Whether that file or folder is neither Python's, nor a library's, nor ours."""
     return "site-packages" not in name and not f"{name}{os.sep}".startswith(_libraries())

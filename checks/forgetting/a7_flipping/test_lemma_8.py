@@ -162,5 +162,4 @@ def test_time_corrected(evidence):
             what,
             given=learnable(64),
             count=6,
-            trials=100,
         )

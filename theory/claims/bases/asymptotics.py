@@ -222,7 +222,8 @@ def _climbed(
             again = climb(
                 measure, rungs, terms, family=ample.name, formulas=ample.formulas, **labels
             )
-            return again if again.outcome == "holds" else climbed
+            has_levelled = again.outcome == "holds" and again.height >= climbed.height - 0.1
+            return again if has_levelled else climbed
     return climbed
 
 

@@ -1,0 +1,106 @@
+"""What looks false is never quiet, and what may be true is never refuted."""
+
+import json
+import math
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+CHECKS = """
+@claim("p.lemma-1", statement="The mean is under 0.", {})
+def test_1(evidence):
+    evidence.over_seeds([5, 6, 7], "it", below={})
+"""
+UNION = {"assumptions": {"A": "n >> log(d)", "B": "d >> n^2 log(d)"}, "family": {"n": "d^0.3"}}
+KEPT = np.random.default_rng(0)
+
+
+def test_a_suspect_claim_fails_the_run_and_is_shown_as_one(lemmacheck, write_checks, reported):
+    write_checks(CHECKS.format("", 0))
+    finished = lemmacheck("verify", "demo", "--workers=0")
+    result = reported()["p.lemma-1"]
+    assert (finished.status, result["verdict"], result["suspect"]) == (1, "inconclusive", True)
+    assert "SUSPECT" in finished.out
+    assert "`normal=True`" in result["reason"]
+    assert "inconclusive, suspect" in lemmacheck("show", "p.lemma-1").out
+    assert "inconclusive, suspect" in lemmacheck("list", "demo").out
+    assert '<span class="flag bad">suspect</span>' in Path("reports/index.html").read_text()
+
+    calm = json.loads(Path("reports/results.json").read_text())
+    calm["claims"][0]["suspect"] = False
+    Path("calm.json").write_text(json.dumps(calm))
+    assert "inconclusive, suspect" in lemmacheck("diff", "calm.json", "reports/results.json").out
+
+
+def test_an_erratum_excuses_it(lemmacheck, write_checks, reported):
+    write_checks(
+        CHECKS.format('erratum=Erratum(kind="false", note="No.", theorems_survive=True)', 0)
+    )
+    assert lemmacheck("verify", "demo", "--workers=0").status == 0
+    assert reported()["p.lemma-1"]["suspect"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: random.randrange(9),
+        lambda: np.random.randint(9),
+        lambda: np.random.default_rng(1).integers(9),
+        lambda: KEPT.integers(9),
+        lambda: stats.randint.rvs(0, 9),
+    ],
+)
+def test_a_draw_from_any_generator_is_no_proof(judge, draw):
+    @given(side=st.booleans())
+    def check(evidence, side):
+        evidence.at_most(int(draw()), 20)
+
+    assert judge(check, basis="exact", examples=20).standing == "holds"
+
+
+def test_draws_go_on_after_the_inputs_are_exhausted(judge):
+    @given(side=st.booleans())
+    def check(evidence, side):
+        evidence.at_most(int(np.random.randint(100)), 98)
+
+    assert judge(check, basis="exact").counterexample.repeat > 0
+
+
+@pytest.mark.parametrize(
+    ("sides", "options"),
+    [
+        (lambda n, d: (d * math.exp(-n / 8), 1 / d), {}),
+        (lambda n, d: (min(n / math.log(d), 100), 1), {"fit_constant": True}),
+        (lambda n, d: (2 * (n < 100 * math.log(d)), 1), {}),
+    ],
+)
+def test_a_family_that_is_barely_in_force_refutes_nothing_true(judge, sides, options):
+    def check(evidence):
+        evidence.for_every_family(lambda family, d: sides(**family.at(d)), **options)
+
+    assert judge(check, section=UNION).verdict == "holds"
+
+
+@pytest.mark.parametrize("power", [1.2, 1.5])
+def test_a_fraction_of_a_logarithm_is_found_on_one_face(judge, power):
+    def check(evidence):
+        measure = lambda family, d: (math.log(d) ** power, family.at(d)["n"])  # noqa: E731
+        evidence.for_every_family(measure, search="brief")
+
+    assert judge(check, section=UNION).verdict == "refuted"
+
+
+@pytest.mark.parametrize("growth", [None, -1, 0.5, 3])
+def test_a_predicted_growth_decides_nothing(judge, growth):
+    def verdict(ratio):
+        return judge(
+            lambda evidence: evidence.ladder(lambda d: (ratio(d), 1), growth=growth)
+        ).verdict
+
+    assert [verdict(math.sqrt), verdict(lambda d: 1 / d)] == ["refuted", "holds"]
+    assert verdict(lambda d: d**0.5 * math.exp(-(d**0.003))) == "inconclusive"
