@@ -8,6 +8,7 @@ the API and none of the rules.
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -32,7 +33,7 @@ def main() -> None:
 
     counts, missed = {"true": Counter(), "false": Counter()}, {}
     for claim in (each for seed in range(given.seeds) for each in judged(given.folder, seed)):
-        truth = "true" if "true" in claim["id"].replace("-", ".").split(".")[1:3] else "false"
+        truth = "true" if "true" in re.split("[._]", claim["id"])[1:3] else "false"
         counts[truth][verdict := "suspect" if claim["suspect"] else claim["verdict"]] += 1
         if verdict != {"true": "holds", "false": "refuted"}[truth]:
             seen = claim["counterexample"] or {"setting": claim["reason"]}

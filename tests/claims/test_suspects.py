@@ -74,8 +74,9 @@ def test_draws_go_on_after_the_inputs_are_exhausted(judge):
 @pytest.mark.parametrize(
     ("sides", "options"),
     [
-        (lambda n, d: (d * math.exp(-n / 8), 1 / d), {}),
         (lambda n, d: (min(n / math.log(d), 100), 1), {"fit_constant": True}),
+        (lambda n, d: (min(1, d * math.exp(-n / 1e4)), 1 / d), {"fit_constant": True}),
+        (lambda n, d: (n * n * math.exp(-d / (1000 * n * n)), 1 / d), {}),
         (lambda n, d: (2 * (n < 100 * math.log(d)), 1), {}),
     ],
 )
@@ -83,7 +84,22 @@ def test_a_family_that_is_barely_in_force_refutes_nothing_true(judge, sides, opt
     def check(evidence):
         evidence.for_every_family(lambda family, d: sides(**family.at(d)), **options)
 
+    assert judge(check, section=UNION).verdict != "refuted"
+
+
+def test_the_union_bound_holds(judge):
+    def check(evidence):
+        evidence.for_every_family(lambda family, d: (d * math.exp(-family.at(d)["n"] / 8), 1 / d))
+
     assert judge(check, section=UNION).verdict == "holds"
+
+
+def test_a_violation_that_no_constant_mends_is_never_quiet(judge):
+    def check(evidence):
+        measure = lambda family, d: (d * math.exp(-math.sqrt(family.at(d)["n"])), 1 / d)  # noqa: E731
+        evidence.for_every_family(measure)
+
+    assert judge(check, section=UNION).fails
 
 
 @pytest.mark.parametrize("power", [1.2, 1.5])

@@ -40,6 +40,7 @@ TRUE = {
     "log(1 + x) >= x/2": ((TINY,), lambda x: (x / 2, math.log(1 + x))),
     "(1 - cos x)/x^2": ((magnitudes(1e-12, 1),), lambda x: ((1 - math.cos(x)) / x**2, 0.5)),
     "(e^x - 1)/x": ((reals(1e-300, 1),), lambda x: (1, (math.exp(x) - 1) / x)),
+    "e^x - 1 - x": ((magnitudes(1e-12, 1),), lambda x: (x * x / 2, math.exp(x) - 1 - x)),
     "a long sum": ((magnitudes(0.1, 10), magnitudes(0.1, 10), st.just(30_000)), huber_descent),
     "a variance": (
         (st.lists(reals(-1e6, 1e6), min_size=1, max_size=5),),

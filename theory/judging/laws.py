@@ -24,7 +24,7 @@ _DOUBT = 0.1
 # than this power of the size would cause.
 _LEAST_POWER = 1e-4
 # A declared error is a bound, so a slope of four times as much has its sign.
-_DOUBT_IF_DECLARED = 0.25
+_ROUGH_DOUBT = 0.25
 
 
 class Curve(NamedTuple):
@@ -87,16 +87,20 @@ class Law:
     outgrows_logarithms: bool = False
 
 
-def law_of(curve: Curve, *, is_declared: bool = False) -> Law | None:
-    """The first that the top rungs confirm."""
+def law_of(curve: Curve, *, is_rough: bool = False) -> Law | None:
+    """The first that the top rungs confirm. If a rough one will do, its slope may be less sure."""
     if len(curve.x) < 3 or not np.isfinite(curve.y[-3:]).all():
         return None
+    is_fading = False
     for slopes, doubt, law in _candidates(curve.at(np.isfinite(curve.y)).at(slice(-_WINDOW, None))):
         drift = slopes.remaining() + np.abs(slopes.steps()[-2:]).max(initial=0)
-        drift /= _DOUBT_IF_DECLARED if is_declared else doubt
+        drift /= _ROUGH_DOUBT if is_rough else doubt
         # Is the slope's size more than 0, even if it drifts on?
-        if judge(abs(slopes.y[-1]), 0, Error(drift, drift)) == "refuted":
+        is_sure = judge(abs(slopes.y[-1]), 0, Error(drift, drift)) == "refuted"
+        if is_sure and not (is_fading and law.power and law.sign > 0):
             return law
+        # A fading power can be masked by a logarithm, so no cruder fit overrules one that shows it.
+        is_fading |= bool(law.power and drift == math.inf and (slopes.steps()[-2:] < 0).sum() > 1)
     return None
 
 

@@ -28,7 +28,7 @@ _LEAST_NOISY_POWER, _LEAST_NOISY_RISE = 0.1, math.log(10)
 _MOST_NOISY_LOGS = 6
 # A little-o is in force if its small side is the smaller. It is amply so if it is under the second
 # share of the large one, which one factor of log d gives at 1e200.
-_IN_FORCE, AMPLY = 1, 1 / 400
+IN_FORCE, AMPLY = 1, 1 / 400
 # A bound holds if an excess of this share is excluded.
 _RESOLUTION = 0.1
 # A ratio is level if it moves by less than this share.
@@ -124,10 +124,10 @@ def in_force(trend: Trend, loosest: float, *, is_named: bool) -> Trend:
     """Where the assumptions are barely in force, only a confirmed growth refutes. A search meets
     many such families, so only on one that `is_named` by the scenario is anything else suspect."""
     is_growing = trend.law is not None and trend.law.sign > 0
-    if trend.outcome == "holds" or loosest <= (_IN_FORCE if is_growing else AMPLY):
+    if trend.outcome == "holds" or loosest <= (IN_FORCE if is_growing else AMPLY):
         return trend
-    is_suspect = is_named and loosest <= _IN_FORCE and trend.outcome != "open"
-    how = "barely" if loosest <= _IN_FORCE else "not yet"
+    is_suspect = is_named and loosest <= IN_FORCE and trend.outcome != "open"
+    how = "barely" if loosest <= IN_FORCE else "not yet"
     reason = f"the assumptions are {how} in force at these sizes, where {trend.reason}"
     return replace(
         trend, outcome="suspect" if is_suspect else "open", reason=reason, is_rising=False
@@ -152,7 +152,7 @@ def _trend(curve: Curve, good: Sequence[Rung], bound: Bound, *, is_noisy: bool) 
 
 
 def _exactly(curve: Curve, bound: Bound) -> Trend:
-    law, ratios = law_of(curve, is_declared=bound.is_declared), curve.exp()
+    law, ratios = law_of(curve, is_rough=bound.is_declared), curve.exp()
     excess, error = curve.y[-1] - bound.room(curve)[-1], curve.error[-1]
     is_broken = bool(excess > error)
     # A growth that has not moved the ratio may be a solver's own.
@@ -201,7 +201,8 @@ def _against_one(curve: Curve, bound: Bound, left: float, *, has_stopped: bool) 
         np.arange(len(gaps)) > max(np.flatnonzero(np.sign(gaps) != np.sign(gaps[-1])), default=-1)
     )
     gaps = np.abs(gaps[len(gaps) - len(own.y) :])
-    if (law := law_of(Curve(own.x, np.log(gaps), own.error / gaps))) and law.sign < 0:
+    law = law_of(Curve(own.x, np.log(gaps), own.error / gaps), is_rough=outcome == "holds")
+    if law and law.sign < 0:
         if outcome == "suspect":
             return Trend("refuted", f"the ratio stays above 1, by an excess like {law.text}")
         return Trend("holds", f"the ratio rises to 1, by a gap like {law.text}", is_met=True)
@@ -251,7 +252,7 @@ def _under_noise(curve: Curve, bound: Bound, *, is_scatter: bool) -> Trend:
     error = Error(
         line.margin(DEVIATIONS), least + line.margin(_SURELY - 2), line.margin(DEVIATIONS)
     )
-    growth = judge(line.power, 0, error, math.log(FITTING_ROOM**2) / span)
+    growth = judge(line.power, 0, error, math.log(FITTING_ROOM) * (1 + is_scatter) / span)
     if growth == "refuted" and len(upper.x) > 3 and (top == "suspect" or bound.kind != "plain"):
         law = power_law(line.power, 0)
         return Trend("refuted", f"the violation grows like {law.text}", law)

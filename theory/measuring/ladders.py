@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -56,8 +56,6 @@ class Climb(NamedTuple):
     sides: tuple[Number, Number] = (math.nan, math.nan)
     rung: int = -1
     """That of the `sides`: the highest; of a refutation, the highest that is a float."""
-    height: float = math.nan
-    """The logarithm of the ratio at the top, with no constant fitted."""
 
 
 def climb(measure: Measure, sizes: Sequence[float], terms: Terms, **labels: Any) -> Climb:
@@ -84,6 +82,11 @@ def climb(measure: Measure, sizes: Sequence[float], terms: Terms, **labels: Any)
     elif terms.is_free and not terms.is_dear and rungs.good:
         rungs.look_between(np.random.default_rng(terms.seed))
         trend = with_odd_sizes(_trend(rungs, bound), [*map(rungs.odd_and_even, _EVEN)], bound)
+    if len(rungs.good) < 3 and bound.kind == "plain":
+        # A ratio far under its bound needs few digits.
+        rough = replace(rungs, most_error=1.0, needs_its_gap=False)
+        if (met := _trend(rough, bound)).outcome == "holds" and met.is_met:
+            rungs, trend = rough, met
     if rungs.fault and not any(rungs.seen.values()) and not isinstance(rungs.fault, OverflowError):
         raise rungs.fault
     if rungs.good:
@@ -141,9 +144,7 @@ def _report(rungs: Rungs, trend: Trend, bound: Bound, labels: dict[str, Any]) ->
     rung = within[-1] if within and trend.outcome == "refuted" and math.inf in sizes else -1
     observed, allowed = shown[rung].sides
     allowed = as_float(allowed) * math.exp(room[rung]) if room[rung] else allowed
-    return Climb(
-        Ladder(**facts), trend.outcome, trend.is_rising, (observed, allowed), rung, curve.y[-1]
-    )
+    return Climb(Ladder(**facts), trend.outcome, trend.is_rising, (observed, allowed), rung)
 
 
 def _onset(law: Law, curve: Curve) -> float:

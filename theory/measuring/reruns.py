@@ -31,18 +31,20 @@ _KNOWN_MODES = (*(k << bit for bit in (10, 22, 8, 0) for k in (1, 2, 3)),)
 # Errors of a unit or two can agree in all four modes. So a short computation is also run with the
 # mode drawn afresh for each instruction. In a longer one they add up, and cannot agree.
 _SHUFFLES, _SHORT = 6, 5000
-_ELEMENTARY = "sin cos tan arctan atan exp expm1 log log1p log2 log10 sinh cosh tanh"
+# Libraries ignore the mode in these, or follow it loosely, so their results are moved by hand.
+_NAMES = "sin cos tan arctan atan exp expm1 log log1p sinh cosh tanh erf erfc lgamma"
+_ELEMENTARY = {id(vars(m)[name]) for m in (math, np) for name in _NAMES.split() if name in vars(m)}
 
 
 class Reruns:
     """For code that may have bound functions of `math` or NumPy in these namespaces."""
 
     def __init__(self, namespaces: Iterable[dict[str, Any]] = ()) -> None:
-        self._deaf = [
+        self._bound = [
             (namespace, name, value)
             for namespace in (vars(math), vars(np), *namespaces)
             for name, value in namespace.items()
-            if id(value) in _deaf_functions()
+            if id(value) in _ELEMENTARY
         ]
 
     def of(self, function: Callable[[], T]) -> Iterator[T]:
@@ -59,9 +61,9 @@ class Reruns:
     @contextmanager
     def _altered(self, mode: int, tracer: Any = None) -> Iterator[None]:
         before, traced, token = _C.fegetround(), sys.gettrace(), is_altered.set(True)
-        present = [namespace[name] for namespace, name, _ in self._deaf]
+        present = [namespace[name] for namespace, name, _ in self._bound]
         try:
-            for namespace, name, function in self._deaf:
+            for namespace, name, function in self._bound:
                 namespace[name] = partial(_obeying, function)
             sys.settrace(tracer or traced)
             with warnings.catch_warnings(action="ignore"):
@@ -71,7 +73,7 @@ class Reruns:
             sys.settrace(traced)
             _C.fesetround(before)
             is_altered.reset(token)
-            for (namespace, name, _), function in zip(self._deaf, present, strict=True):
+            for (namespace, name, _), function in zip(self._bound, present, strict=True):
                 namespace[name] = function
 
 
@@ -102,18 +104,6 @@ def _modes() -> tuple[int, ...]:
 @cache
 def _drawn_modes(seed: int) -> list[int]:
     return random.Random(seed).choices((_NEAREST, *_modes()), k=_SHORT)
-
-
-@cache
-def _deaf_functions() -> set[int]:
-    """The ids of those that round to the nearest in any mode, as glibc's sine and cosine do."""
-    found = (getattr(module, name, None) for module in (math, np) for name in _ELEMENTARY.split())
-    results: dict[Any, set[float]] = {function: set() for function in found if function}
-    for mode in (*_modes(), _C.fegetround()):
-        _C.fesetround(mode)
-        for function, values in results.items():
-            values.add(function(0.7))
-    return {id(function) for function, values in results.items() if len(values) == 1}
 
 
 def _obeying(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:

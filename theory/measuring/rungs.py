@@ -19,6 +19,8 @@ Measure = Callable[[float], tuple[float, float]]
 
 # A rung keeps its digits if four of them survive a change of the rounding mode.
 _KEPT = 1e-4
+# Against a plain bound, two digits of the gap have to survive too.
+_CLEAR = 100
 # Three fits of three rungs each, and one to spare.
 _ENOUGH = 6
 # The ratio of neighbouring log-sizes, where the ladder chooses them.
@@ -39,6 +41,7 @@ class Rungs:
     seen: dict[float, Rung | None] = field(default_factory=dict)
     declined: dict[float, str] = field(default_factory=dict)
     fault: Exception | None = None
+    most_error: float = _KEPT
 
     @property
     def good(self) -> list[Rung]:
@@ -85,6 +88,8 @@ class Rungs:
             losses = 0 if (rung := self.seen.get(size)) and self._is_good(rung) else losses + 1
             if losses > 1:
                 break
+        for stride in (_STRIDE**0.5, _STRIDE**0.25) if losses else ():
+            self.add(_whole(raised(each.size, stride)) for each in self.good[-1:])
         for size in takewhile(lambda size: size > 2, _from(start, 1 / _STRIDE**2)):
             if len(self.good) < _ENOUGH:
                 self.add([size])
@@ -137,8 +142,8 @@ class Rungs:
         return [self.seen[size] for size in sorted(self.seen)]
 
     def _is_good(self, rung: Rung) -> bool:
-        gap = min(abs(rung.y), 1) if self.needs_its_gap and self.reruns else 1
-        return rung.error + UNSEEN <= _KEPT * gap and any(rung.sides)
+        gap = abs(rung.y) / _CLEAR if self.needs_its_gap and self.reruns else 1
+        return rung.error + UNSEEN <= min(self.most_error, gap) and any(rung.sides)
 
     def _rung(self, size: float) -> Rung | None:
         if (sides := self._sides(size)) is None:

@@ -22,8 +22,8 @@ from theory.orders.family import Family
 from theory.orders.polytope import Point
 from theory.orders.relations import Comparison, Relation
 from theory.search.constants import Constants
-from theory.search.families import loosest
 from theory.search.probes import Probes, Reading
+from theory.search.slack import loosest
 
 _SUSPECTS = 2
 # The powers of log d by which a face is met, the fairest first.

@@ -9,10 +9,11 @@ from functools import partial
 from typing import Any, Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
+from theory.claims.bases.late_onsets import with_more_slack
 from theory.claims.sites import present_place
 from theory.errors import ClaimError, Inconclusive, InputError
 from theory.judging.sizes import PAST_FLOATS
-from theory.judging.trends import AMPLY, Bound
+from theory.judging.trends import Bound
 from theory.measuring.ladders import Climb, Terms, climb
 from theory.measuring.rungs import Measure
 from theory.orders import choices, polytope
@@ -24,6 +25,7 @@ from theory.search import families
 from theory.search.constants import Constants
 from theory.search.probes import FamilyMeasure, Probes
 from theory.search.region import BRIEF, FULL, Hunt
+from theory.search.slack import loosest
 
 __tracebackhide__ = True
 
@@ -197,7 +199,7 @@ def _climbed(
         is_dear=question.bound.is_declared or question.search == "brief",
         beyond=PAST_FLOATS if question.past_floats else (),
         is_named=is_own,
-        loosest=partial(families.loosest, assumptions, family),
+        loosest=partial(loosest, assumptions, family),
     )
     climbed = climb(
         along or _read_at_ends(attempt, measure, rungs, question.what),
@@ -209,22 +211,8 @@ def _climbed(
         family="; ".join(filter(None, [attempt.constants, family.name])),
         formulas=family.formulas,
     )
-    # With n = log(d)^(1/4), min(n, 100) grows at every size. With 400 times that n it is seen not to.
-    top = climbed.ladder.log10s[-1] if climbed.outcome == "refuted" else None
-    if (
-        top
-        and terms.loosest(top) > AMPLY
-        and (ample := families.amply_in_force(assumptions, family, top))
-    ):
-        with suppress(Exception):  # The check was not written for it.
-            labels = climbed.ladder.model_dump(include={"what", "axis", "predicted"})
-            measure = partial(_within_floats, attempt, question.measure, ample)
-            again = climb(
-                measure, rungs, terms, family=ample.name, formulas=ample.formulas, **labels
-            )
-            has_levelled = again.outcome == "holds" and again.height >= climbed.height - 0.1
-            return again if has_levelled else climbed
-    return climbed
+    sides = partial(_within_floats, attempt, question.measure)
+    return with_more_slack(climbed, sides, assumptions, family, rungs, terms)
 
 
 def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Family]:

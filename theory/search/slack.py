@@ -1,0 +1,76 @@
+"""How far a family's little-os are in force at a size, and what other constants would do for them."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+from scipy.optimize import linprog
+
+from theory.judging.trends import AMPLY
+from theory.orders.assumptions import Assumptions
+from theory.orders.family import Family
+from theory.orders.relations import Comparison
+
+# Proofs lose constants of 1e4 and more. A thin region may have no room for so much.
+_AIMS = (1e-7, AMPLY / 2)
+_HALVINGS = 10
+
+
+def loosest(assumptions: Assumptions, family: Family, log10_d: float) -> float:
+    """Of the little-os that the family meets, the largest small side over large side at that d."""
+    sizes = family.log10s_at(log10_d)
+    ratios = (each.log10_ratio(sizes) for each in _little_os(assumptions, family))
+    return 10 ** min(max(ratios, default=-300), 300)
+
+
+@dataclass(frozen=True)
+class Slackened:
+    """A family, and the least change of its constants that puts its little-os well in force."""
+
+    family: Family
+    log10_factors: Mapping[str, float]
+
+    @classmethod
+    def of(cls, assumptions: Assumptions, family: Family, log10_d: float) -> Self | None:
+        """Each ratio's logarithm is linear in the constants', but for a max or a min."""
+        sizes, symbols = family.log10s_at(log10_d), assumptions.symbols
+        little_os = _little_os(assumptions, family)
+        ratios = np.array([each.log10_ratio(sizes) for each in little_os])
+        moved = (sizes | {name: sizes[name] + 1} for name in symbols)
+        slopes = (np.array([[e.log10_ratio(at) for e in little_os] for at in moved]) - ratios).T
+        for aim in (
+            math.log10(each) for each in _AIMS if ratios.max(initial=-99) > math.log10(each)
+        ):
+            solved = linprog(np.ones(2 * len(symbols)), np.hstack([slopes, -slopes]), aim - ratios)
+            if solved.success and solved.x.max() < 300:
+                return cls(
+                    family, dict(zip(symbols, np.subtract(*np.split(solved.x, 2)), strict=True))
+                )
+        return None
+
+    def by(self, share: float) -> Family:
+        factors = {
+            name: Fraction(f"{10 ** (share * e):.3g}") for name, e in self.log10_factors.items()
+        }
+        return self.family.scaled(factors).changing(f"{self.family.name}, with other constants", {})
+
+    def spreads(self, is_broken: Callable[[Family, int], bool], low: int, high: int) -> bool:
+        """Whether it takes more of the change to mend the bound on the `high` rung than on the `low`.
+        Then no constant mends it for good."""
+        broken, mended = 0.0, 1.0
+        if is_broken(self.by(mended), high):
+            return False
+        for _ in range(_HALVINGS):
+            share = (broken + mended) / 2
+            broken, mended = (share, mended) if is_broken(self.by(share), high) else (broken, share)
+        return not is_broken(self.by(broken), low)
+
+
+def _little_os(assumptions: Assumptions, family: Family) -> list[Comparison]:
+    relations = assumptions.relations.values()
+    return [
+        c for each in relations for c in each.comparisons if c.strict and c.holds(family.orders)
+    ]
