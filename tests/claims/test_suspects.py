@@ -87,9 +87,10 @@ def test_a_family_that_is_barely_in_force_refutes_nothing_true(judge, sides, opt
     assert judge(check, section=UNION).verdict != "refuted"
 
 
-def test_the_union_bound_holds(judge):
+@pytest.mark.parametrize(("c", "power"), [(8, 1), (100, 3)])
+def test_the_union_bound_holds(judge, c, power):
     def check(evidence):
-        evidence.for_every_family(lambda family, d: (d * math.exp(-family.at(d)["n"] / 8), 1 / d))
+        evidence.for_every_family(lambda f, d: (d * math.exp(-f.at(d)["n"] / c), d**-power))
 
     assert judge(check, section=UNION).verdict == "holds"
 

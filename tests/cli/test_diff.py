@@ -45,7 +45,10 @@ def test_the_three_formats(lemmacheck):
     assert "toy.a  holds  refuted  regression" in lemmacheck("diff", *files).out
     assert "| `toy.a` | `holds` | `refuted` |" in lemmacheck("diff", *files, "--markdown").out
     done = lemmacheck("diff", *files, "--json")
-    assert json.loads(done.out)["verdicts"] == [{"id": "toy.a", "old": "holds", "new": "refuted"}]
+    calm = {"was_suspect": False, "is_suspect": False}
+    assert json.loads(done.out)["verdicts"] == [
+        {"id": "toy.a", "old": "holds", "new": "refuted"} | calm
+    ]
     assert done.status == 1
     assert lemmacheck("diff", *files, "--json", "--markdown").status == 2
 

@@ -37,7 +37,7 @@ def test_the_stored_case_runs_alone_in_the_stored_setting(lemmacheck, verified):
     before = Path("reports/results.json").read_bytes()
     finished = lemmacheck("replay", "demo.lemma-1")
     assert (finished.status, "still breaks demo.lemma-1" in finished.out) == (1, True)
-    assert Path("tried").read_text() == "7 5 3\n"
+    assert {*Path("tried").read_text().splitlines()} == {"7 5 3"}
     assert Path("reports/results.json").read_bytes() == before
 
 

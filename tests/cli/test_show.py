@@ -46,7 +46,7 @@ def test_the_last_run_says_where_the_checks_are(lemmacheck):
         "control no decay",
         "verdict holds rests on refuted demo.lemma-1.a",
         "onset 1e+40",
-        "holds: decay; ratio 1e-170 at d = 1e+200",
+        "holds: decay; ratio 1e-270 at d = 1e+300",
         "heads: 0 in 2,000",
         "7, and 92 more]",
     ):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from theory import Inconclusive, seeded
@@ -16,6 +16,10 @@ from theory.search.profiles import PROFILES
 
 SHORT = [10**k for k in range(1, 9)]
 profiles = st.sampled_from([*PROFILES])
+
+
+def loglog(n):
+    return math.log(math.log(n))
 
 
 def judged(
@@ -50,6 +54,16 @@ def test_an_onset_past_the_top_is_extrapolated():
 def test_a_late_onset_is_never_refuted(a, b, fit_constant):
     ladder = judged(lambda d: d**a * math.exp(-(d**b)), fit_constant=fit_constant)
     assert ladder.outcome != "refuted"
+
+
+@settings(max_examples=150)
+@given(c=st.floats(0.3, 3), p=st.floats(0.2, 0.9), peak=st.floats(300, 3000))
+def test_a_rise_on_its_way_to_a_peak_is_never_refuted(c, p, peak):
+    def ratio(d):
+        return math.exp(min(c * (math.log(d) ** p - p * p * peak ** (p - 1) * math.log(d)), 700))
+
+    assume(ratio(1e300) < 1e300)
+    assert judged(ratio, fit_constant=True).outcome != "refuted"
 
 
 @given(a=st.floats(0.002, 0.5), limit=st.floats(10, 1e4))
@@ -141,6 +155,7 @@ def test_nothing_against_nothing_is_no_measurement():
     ("ratio", "fit_constant"),
     [
         (lambda d: d**-0.01 + math.log(d) / 1e4, False),
+        (lambda d: d**0.001 / math.log(d) ** 5, True),
         (lambda d: 100 + math.log(math.log(math.log(d))), True),
         (lambda d: math.log(math.log(d)) - 10, False),
         (lambda d: 2 ** math.ceil(math.log2(d)) / (1.9 * d), False),
@@ -162,6 +177,11 @@ def test_a_rise_that_goes_on_and_a_failure_at_some_sizes_never_hold(ratio, fit_c
         (lambda n: np.sum(np.arange(5.0, n + 5) ** -1.002), SHORT[:5]),
         (lambda n: math.log(n) ** 2 / n**0.01 + 9, SHORT),
         (lambda n: 1 + 1e-14 * n, SHORT),
+        (lambda n: 1 / (1 + math.log(loglog(n)) / loglog(n)), None),
+        (
+            lambda n: math.log(math.e + math.log(n) ** -0.15) / (1 + math.log(n) ** -0.15) ** 0.5,
+            None,
+        ),
     ],
 )
 def test_a_drifting_exponent_and_a_rise_of_next_to_nothing_never_refute(ratio, sizes):

@@ -45,6 +45,14 @@ def test_a_bound_out_of_reach_says_what_was_established(judge):
     assert ("under 0.00043, where 1e-06 is claimed" in result.reason, result.fails) == (True, False)
 
 
+def test_a_failure_that_took_many_trials_is_shrunk_and_replayed(judge):
+    @given(bound=st.floats(0.01, 0.5))
+    def check(evidence, bound):
+        evidence.probability_at_most(coin(1.2 * bound), bound)
+
+    assert judge(check, basis="statistical").verdict == "refuted"
+
+
 def test_a_search_says_where_it_was_blind(judge):
     @given(bound=st.sampled_from([0.5, 1e-30]))
     def check(evidence, bound):

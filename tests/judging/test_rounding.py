@@ -27,12 +27,20 @@ def least_eigenvalue_of_a_root(X):
     return -np.linalg.eigvalsh(vectors * np.sqrt(values.clip(0)) @ vectors.T)[0], 0
 
 
+def last_step(gamma, reward):
+    value = 0.0
+    for _ in range(200):
+        value = reward + gamma * value
+    return reward + gamma * value - value, gamma**200 * reward
+
+
 def slope_of_exp(x, y):
     assume(x != y)
     return (math.exp(x) - math.exp(y)) / (x - y), math.exp(max(x, y))
 
 
 TRUE = {
+    "a contraction's last step": ((reals(0.8, 0.9), UNIT), last_step),
     "Hoeffding's lemma": (
         (UNIT, reals(-10, 10)),
         lambda p, s: (np.log(1 - p + p * np.exp(s)) - s * p, s * s / 8),

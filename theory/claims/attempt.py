@@ -64,6 +64,7 @@ class Attempt:
     """How near the present inputs have come to breaking each comparison."""
     is_shrinking: bool = False
     """Whether a violation is taken as it is, since only the last one will be judged."""
+    is_replay: bool = False
     is_lenient: bool = False
     """Whether comparisons are only recorded, as in a rerun under another rounding mode."""
     unbroken: set[Place] = field(default_factory=set)

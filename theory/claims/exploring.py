@@ -8,7 +8,7 @@ from itertools import cycle
 from time import monotonic
 from typing import Any
 
-from hypothesis.errors import UnsatisfiedAssumption
+from hypothesis.errors import Flaky, UnsatisfiedAssumption
 from hypothesis.strategies import DataObject
 
 from theory.claims.attempt import Attempt
@@ -92,6 +92,10 @@ class _Explorer:
         except Refuted as refutation:
             found.readings.is_steered, attempt.is_shrinking = True, False
             self._confirm(refutation)
+        except Flaky:
+            if not self._first:
+                raise
+            self._confirm(self._first)
         is_few = search.spent < min(_TOO_FEW, search.budget) and not search.is_exhausted
         if not search.spent or (is_few and search.proposed > 2 * (search.spent + self._repeats)):
             found.doubts.append("Hypothesis found too few inputs that meet the premises")
@@ -110,7 +114,7 @@ class _Explorer:
 
     def replay(self, counterexample: Counterexample) -> None:
         self._first, self.attempt.is_shrinking = None, False
-        self.attempt.repeat = counterexample.repeat
+        self.attempt.repeat, self.attempt.is_replay = counterexample.repeat, True
         self._on_stored(counterexample.case)
 
     def _on_stored(self, case: Mapping[str, Any]) -> None:

@@ -49,6 +49,8 @@ class Site:
     """How many of its violations came out `suspect`, and how many were plainly rounding."""
     trials: int = 0
     """How many it has drawn past the first batch of each test."""
+    refuted_at: int = 0
+    """The most that a refutation has taken."""
     tests: int = 0
     blind: list[str] = field(default_factory=list)
     """For each of those tests whose bound was out of reach, what it has established."""

@@ -100,9 +100,19 @@ def judge_rounding(runs: Sequence[tuple[Number, Number]]) -> Outcome:
     least, width = min(excesses), max(excesses) - min(excesses)
     # Beside 0, only a unit of 1 says how much the rounding of a constant may be.
     unseen = ROUNDING if 0 in runs[0] and float in map(type, runs[0]) else 0
+    unseen = max(
+        [unseen, *(_CLEAR * each for each in map(_last_place, runs[0]) if each < ROUNDING)]
+    )
     utmost = max(_CLEAR * width, unseen) if runs[1:] else math.inf
     size = max(Fraction(1), *(abs(_finite(each)) for each in runs[0]))
     return judge(least, 0, Error(width, utmost, width), size * Fraction(_SLIGHT))
+
+
+def _last_place(value: Number) -> Number:
+    """The lowest bit that is set. A difference of nearby numbers is a multiple of their last place,
+    and may come out the same in every mode."""
+    numerator, denominator = _finite(value).as_integer_ratio()
+    return Fraction(numerator & -numerator, denominator) if isinstance(value, float) else 0
 
 
 def _finite(value: Number) -> Fraction:

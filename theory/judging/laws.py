@@ -14,7 +14,7 @@ from scipy.special import chdtri, ndtr, stdtrit
 
 from theory.judging.judge import Array, Error, judge
 
-_WINDOW = 5
+_WINDOW = 6
 # Steps that shrink no faster than this power of x may add up to anything. It parts 1/√log d, which
 # converges, from log log log d, whose steps shrink like x^-0.43 at d = 1e4 and slower later.
 _SHRINKING = 0.45
@@ -23,6 +23,9 @@ _DOUBT = 0.1
 # But log d is also how the convergent sum of k^-1.01 begins. So a logarithm's doubt must be less
 # than this power of the size would cause.
 _LEAST_POWER = 1e-4
+# A bounded ratio such as 1 − 1/log log d rises like log(d)^0.03 at 1e300, and log log d like
+# log(d)^0.15. So a rise under this power of the logarithm has to follow its law to within its error.
+_BRISK, _NO_DOUBT = 0.25, 1e-3
 # A declared error is a bound, so a slope of four times as much has its sign.
 _ROUGH_DOUBT = 0.25
 
@@ -68,6 +71,15 @@ class Curve(NamedTuple):
             abs(last) / math.expm1(min(power * widths[1], 700)) if power > _SHRINKING else math.inf
         )
 
+    def nears_a_peak(self) -> bool:
+        """Whether its steps shrink ever faster, as they do before they change sign. A power of x
+        shrinks at a steady rate, and a power of the size at a rate that grows like x."""
+        steps, widths = self.steps()[-3:], np.diff(np.log(self.x[-4:]))
+        if len(steps) < 3 or not steps.all() or (np.abs(steps[1:] / steps[:-1]) < 1 / 3).all():
+            return False
+        earlier, later = -np.diff(np.log(np.abs(steps) / widths)) / (widths[1:] + widths[:-1])
+        return bool(later > 1.05 * earlier * self.x[-2] / self.x[-3])
+
     def turns(self) -> int:
         signs = np.sign(self.steps())
         return int(np.count_nonzero(np.diff(signs[signs != 0])))
@@ -94,14 +106,24 @@ def law_of(curve: Curve, *, is_rough: bool = False) -> Law | None:
     is_fading = False
     for slopes, doubt, law in _candidates(curve.at(np.isfinite(curve.y)).at(slice(-_WINDOW, None))):
         drift = slopes.remaining() + np.abs(slopes.steps()[-2:]).max(initial=0)
-        drift /= _ROUGH_DOUBT if is_rough else doubt
+        if not is_rough and law.sign > 0 and (slopes.nears_a_peak() or not _is_brisk(law, curve)):
+            doubt = 0.0 if slopes.steps().any() else min(doubt, _NO_DOUBT)
+        doubt = _ROUGH_DOUBT if is_rough else doubt
         # Is the slope's size more than 0, even if it drifts on?
-        is_sure = judge(abs(slopes.y[-1]), 0, Error(drift, drift)) == "refuted"
+        is_sure = judge(doubt * abs(slopes.y[-1]), 0, Error(drift, drift)) == "refuted"
         if is_sure and not (is_fading and law.power and law.sign > 0):
             return law
         # A fading power can be masked by a logarithm, so no cruder fit overrules one that shows it.
         is_fading |= bool(law.power and drift == math.inf and (slopes.steps()[-2:] < 0).sum() > 1)
     return None
+
+
+def _is_brisk(law: Law, curve: Curve) -> bool:
+    """Whether the law and the ratio both rise faster than a bounded ratio does for long."""
+    x = curve.x[-2:]
+    rises = law.rise(x[1]) - law.rise(x[0]), curve.y[-1] - curve.y[-2]
+    is_felt = not law.power or law.power * x[1] > _BRISK
+    return bool(is_felt and min(rises) > _BRISK * math.log(x[1] / x[0]))
 
 
 def _candidates(curve: Curve) -> Iterator[tuple[Curve, float, Law]]:

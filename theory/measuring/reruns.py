@@ -30,9 +30,9 @@ _NEAREST = 0
 _KNOWN_MODES = (*(k << bit for bit in (10, 22, 8, 0) for k in (1, 2, 3)),)
 # Errors of a unit or two can agree in all four modes. So a short computation is also run with the
 # mode drawn afresh for each instruction. In a longer one they add up, and cannot agree.
-_SHUFFLES, _SHORT = 6, 5000
+_SHUFFLES, _SHORT = 6, 50_000
 # Libraries ignore the mode in these, or follow it loosely, so their results are moved by hand.
-_NAMES = "sin cos tan arctan atan exp expm1 log log1p sinh cosh tanh erf erfc lgamma"
+_NAMES = "sin cos tan asin acos atan exp expm1 log log1p sinh cosh tanh erf erfc lgamma"
 _ELEMENTARY = {id(vars(m)[name]) for m in (math, np) for name in _NAMES.split() if name in vars(m)}
 
 
@@ -87,7 +87,7 @@ class _Shuffle:
         if event == "call" and not is_users(frame.f_code.co_filename):
             return None
         self.left, frame.f_trace_opcodes = self.left - 1, True
-        _C.fesetround(self._drawn[self.left])
+        _C.fesetround(self._drawn[self.left % len(self._drawn)])
         if self.left <= 0:
             sys.settrace(None)
         return self
@@ -103,7 +103,7 @@ def _modes() -> tuple[int, ...]:
 
 @cache
 def _drawn_modes(seed: int) -> list[int]:
-    return random.Random(seed).choices((_NEAREST, *_modes()), k=_SHORT)
+    return random.Random(seed).choices((_NEAREST, *_modes()), k=4999)
 
 
 def _obeying(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import product, takewhile
 
 from theory.judging.sizes import log10
-from theory.judging.trends import AMPLY
+from theory.judging.trends import AMPLY, IN_FORCE
 from theory.measuring.ladders import Climb
 from theory.measuring.rungs import Measure
 from theory.orders import polytope
@@ -212,7 +212,11 @@ class Hunt:
         read = [(family, each) for family in line if family and (each := self.probes.read(family))]
         suspects = [family for family, reading in read if reading.is_suspect]
         for family in suspects or [family for family, _ in read[:1]]:
-            yield family, self.ladder_on(family)
+            # One that is not in force at any size reached has shown nothing, and is not counted.
+            climbed = self.ladder_on(family)
+            tops = climbed.ladder.log10s[-1:] * (climbed.outcome == "open")
+            if all(loosest(self.assumptions, family, top) <= IN_FORCE for top in tops):
+                yield family, climbed
 
     def _is_in_force(self, family: Family | None) -> bool:
         top = log10(self.probes.sizes_for(family)[-1]) if family else 0

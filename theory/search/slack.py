@@ -16,7 +16,7 @@ from theory.orders.relations import Comparison
 
 # Proofs lose constants of 1e4 and more. A thin region may have no room for so much.
 _AIMS = (1e-7, AMPLY / 2)
-_HALVINGS = 10
+_HALVINGS = 16
 
 
 def loosest(assumptions: Assumptions, family: Family, log10_d: float) -> float:
@@ -32,6 +32,7 @@ class Slackened:
 
     family: Family
     log10_factors: Mapping[str, float]
+    loosest: Comparison
 
     @classmethod
     def of(cls, assumptions: Assumptions, family: Family, log10_d: float) -> Self | None:
@@ -46,27 +47,31 @@ class Slackened:
         ):
             solved = linprog(np.ones(2 * len(symbols)), np.hstack([slopes, -slopes]), aim - ratios)
             if solved.success and solved.x.max() < 300:
+                factors = np.subtract(*np.split(solved.x, 2))
                 return cls(
-                    family, dict(zip(symbols, np.subtract(*np.split(solved.x, 2)), strict=True))
+                    family, dict(zip(symbols, factors, strict=True)), little_os[ratios.argmax()]
                 )
         return None
 
+    def share(self, family: Family, log10_d: float) -> float:
+        """The logarithm of the loosest little-o's small side over its large one."""
+        return self.loosest.log10_ratio(family.log10s_at(log10_d))
+
     def by(self, share: float) -> Family:
+        digits = 2 if share == 1 else 6
         factors = {
-            name: Fraction(f"{10 ** (share * e):.3g}") for name, e in self.log10_factors.items()
+            name: Fraction(f"{10 ** (share * e):.{digits}g}")
+            for name, e in self.log10_factors.items()
         }
         return self.family.scaled(factors).changing(f"{self.family.name}, with other constants", {})
 
-    def spreads(self, is_broken: Callable[[Family, int], bool], low: int, high: int) -> bool:
-        """Whether it takes more of the change to mend the bound on the `high` rung than on the `low`.
-        Then no constant mends it for good."""
+    def least(self, is_broken: Callable[[Family], bool]) -> Family:
+        """With as little of the change as mends the bound, or with all of it."""
         broken, mended = 0.0, 1.0
-        if is_broken(self.by(mended), high):
-            return False
         for _ in range(_HALVINGS):
             share = (broken + mended) / 2
-            broken, mended = (share, mended) if is_broken(self.by(share), high) else (broken, share)
-        return not is_broken(self.by(broken), low)
+            broken, mended = (share, mended) if is_broken(self.by(share)) else (broken, share)
+        return self.by(mended)
 
 
 def _little_os(assumptions: Assumptions, family: Family) -> list[Comparison]:

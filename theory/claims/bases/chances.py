@@ -56,7 +56,11 @@ class _Draws:
         rng = seeded(attempt.run.seed, attempt.claim.id, self.site.what, attempt.case, self.calls)
         for _ in range(trials // self.batch):
             is_late = found.seconds_sampling > TIME_SHARE * attempt.run.profile.timeout
-            if is_late and self.calls >= _TO_CONFIRM:
+            if (
+                is_late
+                and self.calls >= _TO_CONFIRM
+                and not (attempt.is_shrinking or attempt.is_replay)
+            ):
                 found.is_cut_short = True
                 found.notes.append("The trials were cut short, to end within the time limit.")
                 return
@@ -68,17 +72,20 @@ class _Draws:
     def settle(self, tally: Tally, needed: float) -> Outcome:
         """About `needed` trials would establish the bound. In a search, once a comparison has held
         somewhere, only what looks broken gets more than a batch."""
-        site, found = self.site, self.attempt.findings
+        attempt, site, found = self.attempt, self.site, self.attempt.findings
         left = min(self.most, max(_PURSE * self.most - site.trials, 0))
         is_alone = not (site.tests or found.effort["examples"] or found.effort["settings"])
 
         def most(*, looks_broken: bool) -> int:
+            if attempt.is_shrinking or attempt.is_replay:  # It must fail again as it did.
+                return site.refuted_at or self.most
             if looks_broken:
                 return max(left, _TO_CONFIRM * self.batch)
             return left if is_alone or (needed < left and site.tests == len(site.blind)) else 0
 
         outcome = settle(tally, self.batch, most, is_alone=is_alone)
         site.tests, site.trials = site.tests + 1, site.trials + tally.trials - self.batch
+        site.refuted_at = max(site.refuted_at, tally.trials * (outcome == "refuted"))
         found.effort["trials"] += tally.trials
         found.judged += 1
         return outcome

@@ -7,6 +7,7 @@ which is as admissible, it is seen not to.
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -50,13 +51,23 @@ def with_more_slack(
     )
     high = max(lower, default=-1)
 
-    def is_broken(other: Family, rung: int) -> bool:
-        """An O(…) is taken to be, while its ratio is near that of the family itself."""
+    def is_broken(rung: int, other: Family) -> bool:
+        """An O(…) is taken to be, while its ratio is over 1 or near that of the family itself."""
         size = (
             ladder.sizes[rung] if ladder.sizes[rung] < math.inf else raised(10, ladder.log10s[rung])
         )
         own, its = (ratio(*(reals(e).item() for e in measure(f, size))) for f in (family, other))
-        return its > (1 if terms.bound.kind == "plain" else own / 2)
+        return its > (1 if terms.bound.kind == "plain" else min(1, own / 2))
+
+    def is_only_late(eased: Slackened) -> bool:
+        """Then the bound is met once the little-os are under some fixed share, which the family will
+        reach. If that share shrinks half as fast as the family's own, it may never."""
+        own, needed = (
+            eased.share(at(high), ladder.log10s[high])
+            - eased.share(at(high - 2), ladder.log10s[high - 2])
+            for at in (lambda _: family, lambda k: eased.least(partial(is_broken, k)))
+        )
+        return is_broken(high, eased.by(1)) or needed > own / 2
 
     with suppress(Exception), np.errstate(all="ignore"):  # The check was not written for these.
         other, labels = eased.by(1), ladder.model_dump(include={"what", "axis", "predicted"})
@@ -68,12 +79,11 @@ def with_more_slack(
             formulas=other.formulas,
             **labels,
         )
-        if again.outcome == "holds" and not eased.spreads(is_broken, high - 2, high):
+        if again.outcome == "holds" and is_only_late(eased):
             return again
-        if climbed.outcome == "open" and again.outcome != "open":
-            reason = (
-                "no constant mends it for good, but no law is confirmed. Higher sizes may settle it"
-            )
-            suspect = ladder.model_copy(update={"suspect": True, "reason": reason})
-            return climbed._replace(ladder=suspect, outcome="suspect")
+        if again.outcome != "open" and climbed.outcome != "refuted":
+            # More slack does not end it, so it is judged as if it had had plenty.
+            labels |= {"family": ladder.family, "formulas": ladder.formulas}
+            ample = replace(terms, loosest=lambda _: 0.0)
+            return climb(partial(measure, family), rungs, ample, **labels)
     return climbed
