@@ -10,9 +10,10 @@ from theory.errors import InputError
 from theory.orders.expression import Order, log10_of
 from theory.orders.family import Family
 from theory.orders.linear import MAX_TERMS, clauses_of
-from theory.orders.syntax.grammar import MAX_LENGTH, parse_expression, parse_relation
+from theory.notation.grammar import MAX_LENGTH
+from theory.orders.syntax.grammar import parse_expression, parse_relation
 from theory.orders.syntax.latex import relation_as_latex
-from theory.orders.syntax.notation import MAX_DEPTH
+from theory.notation.spelling import MAX_DEPTH
 
 
 def meaning(text):

@@ -13,7 +13,8 @@ from types import FrameType, FunctionType, MethodType
 from typing import Any, TypeVar, cast, get_args
 
 from theory.errors import ClaimError
-from theory.orders.syntax.grammar import NeedsConstants, parse_relation
+from theory.orders.syntax.grammar import parse_relation
+from theory.orders.syntax.powers import NeedsConstants
 from theory.results.records import Basis, ClaimResult, Erratum, Verdict
 from theory.results.scenario import Scenario
 from theory.search.examples import mark_the_default

@@ -21,7 +21,7 @@ from theory.measuring.rungs import Measure
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
-from theory.results.records import Observation, Plot, Premise
+from theory.results.records import Plot, Premise
 from theory.search import cases
 from theory.search.settings import Span
 from theory.simulate.seeds import seeded
@@ -184,35 +184,17 @@ class Evidence:
         """Require something that has no size, such as an exact identity."""
         bounds.require(self._attempt, operands.truth(condition, what, "(condition, what)"), what)
 
-    def prove(self, statement: str, *, given: Sequence[str] = ()) -> None:
-        """Require an inequality, written as text, for all real values that meet what is `given`.
+    def prove(
+        self, statement: str, *, given: Sequence[str] = (), for_large: str | None = None
+    ) -> None:
+        """Require a formula, in plain text or LaTeX, for all values that meet what is `given`.
 
-        It is proved, or refuted at a point, or else the claim is inconclusive.
+        With `for_large="n"` it is claimed of all large n, and may have an O(…). It is proved, or
+        refuted on an instance, or else the claim is inconclusive.
         """
-        from theory.proofs.prover import settle
+        from theory.claims.bases.formulas import prove  # SymPy takes a second to import.
 
-        if isinstance(given, str):
-            raise ClaimError("`given` takes a list of conditions.")
-        settled, found = settle(statement, given), self._findings
-        site = self._attempt.site(statement)
-        site.has_size, found.judged = True, found.judged + 1
-        if settled.outcome == "proved":
-            found.proofs += 1
-            found.effort["proofs"] += 1
-        elif settled.outcome == "inconclusive":
-            found.doubts.append(f"{statement}: {settled.detail}")
-        else:
-            left, right = map(float, settled.sides)
-            self._attempt.refute(
-                Observation(
-                    what=statement,
-                    observed=left,
-                    allowed=right,
-                    setting=settled.detail,
-                    spelled=settled.sides,
-                ),
-                site,
-            )
+        prove(self._attempt, statement, given, for_large)
 
     def probability_at_most(
         self, event: Event, bound: float, what: str = "", *, trials: int | None = None

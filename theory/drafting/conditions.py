@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from theory._latex import Macro, expanded
 from theory.errors import InputError
+from theory.notation.macros import Macro, expanded
 from theory.orders.syntax.grammar import parse_relation
 from theory.orders.syntax.powers import Value
 

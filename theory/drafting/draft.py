@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from theory._latex import expanded
 from theory.drafting.conditions import Condition, conditions_in
 from theory.drafting.manuscript import Manuscript, Statement, without_labels
 from theory.drafting.source import Source
 from theory.errors import InputError
+from theory.notation.macros import expanded
 from theory.results.links import reachable
 from theory.scenarios.files import MAX_LINES
 

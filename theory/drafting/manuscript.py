@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from theory._latex import Cursor, Macro, expanded, macros_in
 from theory.drafting.counters import Counters
+from theory.notation.macros import Cursor, Macro, expanded, macros_in
 
 _STANDARD = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "conjecture")
 _PREMISES = ("assumption", "condition", "hypothesis")

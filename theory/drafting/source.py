@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from theory._files import read_text
-from theory._latex import Cursor, without_comments
 from theory.errors import InputError
+from theory.notation.macros import Cursor, without_comments
 
 MAX_BYTES = 10_000_000
 

@@ -34,7 +34,7 @@ _RESOLUTION = 0.1
 # A ratio is level if it moves by less than this share.
 _LEVEL = 0.01
 
-_SETTLE = "More `sizes`, or higher ones, may settle it"
+_SETTLE = "Try higher `sizes` or, for a formula, `evidence.prove(…, for_large=…)`"
 
 
 @dataclass(frozen=True)

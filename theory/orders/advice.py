@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from itertools import product
 
 from theory.errors import did_you_mean
+from theory.notation.spelling import GREEK_NAMES
 from theory.orders.family import Family
 from theory.orders.relations import Relation
-from theory.orders.syntax.notation import GREEK_NAMES
 
 
 def doubts(relations: Collection[Relation], family: Family) -> Iterator[str]:

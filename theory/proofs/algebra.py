@@ -7,7 +7,6 @@ to the others by their tangents. So "no" is sound, and a model is only a place t
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations, permutations
 from typing import Any
 
@@ -16,12 +15,12 @@ import z3
 from flint import arb, fmpq
 
 from theory.proofs import balls
-from theory.proofs.reading import Expr
+from theory.proofs.balls import Choice, Expr
 
 # Z3's own deterministic measure of work.
 _WORK = 300_000
 # Its polynomial arithmetic does not always count as work. This only guards against a hang.
-_MILLISECONDS = 2000
+_MILLISECONDS = 1500
 _OPERATORS = {"<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__", "==": "__eq__"}
 
 
@@ -35,9 +34,9 @@ def are_impossible(conditions: Iterable[Expr]) -> bool:
 
 def solve(conditions: Iterable[Expr]) -> balls.Point | None:
     """None if they cannot all hold. Otherwise Z3's guess at where they do, which may be empty."""
-    conditions, terms = [*conditions], _Terms()
+    conditions, terms = [*map(sp.sympify, conditions)], _Terms()
     solver = z3.SolverFor("QF_NRA", ctx=terms.context)
-    solver.set(rlimit=_WORK, timeout=_MILLISECONDS)
+    solver.set(rlimit=_WORK, timeout=_MILLISECONDS, ctrl_c=False)  # Ctrl-C is left to Python.
     try:
         solver.add(*map(terms.of, conditions))
     except _Foreign:
@@ -86,9 +85,6 @@ class _Terms:
             return self._exponential(e.args[0])
         if e is sp.E:
             return self._exponential(sp.S.One)
-        if isinstance(e, sp.Piecewise):
-            cases = [(self.of(condition), self.of(value)) for value, condition in e.args]
-            return reduce(lambda rest, case: z3.If(*case, rest), cases[::-1], self._fresh(None))
         parts = [*map(self.of, e.args)]
         if e.is_Relational:
             return (
@@ -108,9 +104,25 @@ class _Terms:
             self.facts.append(z3.Implies(a > 0, tangents))
             self._pairs.setdefault(sp.log, []).append((a, u))
             return u
-        if isinstance(e, sp.sin | sp.cos) or e is sp.pi:
+        if e is sp.pi or e is sp.EulerGamma or e.func in _KNOWN_OF:
             u = self._fresh(e)
-            self.facts += [] if e is sp.pi else [u >= -1, u <= 1]
+            self.facts += _KNOWN_OF[e.func](parts[-1], u) if parts else []
+            if e.func is sp.polygamma and e.args[0] in (0, 1):  # Its asymptotic series alternates.
+                x = e.args[1]
+                ends = (
+                    (sp.log(x) - 1 / x, sp.log(x) - 1 / (2 * x))
+                    if e.args[0] == 0
+                    else (1 / x + 1 / (2 * x**2), 1 / x + 1 / x**2)
+                )
+                self.facts.append(
+                    z3.Implies(parts[1] > 0, z3.And(u > self.of(ends[0]), u < self.of(ends[1])))
+                )
+            if e.func in (sp.sin, sp.cos):
+                a, pi, half = parts[0], self.of(sp.pi), e.func is sp.cos
+                first = z3.And(2 * a > -pi, 2 * a < pi) if half else z3.And(a > 0, a < pi)
+                self.facts.append(z3.Implies(first, u > 0))
+                other = self._known.get((sp.sin if half else sp.cos)(e.args[0]))
+                self.facts += [] if other is None else [u * u + other * other == 1]
             return u
         raise _Foreign
 
@@ -162,8 +174,20 @@ _DIRECT: dict[Any, Any] = {
     sp.And: z3.And,
     sp.Or: z3.Or,
     sp.Not: z3.Not,
-    sp.ITE: z3.If,
     sp.Abs: lambda a: z3.If(a >= 0, a, -a),
-    sp.Max: lambda *parts: reduce(lambda a, b: z3.If(a >= b, a, b), parts),
-    sp.Min: lambda *parts: reduce(lambda a, b: z3.If(a <= b, a, b), parts),
+    Choice: lambda gap, then, otherwise: z3.If(gap >= 0, then, otherwise),
+}
+# Of a function's value u at a.
+_KNOWN_OF: dict[Any, Any] = {
+    sp.sin: lambda a, u: [
+        u >= -1,
+        u <= 1,
+        u * u <= a * a,
+    ],
+    sp.cos: lambda a, u: [u >= -1, u <= 1, 2 * u >= 2 - a * a],
+    sp.atan: lambda a, u: [(a > 0) == (u > 0), (a < 0) == (u < 0)],
+    sp.erf: lambda a, u: [u > -1, u < 1, (a > 0) == (u > 0), (a < 0) == (u < 0)],
+    sp.gamma: lambda a, u: [z3.Implies(a > 0, u > 0)],
+    sp.polygamma: lambda a, u: [],
+    sp.LambertW: lambda a, u: [z3.Implies(a >= 0, z3.And(u >= 0, u <= a, (a > 0) == (u > 0)))],
 }

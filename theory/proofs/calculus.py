@@ -13,15 +13,18 @@ from itertools import pairwise
 import sympy as sp
 from flint import arb
 
+from theory.notation.values import is_finite
 from theory.proofs import algebra, balls, domains
+from theory.proofs.balls import Choice, Expr
 from theory.proofs.domains import Conditions, Range, ordered, range_of, symbols_of
-from theory.proofs.reading import Expr
+from theory.proofs.effort import limit_of
+from theory.proofs.substitutions import changes_of, factored, in_logarithms, with_powers_joined
 
 _GOALS, _DERIVATIVES, _BOXES, _SAMPLES = 60, 6, 400, 40
 _LARGEST = 400
 """Operations in a goal."""
-_KINKS = (sp.Piecewise, sp.Abs, sp.Max, sp.Min)
-_ANALYTIC = (sp.exp, sp.log, sp.sin, sp.cos)
+_KINKS = (Choice, sp.Abs)
+_ANALYTIC = (sp.exp, sp.log, sp.sin, sp.cos, sp.atan, sp.erf, sp.gamma, sp.polygamma, sp.LambertW)
 
 
 @dataclass
@@ -41,6 +44,8 @@ class Calculus:
     def _attempt(self, f: Expr, given: Conditions, strictly: bool, depth: int) -> bool:
         if f.has(sp.nan, sp.zoo, sp.I, sp.oo, -sp.oo):
             return f is sp.oo
+        f, given = _settled(f, given)
+        f = with_powers_joined(f)
         if f.is_number and ((value := balls.compiled(f)({})) > 0 or value < 0):
             return value > 0
         if (
@@ -66,13 +71,27 @@ class Calculus:
                 self.is_positive(g, given | more, strictly=strictly, depth=depth)
                 for g, more in cases
             )
-        if depth >= _DERIVATIVES or not f.has(*_ANALYTIC):
+        is_past_what_is_known = any(each.args[0] > 1 for each in f.atoms(sp.polygamma))
+        if depth >= _DERIVATIVES or not f.has(*_ANALYTIC) or is_past_what_is_known:
             return False
-        return any(
-            self._rises_from(anchor, x, f, given, strictly, depth)
-            for x in sorted(symbols_of(f), key=lambda x: sp.count_ops(f.diff(x)))
-            for anchor in _anchors(f, x, given)
-        ) or self._in_stretches(f, given, strictly, depth)
+        if (
+            g := in_logarithms(f, lambda e: _is_plainly_positive(e, given))
+        ) is not None and self.is_positive(g, given, strictly=strictly, depth=depth + 1):
+            return True
+        for g, where in changes_of(f, given) if not depth else ():
+            if self.is_positive(
+                _less_positive_factors(g, where), where, strictly=strictly, depth=1
+            ):
+                return True
+        return (
+            any(
+                self._rises_from(anchor, x, f, given, strictly, depth)
+                for x in sorted(symbols_of(f), key=lambda x: sp.count_ops(f.diff(x)))
+                for anchor in _anchors(f, x, given)
+            )
+            or (not strictly and self._is_concave(f, given, depth))
+            or self._in_stretches(f, given, strictly, depth)
+        )
 
     def _rises_from(
         self, anchor: Expr, x: Expr, f: Expr, given: Conditions, strictly: bool, depth: int
@@ -83,6 +102,12 @@ class Calculus:
         sides = [(Range(anchor, high), 1)] * (anchor != high) + [(Range(low, anchor), -1)] * (
             anchor != low
         )
+        sides = [
+            e
+            for e in sides
+            if not anchor.free_symbols
+            or not algebra.are_impossible([*ordered(given), e[1] * (x - anchor) > 0])
+        ]
         slope = f.diff(x)
         goals = [(sign * slope, others | side.inside(x)) for side, sign in sides]
         if any(_fails_somewhere(g, where, strictly) for g, where in goals):
@@ -103,6 +128,25 @@ class Calculus:
             )
             for g, where in goals
         )
+
+    def _is_concave(self, f: Expr, given: Conditions, depth: int) -> bool:
+        """In some variable, between two ends at which it is at least 0."""
+        for x in symbols_of(f):
+            ends, others = range_of(x, given), frozenset(each for each in given if not each.has(x))
+            bend, inside = -f.diff(x, 2), others | ends.inside(x)
+            if any(each.is_infinite for each in ends) or _fails_somewhere(
+                bend, inside, strictly=False
+            ):
+                continue
+            values = [_value_at(f, x, end, others, ends) for end in ends]
+            goals = [*((each, others) for each in values), (bend, inside)]
+            if (
+                None not in values
+                and is_defined(sp.Tuple(f, bend), inside)
+                and all(self.is_positive(*e, depth=depth + 1) for e in goals)
+            ):
+                return True
+        return False
 
     def _in_stretches(self, f: Expr, given: Conditions, strictly: bool, depth: int) -> bool:
         """Of one variable: cut its range, so that each anchor has a short stretch to itself."""
@@ -130,6 +174,7 @@ def is_defined(f: Expr, given: Conditions) -> bool:
     for power in ordered(f.atoms(sp.Pow)):
         needs += [] if power.exp.is_Integer else [power.base >= 0]
         needs += [] if power.exp.is_positive else [sp.Ne(power.base, 0)]
+    needs += [each.args[-1] > 0 for each in ordered(f.atoms(sp.gamma, sp.polygamma))]
     goal = sp.And(*needs)
     return goal is sp.true or algebra.are_impossible([*ordered(given), ~goal])
 
@@ -165,7 +210,7 @@ def _by_balls(f: Expr, given: Conditions) -> bool:
             if not (there := value(centre)) > 0:
                 return False
             near = there + sum(slopes[x](whole) * (whole[x] - centre[x]) for x in box)
-            if not (balls.is_finite(value(whole)) and near > 0):
+            if not (is_finite(value(whole)) and near > 0):
                 x = max(box, key=lambda x: whole[x].rad())
                 boxes += [box | {x: [box[x][0], centre[x]]}, box | {x: [centre[x], box[x][1]]}]
         if not boxes:
@@ -173,24 +218,34 @@ def _by_balls(f: Expr, given: Conditions) -> bool:
     return False
 
 
+def _settled(f: Expr, given: Conditions) -> tuple[Expr, Conditions]:
+    """Without the choices that the conditions decide, and the variables whose range is a point."""
+    if (
+        f.has(Choice)
+        and (kink := _outermost(f))
+        and isinstance(kink, Choice)
+        and not kink.args[0].is_number
+    ):
+        for value, other in ((kink.args[2], kink.args[0] >= 0), (kink.args[1], kink.args[0] < 0)):
+            if algebra.are_impossible([*ordered(given), other]):
+                return _settled(f.xreplace({kink: value}), given)
+    for x in symbols_of(f):
+        if (ends := range_of(x, given)).low == ends.high and not (there := f.subs(x, ends.low)).has(
+            sp.nan, sp.zoo
+        ):
+            return _settled(there, frozenset(e for e in given if not e.has(x)))
+    return f, given
+
+
+def _outermost(f: Expr) -> Expr:
+    """So that its condition is defined wherever f is."""
+    return next(each for each in sp.preorder_traversal(f) if isinstance(each, _KINKS))
+
+
 def _cases(f: Expr) -> list[tuple[Expr, Conditions]]:
-    """Of an outermost kink, so that its conditions are defined wherever f is."""
-    kink = next(each for each in sp.preorder_traversal(f) if isinstance(each, _KINKS))
-    if isinstance(kink, sp.Piecewise):
-        earlier = [[~each for _, each in kink.args[:i]] for i in range(len(kink.args))]
-        cases = [
-            (value, [when, *before])
-            for (value, when), before in zip(kink.args, earlier, strict=True)
-        ]
-    elif isinstance(kink, sp.Abs):
-        cases = [(each, [each >= 0]) for each in (kink.args[0], -kink.args[0])]
-    else:
-        sign = 1 if isinstance(kink, sp.Max) else -1
-        cases = [(each, [sign * (each - other) >= 0 for other in kink.args]) for each in kink.args]
-    return [
-        (f.xreplace({kink: value}), frozenset(sp.And.make_args(sp.And(*when))) - {sp.true})
-        for value, when in cases
-    ]
+    gap, *values = (kink := _outermost(f)).args
+    cases = zip(values or (gap, -gap), (sp.Ge, sp.Lt), strict=True)
+    return [(f.xreplace({kink: e}), frozenset([sign(gap, 0, evaluate=False)])) for e, sign in cases]
 
 
 def _anchors(f: Expr, x: Expr, given: Conditions) -> Iterator[Expr]:
@@ -198,7 +253,8 @@ def _anchors(f: Expr, x: Expr, given: Conditions) -> Iterator[Expr]:
     ends = range_of(x, given)
     first = [each for each in ends if not each.is_infinite]
     yield from dict.fromkeys([*first, sp.S.Zero, sp.S.One, *(y for y in symbols_of(f) if y != x)])
-    for factor in sp.Mul.make_args(sp.factor(f.diff(x))):
+    yield from _where_powers_meet(f.diff(x), x)
+    for factor in sp.Mul.make_args(factored(f.diff(x))):
         for atom, inverse in (
             (x, sp.Id),
             (sp.exp(x), sp.log),
@@ -212,6 +268,17 @@ def _anchors(f: Expr, x: Expr, given: Conditions) -> Iterator[Expr]:
     yield from (each for each in ends if each.is_infinite)
 
 
+def _where_powers_meet(slope: Expr, x: Expr) -> Iterator[Expr]:
+    """The root of a difference of two exponentials whose exponents are linear in x or log x."""
+    terms = sp.Add.make_args(sp.expand(slope, power_exp=False))
+    if len(terms) == 2:
+        gap = sp.expand(sp.expand_log(sp.log(-terms[0] / terms[1]), force=True))
+        for atom, inverse in ((x, sp.Id), (sp.log(x), sp.exp)):
+            rest, term = gap.collect(atom).as_independent(x, as_Add=True)
+            if term and not (times := term / atom).has(x) and not rest.has(sp.I):
+                yield inverse(sp.cancel(-rest / times))
+
+
 def _value_at(f: Expr, x: Expr, anchor: Expr, others: Conditions, ends: Range) -> Expr | None:
     """If f is defined there; or, at an end of the only variable's range, its limit."""
     if not anchor.is_infinite and is_defined(anchor, others):
@@ -222,18 +289,17 @@ def _value_at(f: Expr, x: Expr, anchor: Expr, others: Conditions, ends: Range) -
         anchor in ends
         and f.free_symbols == {x}
         and not anchor.free_symbols
-        and not f.has(sp.sin, sp.cos)
+        and not f.has(sp.sin, sp.cos, sp.gamma, sp.polygamma)
     ):
-        with suppress(NotImplementedError, ValueError, RecursionError, sp.PoleError):
-            limit = sp.limit(f, x, anchor, "+" if anchor == ends.low else "-")
-            return limit if limit.is_extended_real and limit.is_number else None
+        limit = limit_of(f, x, anchor, "+" if anchor == ends.low else "-")
+        return limit if limit is not None and limit.is_number else None
     return None
 
 
 def _less_positive_factors(g: Expr, given: Conditions) -> Expr:
     """With the same sign. Without its denominator, its derivative may have no logarithm."""
     kept = []
-    for factor in sp.Mul.make_args(sp.factor(sp.together(g), deep=False)):
+    for factor in sp.Mul.make_args(factored(g)):
         base, power = factor.as_base_exp()
         base, is_odd = (base, power % 2) if power.is_Integer else (factor, True)
         sign = next((s for s in (1, -1) if _is_plainly_positive(s * base, given)), 0)
@@ -242,8 +308,10 @@ def _less_positive_factors(g: Expr, given: Conditions) -> Expr:
 
 
 def _is_plainly_positive(f: Expr, given: Conditions) -> bool:
-    if f.is_positive is not None:
+    if f.is_positive is not None and not f.is_number:
         return bool(f.is_positive)
+    if isinstance(f, sp.exp):
+        return True
     if f.has(sp.log) or _fails_somewhere(f, given, strictly=True):
         return False
     return algebra.are_impossible([*ordered(given), f <= 0])

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import sympy as sp
 from flint import fmpq
 
+from theory.notation.values import Value
 from theory.proofs import balls
-from theory.proofs.reading import Expr
+from theory.proofs.balls import Expr
 
 Conditions = frozenset[Expr]
 
@@ -94,7 +95,7 @@ def _value(low: fmpq | None, high: fmpq | None, marks: list[fmpq], rng: random.R
     return mark + sign * away * int(rng.random() < 0.8)
 
 
-def _fraction(value: balls.Value) -> fmpq | None:
+def _fraction(value: Value) -> fmpq | None:
     if isinstance(value, fmpq):
         return value
     return balls.below(value, 2**64) if abs(value) < 1e100 else None

@@ -1,159 +1,255 @@
-"""Settle an inequality: prove it, refute it at a point, or say why neither was done."""
+"""Settle a statement: prove it, refute it on an instance, or say why neither was done.
 
-from collections.abc import Iterator, Sequence
+Whatever SymPy and Z3 find, the last word is with the statement's own tree in ball arithmetic.
+"""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cached_property
+from itertools import cycle, islice, product
 from typing import Literal
 
 import sympy as sp
 from flint import arb, fmpq
 
+from theory.notation.statements import Statement, read
+from theory.notation.terms import Term
+from theory.notation.values import Instance, holds, is_finite, precisely, value_of
 from theory.proofs import algebra, balls, domains
-from theory.proofs.calculus import Calculus
-from theory.proofs.domains import Conditions, ordered, symbols_of
-from theory.proofs.reading import Comparison, Problem, read
+from theory.proofs.induction import Induction
+from theory.proofs.instances import completed, spelled
+from theory.proofs.limits import Limits
+from theory.proofs.scalars import Premises, opaque
+from theory.proofs.symbolic import Translator, related, symbol
+from theory.proofs.vectors import Gram
 
 _SAMPLES, _STARTS, _HALVINGS = 200, 4, 90
+# For vectors, sequences and functions: so many draws before a proof is sought, and after none is found.
+_DRAWS, _MORE_DRAWS = 150, 1500
 
 
 @dataclass(frozen=True)
 class Settled:
     outcome: Literal["proved", "refuted", "inconclusive"]
     detail: str = ""
-    """The point that refutes it, or the reason why it is open."""
-    sides: tuple[str, str] = ("", "")
-    """Their values at that point."""
+    """The instance that refutes it, or the reason why it is open."""
+    sides: tuple[str, str] | None = None
+    """Their values there."""
+    link: str = ""
+    """Of a chain, the link that was not proved."""
+    understood: str = ""
 
 
-def settle(statement: str, given: Sequence[str] = ()) -> Settled:
-    with balls.precisely():
+def settle(
+    statement: str, given: Sequence[str] = (), *, for_large: str | None = None, macros: str = ""
+) -> Settled:
+    understood = read(statement, given, for_large=for_large, macros=macros)
+    with precisely():
         try:
-            return _settled(_without_equations(read(statement, given)))
+            settled = _Prover(understood).settle()
         except (TypeError, RecursionError) as error:  # SymPy refuses to compare what is not real.
-            return Settled("inconclusive", f"SymPy cannot work with it: {error}")
+            settled = Settled("inconclusive", f"SymPy cannot work with it: {error}")
+    return replace(settled, understood=str(understood))
 
 
-def _settled(problem: Problem) -> Settled:
-    given, needs = frozenset(problem.given), [need for need, _ in problem.needs]
-    sides = [side for each in problem.comparisons for side in (each.left, each.right)]
-    symbols = (*symbols_of(*sides, *given, *needs),)
-    if (model := algebra.solve(ordered(given))) is None:
-        return Settled("inconclusive", "what is given can never hold, so it would be vacuous")
-    model = dict.fromkeys(symbols, fmpq(0)) | dict(model)
-    points = [*domains.samples(symbols, given, _SAMPLES), *[model] * domains.are_met(given, model)]
-    domain = given | {*needs}
+class _Prover:
+    def __init__(self, statement: Statement) -> None:
+        self._statement, self._rng, terms = statement, random.Random(0), [*statement.terms]
+        self._has_vectors = any(each.is_vector for each in terms)
+        self._has_folds = any(each.is_big or each.op == "entry" for each in terms)
+        self._is_plain = not (self._has_vectors or self._has_folds or statement.wholes)
+        of_numbers = (
+            e
+            for e in statement.given
+            if not any(t.is_vector or t.is_big or t.op == "entry" for t in e.walk())
+        )
+        translator = Translator()
+        self._numbers = Premises.of(
+            translator.given(e) for e in of_numbers if statement.for_large not in e.symbols
+        )
+        names = {
+            e.name for e in terms if e.op == "symbol" and not e.is_vector and "#" not in e.name
+        }
+        self._symbols = [*map(symbol, sorted(names))]
 
-    for each in problem.comparisons:
-        if refuted := _refuted(each, domain, points):
-            return refuted
-    calculus, gap = Calculus(), _undefined(problem, given, points)
-    for each in problem.comparisons:
-        if gap or not _is_proved(each, given, calculus):
-            guess = algebra.solve([*ordered(domain), ~each.relation(each.left, each.right)]) or {}
-            starts = [model | dict(guess), *points]
-            reason = gap or "neither a proof nor a counterexample was found"
-            return _refuted(each, domain, _descents(each, domain, starts)) or Settled(
-                "inconclusive", reason
-            )
-    if not points:
-        return Settled("inconclusive", "no point was found that meets what is given")
-    return Settled("proved")
+    def settle(self) -> Settled:
+        statement = self._statement
+        if (model := algebra.solve(domains.ordered(self._numbers.conditions))) is None:
+            return Settled("inconclusive", "what is given can never hold, so it would be vacuous")
+        self._model = model
+        if statement.for_large:
+            return self._for_large(statement.for_large)
+        tried = [*self._instances(_DRAWS)]
+        for link in statement.links:
+            if refuted := self._refuted(link, tried):
+                return refuted
+        left = [(link, why) for link in statement.links if (why := self._doubt(link, tried))]
+        for link, _ in left:
+            more = self._descents(link, tried) if self._is_plain else self._instances(_MORE_DRAWS)
+            if refuted := self._refuted(link, more):
+                return refuted
+        if left:
+            return Settled("inconclusive", left[0][1], link=self._named(left[0][0]))
+        return (
+            Settled("proved")
+            if tried
+            else Settled("inconclusive", "no point was found that meets what is given")
+        )
 
-
-def _without_equations(problem: Problem) -> Problem:
-    """Solve each given equation that is linear in a variable, since few points meet an equation."""
-    for equation in (each for each in problem.given if isinstance(each, sp.Eq)):
-        gap = equation.lhs - equation.rhs
-        for x in [*symbols_of(equation.lhs), *symbols_of(equation.rhs)]:
-            if (slope := gap.coeff(x)).is_Rational and slope and not (gap - slope * x).has(x):
-                value = {x: x - gap / slope}
-                others = (each.subs(value) for each in problem.given if each is not equation)
-                return _without_equations(
-                    Problem(
-                        [
-                            replace(c, left=c.left.subs(value), right=c.right.subs(value))
-                            for c in problem.comparisons
-                        ],
-                        [each for each in others if each is not sp.true],
-                        [(need.subs(value), otherwise) for need, otherwise in problem.needs],
-                    )
+    def _for_large(self, name: str) -> Settled:
+        others = [*map(self._as_instance, self._points[:3])]
+        limits = Limits(Translator(), name, self._numbers, others)
+        # A refutation holds for all values of the other symbols, so only conditions on n could void it.
+        is_free = all(
+            e.parts[0].op == "symbol" and e.name in (">", ">=") and not e.parts[1].symbols
+            for e in self._statement.given
+            if name in e.symbols
+        )
+        for link in self._statement.links:
+            found = None if self._has_vectors or link.has("entry") else limits.decide(link)
+            if found is None or not (found[0] or is_free):
+                return Settled(
+                    "inconclusive",
+                    "no limit was found that the balls bear out",
+                    link=self._named(link),
                 )
-    return problem
+            if not found[0]:
+                return Settled("refuted", found[1], link=self._named(link))
+        return Settled("proved")
 
+    def _named(self, link: Term) -> str:
+        return str(link) * (len(self._statement.links) > 1)
 
-def _undefined(problem: Problem, given: Conditions, points: Sequence[balls.Point]) -> str:
-    """Inner needs come first, so each is asked where those within it are met."""
-    for need, otherwise in problem.needs:
-        if not algebra.are_impossible([*ordered(given), ~need]):
-            is_order = need.is_Relational and need.rel_op in (">", ">=", "<", "<=")
-            if not (
-                is_order
-                and _is_proved(Comparison(need.lhs, need.rhs, need.func), given, Calculus())
-            ):
-                at = next((each for each in points if balls.is_met(need, each) is False), None)
-                where = (
-                    "it may not be defined"
-                    if at is None
-                    else f"it is not defined at {_spelled(at) or 'all'}"
-                )
-                return f"{where}, where {otherwise}. Exclude that in `given`"
-    return ""
+    # Proving
 
-
-def _is_proved(comparison: Comparison, given: Conditions, calculus: Calculus) -> bool:
-    gap, relation = comparison.right - comparison.left, comparison.relation
-    strictly = relation in (sp.Lt, sp.Gt, sp.Ne)
-    signs = {sp.Le: [1], sp.Lt: [1], sp.Ge: [-1], sp.Gt: [-1]}.get(relation, [1, -1])
-    shown = (calculus.is_positive(sign * gap, given, strictly=strictly) for sign in signs)
-    return any(shown) if relation is sp.Ne else all(shown)
-
-
-def _refuted(
-    comparison: Comparison, domain: Conditions, points: Iterator[balls.Point] | list[balls.Point]
-) -> Settled | None:
-    claim = comparison.relation(comparison.left, comparison.right, evaluate=False)
-    breaking = (
-        at for at in points if balls.is_met(claim, at) is False and domains.are_met(domain, at)
-    )
-    if (at := min(breaking, key=lambda at: len(_spelled(at)), default=None)) is None:
-        return None
-    left, right = (arb(balls.compiled(side)(at)) for side in claim.args)
-    # With as many digits as it takes to tell them apart.
-    texts = (
-        (left.str(digits, radius=False), right.str(digits, radius=False))
-        for digits in (6, 12, 25, 50)
-    )
-    return Settled(
-        "refuted",
-        _spelled(at),
-        next((each for each in texts if each[0] != each[1]), (left.str(6, radius=False),) * 2),
-    )
-
-
-def _descents(
-    comparison: Comparison, domain: Conditions, starts: list[balls.Point]
-) -> Iterator[balls.Point]:
-    """Go downhill from the lowest starts, by steps that halve. That finds a narrow dip."""
-    gap = comparison.right - comparison.left
-    value = balls.compiled(-gap if comparison.relation in (sp.Ge, sp.Gt) else gap)
-    yield starts[0]
-    starts = [at for at in starts if domains.are_met(domain, at)]
-    for at in [
-        *sorted(starts, key=lambda at: balls.middle(value(at)))[:_STARTS],
-        *starts[:_STARTS],
-    ]:
-        step, height = fmpq(1), balls.middle(value(at))
-        for _ in range(_HALVINGS):
-            near = ({**at, x: at[x] + way * step} for x, way in product(at, (1, -1)))
-            lower = (each for each in near if balls.middle(value(each)) < height)
-            if better := next((each for each in lower if domains.are_met(domain, each)), None):
-                at, height = better, balls.middle(value(better))
+    def _doubt(self, link: Term, tried: list[Instance]) -> str:
+        """Why it is not proved, if it is not."""
+        statement, why = self._statement, ""
+        # Without sums, whole numbers are first taken for real ones.
+        for wholes in dict.fromkeys(
+            [frozenset(statement.wholes if self._has_folds else ()), frozenset(statement.wholes)]
+        ):
+            translator = Translator(wholes)
+            given = [
+                part
+                for each in statement.given
+                for part in sp.And.make_args(translator.given(each))
+            ]
+            gap, needs = translator.gap(link), [*translator.needs]
+            method: Gram | Induction | Premises
+            if self._has_vectors and not self._has_folds:
+                method = Gram(translator, statement.classes, given)
+            elif not self._has_vectors and (self._has_folds or translator.folds):
+                method = Induction(statement, translator, given)
             else:
-                step /= 2
-            if height < 0:
-                break
-        yield at
+                method = Premises.of([*given, *translator.facts])
+            unmet = next((otherwise for need, otherwise in needs if not method.imply(need)), None)
+            if not unmet and method.show(gap, link.name):
+                return ""
+            why = why or (
+                self._undefined(link, tried, unmet)
+                if unmet
+                else "neither a proof nor a counterexample was found"
+            )
+        return why
+
+    def _undefined(self, link: Term, tried: list[Instance], otherwise: str) -> str:
+        at = next(
+            (e for e in tried if not all(is_finite(value_of(side, e)) for side in link.parts)), None
+        )
+        where = (
+            "it may not be defined"
+            if at is None
+            else f"it is not defined at {_spelled(at) or 'all'}"
+        )
+        return f"{where}, where {otherwise}. Exclude that in `given`"
+
+    # Refuting
+
+    @cached_property
+    def _points(self) -> list[balls.Point]:
+        conditions, solved = self._numbers.conditions, self._numbers.solved
+        free = (*domains.symbols_of(*(e for e in self._symbols if e not in solved), *conditions),)
+        model = dict.fromkeys(free, fmpq(0)) | dict(self._model)
+        return [
+            *domains.samples(free, conditions, _SAMPLES),
+            *[model] * domains.are_met(conditions, model),
+        ]
+
+    def _as_instance(self, at: balls.Point) -> Instance:
+        solved = {
+            x: balls.compiled(each)(at)
+            for x, each in self._numbers.solved.items()
+            if each.free_symbols <= {*at}
+        }
+        return {x.name: {**at, **solved}.get(x, fmpq(1)) for x in self._symbols}
+
+    def _instances(self, count: int) -> Iterator[Instance]:
+        points = self._points if self._is_plain else islice(cycle(self._points), count)
+        drawn = (completed(self._statement, self._as_instance(at), self._rng) for at in points)
+        return (each for each in drawn if each is not None)
+
+    def _refuted(self, link: Term, instances: Iterable[Instance]) -> Settled | None:
+        breaking = islice((at for at in instances if holds(link, at) is False), 20)
+        if (at := min(breaking, key=lambda at: len(_spelled(at)), default=None)) is None:
+            return None
+        left, right = (value_of(side, at) for side in link.parts)
+        sides = None
+        if not isinstance(left, tuple):  # With as many digits as it takes to tell them apart.
+            texts = [
+                (arb(left).str(k, radius=False), arb(right).str(k, radius=False))
+                for k in (6, 12, 25, 50)
+            ]
+            sides = next((each for each in texts if each[0] != each[1]), texts[0])
+        indices = {index for index, _ in self._statement.for_every} - link.symbols
+        return Settled(
+            "refuted",
+            _spelled({k: v for k, v in at.items() if k not in indices}),
+            sides,
+            self._named(link),
+        )
+
+    def _descents(self, link: Term, tried: list[Instance]) -> Iterator[Instance]:
+        """Go downhill from the lowest starts, by steps that halve. That finds a narrow dip."""
+        translator, numbers = Translator(), self._numbers
+        gap = opaque(translator.gap(link)).xreplace(numbers.solved)
+        needs = [opaque(need).xreplace(numbers.solved) for need, _ in translator.needs]
+        guess = (
+            algebra.solve(
+                [*domains.ordered(numbers.conditions), *needs, ~related(gap, link.name, sp.S.Zero)]
+            )
+            or {}
+        )
+        way = -1 if "<" in link.name else 1
+
+        def height(at: balls.Point) -> arb:
+            instance = self._as_instance(at)
+            return balls.middle(
+                way * (value_of(link.parts[0], instance) - value_of(link.parts[1], instance))
+            )
+
+        starts = [
+            dict(at) | {k: v for k, v in guess.items() if k in at} for at in self._points[:1]
+        ] + self._points
+        ends = starts[:1]
+        for at in [*sorted(starts, key=height)[:_STARTS], *starts[:_STARTS]]:
+            step, least = fmpq(1), height(at)
+            for _ in range(_HALVINGS):
+                near = ({**at, x: at[x] + sign * step} for x, sign in product(at, (1, -1)))
+                lower = (
+                    e for e in near if height(e) < least and domains.are_met(numbers.conditions, e)
+                )
+                if better := next(lower, None):
+                    at, least = better, height(better)
+                else:
+                    step /= 2
+                if least < 0:
+                    break
+            ends.append(at)
+        drawn = (completed(self._statement, self._as_instance(at), self._rng) for at in ends)
+        return (each for each in drawn if each is not None)
 
 
-def _spelled(at: balls.Point) -> str:
-    return ", ".join(f"{x} = {at[x]}" for x in ordered(at))
+def _spelled(at: Instance) -> str:
+    return ", ".join(f"{name} = {spelled(at[name])}" for name in sorted(at))

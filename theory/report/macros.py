@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import shorten
 from typing import Any
 
-from theory._latex import Macro, expanded, macros_in, without_comments
+from theory.notation.macros import Macro, expanded, macros_in, without_comments
 from theory.report.prose import spans
 from theory.results.records import ClaimResult, PaperInfo, Results
 

@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from theory._latex import Cursor, expanded, macros_in
+from theory.notation.macros import Cursor, expanded, macros_in
 
 _LONGEST = 5000
 # Common packages' commands. Colours, links, numbers and the spacing of a page are dropped.

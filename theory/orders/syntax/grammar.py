@@ -1,130 +1,51 @@
-"""Read orders of growth as people type them. The text is parsed, never evaluated as Python."""
+"""Read orders of growth as people type them."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from lark import Lark, UnexpectedInput, UnexpectedToken
-from lark.exceptions import VisitError
-
-from theory.errors import InputError
+from theory.errors import InputError, did_you_mean
+from theory.notation.grammar import MAX_LENGTH, pointing_at, shape_of
+from theory.notation.spelling import GREEK_NAMES, LANDAU, Slip, plain, screen
 from theory.orders.expression import Expression, Symbol
 from theory.orders.linear import clauses_of
 from theory.orders.relations import WEAKEST, Relation
-from theory.orders.syntax.meaning import Meaning
-from theory.orders.syntax.notation import RELATIONS, Slip, plain
-from theory.orders.syntax.powers import Undeclared, Value
-
-MAX_LENGTH = 500
+from theory.orders.syntax.meaning import RELATIONS, Meaning
+from theory.orders.syntax.powers import Value
 
 Constants = Mapping[str, Value]
 
-_GRAMMAR = r"""
-relation: side (COMPARATOR side)+
-side: expression ("," expression)*
-
-?expression: sum | sum ("∨" sum)+ -> largest | sum ("∧" sum)+ -> smallest
-?sum: product ("+" product)*
-?product: factor (factor | TIMES factor | OVER factor)*
-?factor: atom | logarithm | atom exponent -> power
-       | _ROOT root -> sqrt
-       | _ROOT group exponent -> sqrt_power
-?root: group | leaf | logarithm
-logarithm: LOG exponent? argument
-         | LOG argument exponent -> logarithm_power
-?argument: group | symbol | logarithm
-?group: "(" expression ")" | "{" expression "}"
-?leaf: NUMBER -> number | symbol
-symbol: (NAME | GREEK) MARK* | NORM -> norm
-?atom: leaf
-     | group
-     | "⁄" group group -> quotient
-     | EXTREME ("(" arguments ")" | "{" arguments "}") -> extreme
-     | POLY (symbol | group | "(" arguments ")") -> poly
-     | LANDAU expression ")" -> landau
-arguments: expression ("," expression)+
-
-exponent: RAISE (SIGN? p_leaf | "(" p_all ")" | "{" p_all "}") | SUPERSCRIPT
-?p_all: p_sum | p_sum ("∨" p_sum)+ -> p_largest | p_sum ("∧" p_sum)+ -> p_smallest
-p_sum: SIGN? p_product (SIGN p_product)*
-?p_product: p_atom (p_atom | TIMES p_atom | OVER p_atom)*
-?p_atom: p_leaf | p_group
-       | "⁄" p_group p_group -> p_quotient
-       | EXTREME ("(" p_all ("," p_all)+ ")" | "{" p_all ("," p_all)+ "}") -> p_extreme
-?p_group: "(" p_all ")" | "{" p_all "}"
-p_leaf: NUMBER | NAME | GREEK
-
-COMPARATOR.2: /<<|<~|>~|>>|<=|>=|:?=|[~≪≲≳≫≤≥<>∈]|in(?=\s*(˜?(Theta|Omega|[oOΘΩ])|[⍵Õ])\s*\()/
-LANDAU.3: /(˜?(Theta|Omega|[OΘΩ])|[o⍵Õ])\s*\(/
-LOG.2: /(log|ln)(?![A-Za-z0-9_])/i
-POLY.2: /poly(log)?(?![A-Za-z0-9_])/i
-EXTREME.2: /(max|min)(?![A-Za-z0-9_])/i
-_ROOT.2: /sqrt(?![A-Za-z0-9_])|√/i
-NAME: /[A-Za-z][A-Za-z0-9_]*[₀-₉]*/
-GREEK: /[α-ωΑ-ΡΣ-Ωµϵϕ](_[A-Za-z0-9_]+|[₀-₉]+)?/
-NORM: BARS /[\s{]*[^\W\d]\w*[\s}]*/ STAR? /\s+/? BARS /(_\s*([0-9]+|[A-Za-z]+|∞)|₂)/?
-BARS: /(‖|\|\|?)/
-STAR: /\^\s*(\*|\{\s*\*\s*\})/
-MARK.3: STAR | "'"
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
-SUPERSCRIPT: /⁻?[⁰¹²³⁴-⁹]+/
-RAISE.2: "^" | "**"
-TIMES: "*"
-OVER: "/"
-SIGN: /[-+]/
-%ignore /\s+/
-"""
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["relation", "expression"], propagate_positions=True)
-
-
-def _explain(error: UnexpectedInput, text: str) -> Slip:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        if sum(map(text.count, "({")) > sum(map(text.count, ")}")):
-            return Slip(len(text), "A bracket is still open.")
-        lacks_relation = "COMPARATOR" in error.expected
-        return Slip(len(text), f"It ends too soon. {RELATIONS if lacks_relation else ''}")
-    position = error.pos_in_stream or 0
-    found = text[position : position + 1].replace("⁄", "frac")
-    hint = ""
-    if found in "<>=≤≥~≪≲≳≫∈":
-        hint = f"A comparison has two sides, and a family's entry has none. {RELATIONS}"
-    elif found == "-":
-        hint = "A difference has no order of growth; a minus sign belongs only in a power."
-    elif found in "‖|":
-        hint = "A norm is of one symbol. Give anything longer a name."
-    elif text[:position].rstrip().endswith(("^", "**", "^(")):
-        hint = "A power is a number, as in ^2, ^-0.4 or ^(1/2)."
-    return Slip(position, f"Did not expect {found!r}. {hint}")
+_FUNCTIONS = ("sqrt", "log", "ln", "max", "min", "poly", "polylog")
+# What has a meaning elsewhere, and among orders of growth is more likely a slip.
+_TRAPS = (
+    (r"(\^|\*\*)\s*[-+]?[0-9.]+(?P<at>/)[0-9]", "This is ambiguous. Write d^(1/2), or (d^2)/2."),
+    (
+        r"(?i)\b(?P<at>(log|ln)(_?[0-9]+|d|n|log)\b|log[₀-₉]|lg\b)",
+        "Write log(d), log(n) or log(log(d)). A base is a constant factor, and changes no order.",
+    ),
+    (
+        r"(?P<at>\bexp\b)",
+        "Only powers of d and log(d) are decided. Compare the logarithms of the two sides.",
+    ),
+    (rf"(<<|>>|~|[≪≲≳≫])\s*(?P<at>{LANDAU})\s*\(", f"Use one notation at a time. {RELATIONS}"),
+)
 
 
 @lru_cache(maxsize=4096)
 def _parse(text: str, start: str, constants: tuple[tuple[str, Value], ...]) -> Any:
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"it has {len(text)} characters, and the limit is {MAX_LENGTH}.")
-    try:
-        tree = _parser().parse(read := plain(text), start=start)
-        meaning = Meaning(read, dict(constants))
-        return meaning.transform(tree) if start == "relation" else meaning.alone(tree)
-    except UnexpectedInput as error:
-        slip = _explain(error, read)
-    except Slip as error:
-        slip = error
-    except VisitError as error:
-        if not isinstance(error.orig_exc, Slip):
-            raise
-        slip = error.orig_exc
-    line = "".join(c if c.isprintable() else " " for c in text)
-    kind = NeedsConstants if isinstance(slip, Undeclared) else InputError
-    raise kind(f"{slip.problem.strip()}\n    {line}\n    {' ' * slip.position}^")
-
-
-class NeedsConstants(InputError):
-    """The text could be read if a name in it were declared a constant."""
+    with pointing_at(text):
+        screen(read := plain(text[: MAX_LENGTH + 1]), _TRAPS)
+        for call in re.finditer(r"\b([A-Za-z]{2,})\(", read):
+            name = call[1]
+            if not (
+                re.fullmatch(LANDAU, name) or name.lower() in _FUNCTIONS or name in GREEK_NAMES
+            ):
+                hint = f"{did_you_mean(name, _FUNCTIONS)} For a product, put a space or * before (."
+                raise Slip(call.start(), f"{name} is no function.{hint}")
+        meaning, shape = Meaning(dict(constants)), shape_of(text)
+        return meaning.relation(shape, len(text)) if start == "relation" else meaning.alone(shape)
 
 
 def parse_expression(text: str, constants: Constants | None = None) -> Expression:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from theory.notation.spelling import GREEK_NAMES
 from theory.orders.expression import (
     Combination,
     Constant,
@@ -13,7 +14,6 @@ from theory.orders.expression import (
     Symbol,
 )
 from theory.orders.relations import Relation
-from theory.orders.syntax.notation import GREEK_NAMES
 
 _GREEK = GREEK_NAMES - {"omicron"} | {"Gamma", "Delta", "Theta", "Lambda", "Sigma", "Phi", "Omega"}
 _MARKS = {"_star": "%s^*", "_prime": "%s'", "_hat": r"\hat{%s}", "_bar": r"\bar{%s}"}

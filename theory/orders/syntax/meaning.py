@@ -1,15 +1,14 @@
 """Turn a parsed line into expressions and comparisons."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from lark import Token, Tree, v_args
-from lark.tree import Meta
-
+from theory.notation.grammar import Shape, check_quotients
+from theory.notation.spelling import Slip, latin
 from theory.orders import expression
 from theory.orders.expression import (
     CONSTANT,
@@ -30,12 +29,13 @@ from theory.orders.expression import (
     symbols_in,
 )
 from theory.orders.relations import Comparison
-from theory.orders.syntax.notation import RELATIONS, Slip, latin
-from theory.orders.syntax.powers import Exponent, Powers, Undeclared, Value, exact
+from theory.orders.syntax.powers import Exponent, Undeclared, Value, exponent_of
+
+RELATIONS = "Compare with <<, <~, ~, >~, >>, or = o(…), O(…), Theta(…), Omega(…), omega(…)."
 
 _LANDAU = {"o": "<<", "O": "<~", "Theta": "~", "Omega": ">~", "omega": ">>"}
 _SIGNS = {"≪": "<<", "≲": "<~", "≳": ">~", "≫": ">>", "≤": "<=", "<": "<=", "≥": ">=", ">": ">="}
-_SIGNS |= {":=": "=", "∈": "in"}
+_SIGNS |= {":=": "=", "==": "=", "∈": "in"}
 
 
 @dataclass(frozen=True)
@@ -61,140 +61,155 @@ class _Side:
         return landau if any(e is landau.inside for e in _factors(self.expressions[0])) else None
 
 
-@v_args(inline=True)
-class Meaning(Powers):
-    """A method for each of the other rules. Each is called with its parts, the innermost first."""
-
-    def __init__(self, text: str, constants: Mapping[str, Value]) -> None:
-        super().__init__(text, constants)
+class Meaning:
+    def __init__(self, constants: Mapping[str, Value]) -> None:
+        self._constants = constants
         self._landaus: list[_Landau] = []
 
-    def alone(self, tree: Tree[Token]) -> Expression:
+    def alone(self, shape: Shape) -> Expression:
         """An expression that is in no relation, and so has to be definite."""
-        found: Expression = self.transform(tree)
+        found = self._of(shape)
         if self._landaus or any(isinstance(each, Hidden) for each in parts_of(found)):
             position = self._landaus[0].position if self._landaus else 0
             raise Slip(position, "Here it has to be a definite formula, like d^0.4 log(d)^2.")
         return found
 
-    # Expressions
-
-    def number(self, token: Token) -> Expression:
-        if (value := exact(token)) == 0:
-            raise Slip(token.start_pos, "Zero has no order of growth.")
-        return Number(value)
-
-    def symbol(self, token: Token, *marks: Token) -> Expression:
-        name = latin(token) + "".join("_prime" if each == "'" else "_star" for each in marks)
-        if (value := self.constants.get(name)) is None:
-            return Symbol(name)
-        if isinstance(value, str):
-            return Constant(name, value == "large")
-        if value <= 0:
-            raise Slip(token.start_pos, f"{name} is {value}, which has no order of growth.")
-        return Number(value)
-
-    def norm(self, token: Token) -> Expression:
-        """‖μ‖ and ‖μ‖₂ are the symbol mu, since a vector has no other order."""
-        inside, kind = re.split(r"[‖|]+", token)[1:]
-        name = latin(re.findall(r"\w+", inside)[0]) + "_star" * ("*" in inside)
-        kind = kind.strip("_ ").replace("∞", "inf")
-        return (
-            Symbol(name, is_norm=True) if kind in ("", "2", "₂") else Symbol(f"{name}_norm{kind}")
-        )
-
-    def power(self, base: Expression, exponent: Exponent) -> Expression:
-        if (constant := exponent.unspecified) is None:
-            return Power(base, exponent.value, exponent.written)
-        if symbols_in(base) or order_of(base, {}) <= CONSTANT:
-            raise Slip(constant.start_pos, "Only d and log(d) take such a power. Write poly(…).")
-        return Power(Hidden("poly", base), exponent.value)
-
-    def sqrt(self, base: Expression) -> Expression:
-        return Power(base, Fraction(1, 2))
-
-    def sqrt_power(self, base: Expression, exponent: Exponent) -> Expression:
-        return self.power(base, replace(exponent, value=exponent.value / 2, written=""))
-
-    def quotient(self, above: Expression, below: Expression) -> Expression:
-        return expression.product(above, Power(below, Fraction(-1)))
-
-    def logarithm(self, token: Token, *rest: Any) -> Expression:
-        of = rest[-1]
-        if isinstance(of, Number) and of.value <= 1:
-            raise Slip(token.start_pos, "This logarithm is not positive.")
-        log: Expression = LOG_D if of == D else Logarithm(of)
-        if isinstance(of, Combination) and of.operator == "sum" and ONE in of.operands:
-            rest_of_sum = list(of.operands)
-            rest_of_sum.remove(ONE)  # For a small x, log(1 + x) is of the order of x.
-            log = Combination("min", (log, Combination("sum", tuple(rest_of_sum))))
-        return self.power(log, rest[0]) if len(rest) == 2 else log
-
-    def logarithm_power(self, token: Token, of: Expression, exponent: Exponent) -> Expression:
-        return self.logarithm(token, exponent, of)
-
-    def poly(self, token: Token, of: Expression | tuple[Expression, ...]) -> Expression:
-        largest = Combination("max", of) if isinstance(of, tuple) else of
-        return Hidden("poly" if token.lower() == "poly" else "polylog", largest)
-
-    def landau(self, token: Token, inside: Expression) -> Expression:
-        name = token.replace("Õ", "˜O").replace("⍵", "ω").rstrip("(").strip()
-        kind: Any = latin(name.removeprefix("˜"))
-        inside = Hidden(kind, inside) if name.startswith("˜") else inside
-        self._landaus.append(_Landau(kind, token.start_pos or 0, inside))
-        return inside
-
-    def arguments(self, *operands: Expression) -> tuple[Expression, ...]:
-        return operands
-
-    def extreme(self, token: Token, operands: tuple[Expression, ...]) -> Expression:
-        return Combination("max" if token.lower() == "max" else "min", operands)
-
-    def largest(self, *operands: Expression) -> Expression:
-        return Combination("max", operands)
-
-    def smallest(self, *operands: Expression) -> Expression:
-        return Combination("min", operands)
-
-    def sum(self, *terms: Expression) -> Expression:
-        return Combination("sum", terms)
-
-    def product(self, *parts: Expression | Token) -> Expression:
-        factors: list[Expression] = []
-        for index, part in enumerate(parts):
-            if isinstance(part, Token):
-                continue
-            before = parts[index - 1] if index else None
-            if isinstance(before, Token) and before.type == "OVER":
-                followed = index + 1 < len(parts) and not isinstance(parts[index + 1], Token)
-                is_coefficient = all(isinstance(each, Number) for each in (factors[-1], part))
-                if followed and not is_coefficient:
-                    raise Slip(before.start_pos, "a/b c is ambiguous. Write a/(b c) or a c/b.")
-                part = Power(part, Fraction(-1))
-            factors.append(part)
-        return expression.product(*factors)
-
-    # Relations
-
-    @v_args(meta=True)
-    def side(self, meta: Meta, expressions: list[Expression]) -> _Side:
-        landaus, self._landaus = self._landaus, []
-        return _Side(expressions, landaus, meta.start_pos)
-
-    def relation(self, *parts: Any) -> tuple[tuple[Comparison, ...], str | None]:
+    def relation(self, shape: Shape, end: int) -> tuple[tuple[Comparison, ...], str | None]:
         """Its comparisons, and the symbol that it defines."""
-        sides, signs = parts[::2], parts[1::2]
+        if shape.rule != "chain":
+            raise Slip(end, f"It ends too soon. {RELATIONS}")
+        sides, signs = [*map(self._side, shape.parts[::2])], shape.parts[1::2]
         if listed := next((each for each in sides[1:-1] if len(each.expressions) > 1), None):
             raise Slip(listed.position, "This may be one list or two relations. Give each a line.")
         links = zip(pairwise(sides), signs, strict=True)
         found = [each for (left, right), sign in links for each in _link(left, sign, right)]
         first = found[0]
-        is_equation = first.is_literal and _SIGNS.get(signs[0], signs[0]) == "="
+        is_equation = first.is_literal and _SIGNS.get(signs[0].text, signs[0].text) == "="
         name = first.small.name if is_equation and isinstance(first.small, Symbol) else None
         return tuple(found), name
 
+    def _side(self, shape: Shape) -> _Side:
+        expressions = [*map(self._of, shape.parts if shape.rule == "list" else [shape])]
+        landaus, self._landaus = self._landaus, []
+        return _Side(expressions, landaus, shape.at)
 
-def _link(left: _Side, token: Token, right: _Side) -> Iterator[Comparison]:
+    def _of(self, shape: Shape) -> Expression:
+        parts = (shape := shape.bare).parts
+        match shape.rule:
+            case "number" if shape.number:
+                return Number(shape.number)
+            case "number":
+                raise Slip(shape.at, "Zero has no order of growth.")
+            case "symbol" if shape.text not in "∇∞" and not shape.text.endswith("_"):
+                return self._symbol(shape)
+            case "abs" | "norm":
+                return _norm(shape)
+            case "power":
+                return _power(self._of(parts[0]), self._exponent(parts[1]))
+            case "sqrt":
+                return Power(self._of(parts[0]), Fraction(1, 2))
+            case "sqrt_power":
+                exponent = self._exponent(parts[1])
+                return _power(
+                    self._of(parts[0]), replace(exponent, value=exponent.value / 2, written="")
+                )
+            case "fraction":
+                return expression.product(
+                    self._of(parts[0]), Power(self._of(parts[1]), Fraction(-1))
+                )
+            case "logarithm" | "logarithm_power":
+                of, *power = sorted(parts[1:], key=lambda each: each.rule == "exponent")
+                log = _logarithm(self._of(of), shape.at)
+                return _power(log, self._exponent(power[0])) if power else log
+            case "poly":
+                kind: Any = "poly" if parts[0].text.lower() == "poly" else "polylog"
+                inner = (*map(self._of, parts[1].items),)
+                return Hidden(kind, Combination("max", inner) if inner[1:] else inner[0])
+            case "landau":
+                return self._landau(parts[0], self._of(parts[1]))
+            case "extreme_of" if parts[1].items[1:]:
+                operands = (*map(self._of, parts[1].items),)
+                return Combination("max" if parts[0].text.lower() == "max" else "min", operands)
+            case "largest" | "smallest":
+                return Combination(
+                    "max" if shape.rule == "largest" else "min", (*map(self._of, parts),)
+                )
+            case "terms" | "negative":
+                if minus := next((each for each in parts if each.text == "-"), None):
+                    raise Slip(
+                        minus.at,
+                        "A difference has no order of growth; a minus sign belongs only in a power.",
+                    )
+                return Combination("sum", (*(self._of(each) for each in parts if each.parts),))
+            case "product":
+                return self._product(parts)
+            case "chain":
+                raise Slip(
+                    parts[1].at,
+                    f"A comparison has two sides, and a family's entry has none. {RELATIONS}",
+                )
+        raise Slip(shape.at, "This has no order of growth. Give it a name.")
+
+    def _exponent(self, shape: Shape) -> Exponent:
+        return exponent_of(shape, self._constants)
+
+    def _symbol(self, shape: Shape) -> Expression:
+        if (value := self._constants.get(name := shape.name)) is None:
+            return Symbol(name)
+        if isinstance(value, str):
+            return Constant(name, value == "large")
+        if value <= 0:
+            raise Slip(shape.at, f"{name} is {value}, which has no order of growth.")
+        return Number(value)
+
+    def _landau(self, token: Shape, inside: Expression) -> Expression:
+        name = token.text.replace("Õ", "˜O").replace("⍵", "ω").rstrip("(").strip()
+        kind: Any = latin(name.removeprefix("˜"))
+        inside = Hidden(kind, inside) if name.startswith("˜") else inside
+        self._landaus.append(_Landau(kind, token.at, inside))
+        return inside
+
+    def _product(self, parts: Sequence[Shape]) -> Expression:
+        values = {each: self._of(each) for each in parts if each.parts}
+        # A declared number is a coefficient like any other.
+        check_quotients(
+            [e._replace(rule="number") if isinstance(values.get(e), Number) else e for e in parts]
+        )
+        below = {each for sign, each in pairwise(parts) if sign.rule == "OVER"}
+        return expression.product(
+            *(Power(v, Fraction(-1)) if k in below else v for k, v in values.items())
+        )
+
+
+def _norm(shape: Shape) -> Expression:
+    """‖μ‖ and ‖μ‖₂ are the symbol mu, since a vector has no other order."""
+    inside, *rest = shape.parts
+    if not (name := inside.bare.name):
+        raise Slip(shape.at, "A norm is of one symbol. Give anything longer a name.")
+    kind = rest[0].text.strip("_ ").replace("∞", "inf") if rest else "2"
+    return Symbol(name, is_norm=True) if kind in ("2", "₂") else Symbol(f"{name}_norm{kind}")
+
+
+def _power(base: Expression, exponent: Exponent) -> Expression:
+    if (constant := exponent.unspecified) is None:
+        return Power(base, exponent.value, exponent.written)
+    if symbols_in(base) or order_of(base, {}) <= CONSTANT:
+        raise Slip(constant.at, "Only d and log(d) take such a power. Write poly(…).")
+    return Power(Hidden("poly", base), exponent.value)
+
+
+def _logarithm(of: Expression, position: int) -> Expression:
+    if isinstance(of, Number) and of.value <= 1:
+        raise Slip(position, "This logarithm is not positive.")
+    log: Expression = LOG_D if of == D else Logarithm(of)
+    if isinstance(of, Combination) and of.operator == "sum" and ONE in of.operands:
+        rest_of_sum = list(of.operands)
+        rest_of_sum.remove(ONE)  # For a small x, log(1 + x) is of the order of x.
+        return Combination("min", (log, Combination("sum", tuple(rest_of_sum))))
+    return log
+
+
+def _link(left: _Side, token: Shape, right: _Side) -> Iterator[Comparison]:
     sign, is_literal = _resolved(left, token, right)
     for one in left.expressions:
         for other in right.expressions:
@@ -206,9 +221,11 @@ def _link(left: _Side, token: Token, right: _Side) -> Iterator[Comparison]:
                 yield Comparison(small, large, sign in ("<<", ">>"), is_literal)
 
 
-def _resolved(left: _Side, token: Token, right: _Side) -> tuple[str, bool]:
+def _resolved(left: _Side, token: Shape, right: _Side) -> tuple[str, bool]:
     """One of <<, <~, ~, >~ and >>, and whether the sign as written was meant to the letter."""
-    sign, landaus = _SIGNS.get(token, str(token)), left.landaus + right.landaus
+    sign, landaus = _SIGNS.get(token.text, token.text), left.landaus + right.landaus
+    if sign in ("!=", "≠"):
+        raise Slip(token.at, RELATIONS)
     parts = [part for side in (left, right) for e in side.expressions for part in parts_of(e)]
     hides = any(isinstance(each, Hidden) for each in parts)
     if sign in ("=", "in"):
@@ -219,7 +236,7 @@ def _resolved(left: _Side, token: Token, right: _Side) -> tuple[str, bool]:
             hides or (sign == "=" and is_named and symbols_in(left.expressions[0]))
         ):
             return "~", not hides
-        raise Slip(token.start_pos, f"An equation defines one symbol other than d. {RELATIONS}")
+        raise Slip(token.at, f"An equation defines one symbol other than d. {RELATIONS}")
     order = {"<=": "<~", ">=": ">~"}.get(sign, sign)
     for side, direction in ((right, order[0]), (left, {"<": ">", ">": "<"}.get(order[0]))):
         for landau in side.landaus:
@@ -231,7 +248,7 @@ def _resolved(left: _Side, token: Token, right: _Side) -> tuple[str, bool]:
         return order[0] * 2, False
     is_literal = order != sign and not landaus and not hides
     if is_literal and not any(isinstance(each, Constant) for each in parts):
-        raise Undeclared(token.start_pos, _without_a_constant(parts))
+        raise Undeclared(token.at, _without_a_constant(parts))
     return order, is_literal
 
 

@@ -1,22 +1,22 @@
-"""The many spellings of an order of growth, and the ones that cannot be read safely."""
+"""The many spellings of a formula, and the ones that cannot be read safely."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import partial
 from itertools import accumulate
 
-from theory.errors import did_you_mean
+from theory.errors import InputError, did_you_mean
 
 MAX_DEPTH = 12
 
-RELATIONS = "Compare with <<, <~, ~, >~, >>, or = o(…), O(…), Theta(…), Omega(…), omega(…)."
-
 _FUNCTIONS = ("sqrt", "log", "ln", "max", "min", "poly", "polylog")
 _ACCENTS = ("tilde", "widetilde", "hat", "widehat", "bar", "overline")
-_ANALYTIC = ("exp", "sin", "cos", "sinh", "cosh", "tanh")
-_LANDAU = r"(?:o|O|Theta|Omega|omega|Θ|Ω|ω)"
+_ANALYTIC = ("exp", "sin", "cos", "tan", "arctan", "sinh", "cosh", "tanh", "erf", "binom")
+LANDAU = r"(?:o|O|Theta|Omega|omega|Θ|Ω|ω)"
 _LOOKALIKES = str.maketrans("−–‐⋅·∙∗×÷∕⁄[]⪅≾⪆≿≃≍∼𝒪ℴ∥⩽⩾′≔≜", "---*****///()≲≲≳≳~~~Oo‖≤≥'==")
 _FONTS = (
+    "mathbb",
     "mathcal",
     "mathrm",
     "mathbf",
@@ -40,6 +40,21 @@ _LATEX = {
     "leqslant": "≤",
     "geqslant": "≥",
     "infty": "∞",
+    "sum": "∑",
+    "prod": "∏",
+    "nabla": "∇",
+    "langle": "⟨",
+    "rangle": "⟩",
+    "ne": "≠",
+    "neq": "≠",
+    "lfloor": "floor(",
+    "rfloor": ")",
+    "lceil": "ceil(",
+    "rceil": ")",
+    "lt": "<",
+    "gt": ">",
+    "limits": "",
+    "displaystyle": "",
     **dict.fromkeys(("cdot", "times"), "*"),
     **dict.fromkeys(("sim", "asymp", "simeq"), "~"),
     **dict.fromkeys(("frac", "tfrac", "dfrac"), "⁄"),
@@ -60,6 +75,8 @@ _LATEX = {
     **{f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "sigma")},
 }
 
+_CLOSERS = {"⟦": "⟧", "⟪": "⟫"}
+
 _TILDED = r"(O|Theta|Omega|Θ|Ω)"
 # The grammar knows a tilde as ˜ before a name, and the Landau omega as ⍵.
 _RESPELLINGS = (
@@ -79,10 +96,7 @@ _TRAPS = (
         r"(?P<at>[\b\f\r][a-z]|\t(heta|au|imes|ilde|ext)|\n(u\b|u_))",
         "In double quotes a backslash is an escape. Put LaTeX in 'single quotes'.",
     ),
-    (
-        r"(\^|\*\*)\s*[-+]?[0-9.]+(?P<at>/)[0-9]",
-        "This is ambiguous. Write d^(1/2), or (d^2)/2.",
-    ),
+    (r"(\^|\*\*)\s*[-+]?1(?P<at>/)[0-9]", "This is ambiguous. Write d^(1/2), or (d^2)/2."),
     (
         r"((?<![\w.])[0-9]+(?=,[0-9])|[0-9]\.[0-9]+(?=\.))(?P<at>[,.])",
         "Write decimals with one point, and a space after a comma.",
@@ -96,23 +110,16 @@ _TRAPS = (
         "This is ambiguous. Write log(d)^2 for the square of the logarithm.",
     ),
     (
-        r"(?i)\b(?P<at>(log|ln)(_?[0-9]+|d|n|log)\b|log[₀-₉]|lg\b)",
-        "Write log(d), log(n) or log(log(d)). A base is a constant factor, and changes no order.",
-    ),
-    (
         r"(?P<at>\b(wide)?tilde\b|\u0303)",
         "A tilde goes on O, Omega or Theta with a bracket after it, or on one letter.",
     ),
-    (
-        r"(?P<at>\bexp\b)",
-        "Only powers of d and log(d) are decided. Compare the logarithms of the two sides.",
-    ),
-    (rf"(<<|>>|~|[≪≲≳≫])\s*(?P<at>{_LANDAU})\s*\(", f"Use one notation at a time. {RELATIONS}"),
 )
 
 
 class Slip(Exception):
     """A mistake at a position in the text."""
+
+    kind = InputError
 
     def __init__(self, position: int | None, problem: str) -> None:
         self.position, self.problem = position or 0, problem
@@ -121,7 +128,7 @@ class Slip(Exception):
 def latin(name: str) -> str:
     """Spell Greek letters and subscripts out: σ₀ is sigma_0."""
     name = unicodedata.normalize("NFKC", re.sub("(?<![₀-₉_])(?=[₀-₉])", "_", name))
-    if name[0].isascii():
+    if name[0].isascii() or name in "∇∞":
         return name
     letter = unicodedata.name(name[0]).split()[-1].lower().replace("lamda", "lambda")
     return (letter.title() if name[0].isupper() else letter) + name[1:]
@@ -132,25 +139,28 @@ GREEK_NAMES = {latin(chr(code)) for code in range(ord("α"), ord("ω") + 1)}
 
 def plain(text: str) -> str:
     """The text without LaTeX and lookalike signs. It keeps its length, so carets stay in place."""
-    text = unadorned(text)
+    if root := re.search(r"\\sqrt\s*\[", text):
+        raise Slip(root.end() - 1, "Write this root as a power, as in x^(1/3).")
+    text = _unadorned(text)
     for pattern, spelling in _RESPELLINGS:
         text = re.sub(pattern, partial(_padded, spelling), text)
-    _screen(text)
-    return text
+    screen(text, _TRAPS)
+    return _with_paired_bars(re.sub(r"(?<=[∑∏]) +_", lambda e: "_".ljust(len(e[0])), text))
 
 
 def _padded(spelling: str, found: re.Match[str]) -> str:
     return found.expand(spelling).rjust(len(found[0]))
 
 
-def unadorned(text: str) -> str:
-    """As `plain`, without what only orders of growth refuse."""
+def _unadorned(text: str) -> str:
     text = "".join(map(_upright, text.translate(_LOOKALIKES))).replace("$", " ")
     text = re.sub(_FONT, partial(_padded, r"\1"), text)
     text = re.sub(r"\\(hat|bar) +([A-Za-z])\b", partial(_padded, r"\2_\1"), text)
     text = re.sub(r"_(\\[A-Za-z]+)", lambda found: _subscript(found[1]).ljust(len(found[0])), text)
     text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _command(found).rjust(len(found[0])), text)
-    text = re.sub(r"_\{ *(\w+|∞) *\}", lambda found: f"_{found[1]}".ljust(len(found[0])), text)
+    text = re.sub(
+        r"(?<![∑∏])_\{ *(\w+|∞) *\}", lambda found: f"_{found[1]}".ljust(len(found[0])), text
+    )
     for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
         if depth > MAX_DEPTH:
             raise Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
@@ -176,20 +186,36 @@ def _command(found: re.Match[str]) -> str:
         return name
     hint = did_you_mean(name, [*_LATEX, *GREEK_NAMES, *_FUNCTIONS])
     raise Slip(
-        found.start(), f"This LaTeX command is not known here. Write your own macros out.{hint}"
+        found.start(),
+        f"This LaTeX command is not known here. Give your preamble as `macros`.{hint}",
     )
 
 
-def _screen(text: str) -> None:
+def screen(text: str, traps: Iterable[tuple[str, str]]) -> None:
     """Refuse what the grammar would accept but misread."""
-    for pattern, problem in _TRAPS:
+    for pattern, problem in traps:
         if trap := re.search(pattern, text):
             raise Slip(trap.start("at"), problem)
-    for call in re.finditer(r"\b([A-Za-z]{2,})\(", text):
-        name = call[1]
-        if not (re.fullmatch(_LANDAU, name) or name.lower() in _FUNCTIONS or name in GREEK_NAMES):
-            raise Slip(
-                call.start(),
-                f"{name} is no function.{did_you_mean(name, _FUNCTIONS)} "
-                "For a product, put a space or * before (.",
-            )
+
+
+def _with_paired_bars(text: str) -> str:
+    """|x| is ⟦x⟧, ‖x‖ and ||x|| are ⟪x⟫, and <x, y> is ⟨x, y⟩. A bar closes only after a value."""
+    if not re.search("[|‖,]", text):
+        return text
+    text = re.sub(r"<(?=[\w(∇-])([^<>=≤≥~]*,[^<>=≤≥~]*[\w)}*'])>(?![>=~])", r"⟨\1⟩", text)
+    read, opened = "", list[str]()
+    while rest := text[len(read) :]:
+        top, is_after_a_value = "".join(opened[-1:]), re.search(r"[\w).}'!*⟧⟫⟩]\s*$", read)
+        is_after_a_value = None if re.search(r"(?<!\^)\*\s*$", read) else is_after_a_value
+        if top == "⟪" and is_after_a_value and rest.startswith(("‖", "||")):
+            read += _CLOSERS[opened.pop()].rjust(1 + (rest[0] == "|"))
+        elif top == "⟦" and is_after_a_value and rest[0] == "|":
+            read += _CLOSERS[opened.pop()]
+        elif rest[0] == "‖" or re.match(r"\|\|[^|]*\|\|", rest):
+            opened.append("⟪")
+            read += "⟪".ljust(1 + (rest[0] == "|"))
+        else:
+            read += rest[0].replace("|", "⟦")
+            opened += [read[-1]] * (rest[0] in "|({⟨")
+            del opened[len(opened) - (rest[0] in ")}⟩") :]
+    return read

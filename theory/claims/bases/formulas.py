@@ -1,0 +1,33 @@
+"""Hand a formula to the prover, and record what comes back."""
+
+from collections.abc import Sequence
+
+from theory.claims.attempt import Attempt
+from theory.errors import ClaimError
+from theory.proofs.prover import settle
+from theory.results.records import Observation
+
+__tracebackhide__ = True
+
+
+def prove(attempt: Attempt, statement: str, given: Sequence[str], for_large: str | None) -> None:
+    if isinstance(given, str):
+        raise ClaimError("`given` takes a list of conditions.")
+    if attempt.is_lenient:  # No rounding mode has a say in a proof.
+        return
+    settled = settle(statement, given, for_large=for_large, macros=attempt.paper.macros)
+    found, site = attempt.findings, attempt.site(statement)
+    site.has_size, found.judged = True, found.judged + 1
+    found.notes.append(f"Read as: {settled.understood}.")
+    what = f"the link {settled.link}" if settled.link else statement
+    if settled.outcome == "proved":
+        found.proofs += 1
+        found.effort["proofs"] += 1
+    elif settled.outcome == "inconclusive":
+        found.doubts.append(f"{what}: {settled.detail}")
+    else:
+        left, right = map(float, settled.sides) if settled.sides else (None, None)
+        sides = {"observed": left, "allowed": right, "spelled": settled.sides}
+        attempt.refute(
+            Observation.model_validate({"what": what, "setting": settled.detail} | sides), site
+        )
