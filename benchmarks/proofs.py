@@ -35,9 +35,14 @@ def main() -> None:
         for truth, right in (("true", "proved"), ("false", "refuted")):
             outcome, detail, seconds = settled(row, truth)
             is_wrong = outcome in ("proved", "refuted") and outcome != right
-            counts[row["kind"]].update({right: outcome == right and seconds < SECONDS, "wrong": is_wrong})
+            counts[row["kind"]].update(
+                {right: outcome == right and seconds < SECONDS, "wrong": is_wrong}
+            )
             if outcome != right or seconds > SECONDS:
-                print(f"{row['name']}, {truth}: {outcome} in {seconds:.1f} s. {detail[:100]}", flush=True)
+                print(
+                    f"{row['name']}, {truth}: {outcome} in {seconds:.1f} s. {detail[:100]}",
+                    flush=True,
+                )
     columns = ("all", "proved", "refuted", "wrong")
     print(f"\n| Kind | {' | '.join(columns)} |\n{'|---' * 5}|")
     for kind, count in (counts | {"all": sum(counts.values(), Counter())}).items():

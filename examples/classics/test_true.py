@@ -1,4 +1,4 @@
-"""Six results that are true, and that some input meets with equality or nearly so."""
+"""Results that are true, and that some input meets with equality or nearly so."""
 
 import numpy as np
 from hypothesis import given
@@ -9,7 +9,7 @@ from scipy import linalg, special, stats
 from theory import Paper, claim
 from theory.strategies import magnitudes, reals
 
-PAPER = Paper("classics", title="A dozen classics")
+PAPER = Paper("classics", title="Some classics")
 
 MATRICES = arrays(float, (3, 3), elements=reals(-1, 1), fill=st.nothing())
 WEIGHTS = st.tuples(*[reals(0.001, 1)] * 4).map(lambda each: np.divide(each, sum(each)))
@@ -50,6 +50,54 @@ def test_gradient_descent(evidence, L, R, bend, N):
         x -= min(x, width)
     bound = L * R**2 / (4 * N + evidence.choose(2, control=3))
     evidence.at_most(L * special.huber(width, x), bound, "the gap")
+
+
+SMOOTH = [r"x, z \in \mathbb{R}^d", "L > 0", "f is L-smooth", r"y = x - \frac{1}{L} \nabla f(x)"]
+
+
+@claim(
+    "classics.descent-lemma",
+    statement=r"""On an $L$-smooth $f$, a step to $y = x - \nabla f(x)/L$ lowers $f$ by at least
+    $\|\nabla f(x)\|^2/(2L)$.""",
+    control="it lowers $f$ by twice that",
+)
+def test_descent_lemma(evidence):
+    evidence.prove(
+        r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2"
+        rf"= f(x) - \|\nabla f(x)\|^2/({evidence.choose(2, control=1)} L) \le f(x)",
+        given=SMOOTH,
+    )
+
+
+@claim(
+    "classics.descent-step",
+    statement=r"""If $f$ is also convex, $f(y) - f(z) \le (L/2)(\|x - z\|^2 - \|y - z\|^2)$ for every
+    $z$.""",
+    uses=["classics.descent-lemma"],
+    control="$f$ need not be convex",
+)
+def test_descent_step(evidence):
+    evidence.prove(
+        r"f(y) - f(z) \le \langle \nabla f(x), x - z \rangle - \frac{1}{2L} \|\nabla f(x)\|^2"
+        r"= \frac{L}{2} \left( \|x - z\|^2 - \|y - z\|^2 \right)",
+        given=[*SMOOTH, *evidence.choose(["f is convex"], control=[])],
+    )
+
+
+@claim(
+    "classics.descent-rate",
+    statement=r"""So the gaps $D_t = f(x_t) - f(z)$ and the squared distances $r_t = \|x_t - z\|^2$
+    have $D_{T+1} \le L r_1/(2T)$.""",
+    uses=["classics.descent-lemma", "classics.descent-step"],
+    control="the rate is $1/T^2$",
+)
+def test_descent_rate(evidence):
+    lemmas = [r"D_{t+1} \le D_t", r"D_{t+1} \le \frac{L}{2} (r_t - r_{t+1})"]
+    evidence.prove(
+        rf"D_{{T+1}} \le \frac{{1}}{{T}} \sum_{{t=1}}^T D_{{t+1}}"
+        rf"\le \frac{{L r_1}}{{2 {evidence.choose('T', control='T^2')}}}",
+        given=[r"T \in \mathbb{N}", "L > 0", r"r_t \ge 0", *lemmas],
+    )
 
 
 @claim(

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory.errors import InputError
+from theory.notation.grammar import MAX_LENGTH
+from theory.notation.spelling import MAX_DEPTH
 from theory.orders.expression import Order, log10_of
 from theory.orders.family import Family
 from theory.orders.linear import MAX_TERMS, clauses_of
-from theory.notation.grammar import MAX_LENGTH
 from theory.orders.syntax.grammar import parse_expression, parse_relation
 from theory.orders.syntax.latex import relation_as_latex
-from theory.notation.spelling import MAX_DEPTH
 
 
 def meaning(text):

@@ -80,13 +80,13 @@ def test_a_false_statement_is_refuted(statement, given):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("x +", "cannot be read"),
+        ("x +", "ends too soon"),
         ("x + 1", "cannot be read"),
-        ("__import__('os') > 0", "cannot be read"),
+        ("__import__('os') > 0", "Did not expect"),
         ("logg(x) < x", "Did you mean 'log'"),
         ("x(1 - x) < 1", "put a space"),
-        ("log x < x", "in brackets"),
-        ("1/2x < x", r"1/\(2 x\)"),
+        ("log x y < x", "in brackets"),
+        ("1/2x < x", "ambiguous"),
         ("0,5 < x", "decimals"),
         ("x << 1", "Compare real numbers"),
         ("9^9^9 > 0", "too large"),

@@ -43,7 +43,9 @@ def check(
         raise InputError(f"There is no profile {profile!r}. Choose from {', '.join(PROFILES)}.")
     resolved = read_scenario(os.fspath(scenario or scenario_beside([claim.file])))
     catalog = _catalog_around(claim, resolved)
-    run = Run(resolved, PROFILES[profile.casefold()], seed, catalog=catalog)
+    run = Run(
+        resolved.written_out(catalog.papers), PROFILES[profile.casefold()], seed, catalog=catalog
+    )
     claim = replace(catalog.claims[claim.id], check=test_function)
     results = [
         run_attempt(Attempt(replace(claim, case=case), run, fixtures=case))

@@ -211,7 +211,7 @@ class Attempt:
     def record(
         self, outcome: Outcome, seen: Observation, site: Site, why: str = "", **more: Any
     ) -> None:
-        """Act on what the judge has said of a comparison. What is `open` is the caller's to explain."""
+        """Act on the judge's word on a comparison. What is `open` is the caller's to explain."""
         if outcome == "refuted":
             self.refute(seen, site, **more)
         elif outcome == "suspect":

@@ -63,7 +63,8 @@ def catalog_of(
     own = [*map(vars, modules.values())]
     namespaces = [*own, *neighbours(homes, own, importer, but=modules, experiments=experiments)]
     declared = dict.fromkeys(each for namespace in namespaces for each in declared_in(namespace))
-    return build_catalog(declared, papers_in(namespaces, scenario), scenario, collected)
+    papers = papers_in(namespaces, scenario)
+    return build_catalog(declared, papers, scenario.written_out(papers), collected)
 
 
 def neighbours(
@@ -108,7 +109,7 @@ def papers_in(namespaces: Iterable[Mapping[str, object]], scenario: Scenario) ->
     """Those that are installed or named there. Raises `InputError` if the scenario is wrong."""
     values = (value for namespace in namespaces for value in namespace.values())
     papers = installed_papers() | {each.name: each for each in values if type(each) is Paper}
-    check_scenario(scenario, papers)
+    check_scenario(scenario.written_out(papers), papers)
     return papers
 
 

@@ -254,7 +254,7 @@ class Evidence:
         trials: int | None = None,
         within: chances.Range = None,
     ) -> None:
-        """Require E X ≥ `bound`. It is `mean_at_most` for −X, so to refute needs a finite `high`."""
+        """Require E X ≥ `bound`. It is `mean_at_most` for −X: to refute needs a finite `high`."""
         chances.check_mean(self._attempt, sample, bound, what, trials, within, -1)
 
     def over_seeds(

@@ -95,7 +95,8 @@ class Findings:
             key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
         )
         partly_blind = [
-            f"In {len(each.blind):,} of {each.tests:,} cases the bound was out of reach, as here: {each.blind[-1]}."
+            f"In {len(each.blind):,} of {each.tests:,} cases the bound was out of reach, "
+            f"as here: {each.blind[-1]}."
             for each in self.sites.values()
             if 0 < len(each.blind) < each.tests
         ]

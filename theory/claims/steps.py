@@ -2,18 +2,20 @@
 
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from theory.claims.declaration import Claim, StepClaims, register
 from theory.claims.evidence import Evidence
-from theory.errors import Inconclusive
+from theory.errors import Inconclusive, InputError
 from theory.orders.audit import step_row
 from theory.orders.relations import Relation
 from theory.orders.steps import decide
+from theory.orders.syntax.grammar import parse_step
 from theory.orders.syntax.latex import relation_as_latex
 from theory.results.records import Erratum
-from theory.results.scenario import Scenario
+from theory.results.scenario import Scenario, Section
 
 
 def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> StepClaims:
@@ -28,7 +30,7 @@ def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> 
         return [
             Claim(
                 id=f"{prefix}.{name}",
-                statement=f"The assumptions imply ${relation_as_latex(step)}$.",
+                statement=f"The assumptions imply ${_typeset(section, text)}$.",
                 check=partial(_check, name),
                 file=Path(caller.filename),
                 line=caller.lineno or 0,
@@ -36,11 +38,18 @@ def step_claims(prefix: str, *, errata: Mapping[str, Erratum] | None = None) -> 
                 control="the opposite inequality",
                 erratum=(errata or {}).get(name),
             )
-            for name, step in section.parsed_steps().items()
+            for name, text in section.steps.items()
         ]
 
     register(steps := StepClaims(prefix, expand))
     return steps
+
+
+def _typeset(section: Section, text: str) -> str:
+    """Claims are collected before the paper's macros are known, and the scenario is checked."""
+    with suppress(InputError):
+        return relation_as_latex(parse_step(text, section.parsed_constants()))
+    return text
 
 
 def _check(name: str, evidence: Evidence) -> None:

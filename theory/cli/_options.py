@@ -67,7 +67,7 @@ def open_checks(
     catalog, claims = collect(files, Run(resolved, experiments=experiments))
     for folder in filter(Path.is_dir, paths):
         refuse_overlooked_claims(folder, catalog)
-    return Checks(resolved, catalog, claims, files)
+    return Checks(resolved.written_out(catalog.papers), catalog, claims, files)
 
 
 def select_claims(checks: Checks, only: list[str] | None) -> "list[Claim]":

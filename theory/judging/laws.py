@@ -24,7 +24,7 @@ _DOUBT = 0.1
 # than this power of the size would cause.
 _LEAST_POWER = 1e-4
 # A bounded ratio such as 1 − 1/log log d rises like log(d)^0.03 at 1e300, and log log d like
-# log(d)^0.15. So a rise under this power of the logarithm has to follow its law to within its error.
+# log(d)^0.15. So a rise under this power of the logarithm must follow its law to within its error.
 _BRISK, _NO_DOUBT = 0.25, 1e-3
 # A declared error is a bound, so a slope of four times as much has its sign.
 _ROUGH_DOUBT = 0.25

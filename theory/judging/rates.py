@@ -65,7 +65,7 @@ class Count:
 
 @dataclass
 class Rates:
-    """A `Tally` of P(event) ≤ factor · P(other) + plus or, if it `is_equality`, of P(event) = plus."""
+    """A `Tally` of P(event) ≤ factor · P(other) + plus; if it `is_equality`, of P(event) = plus."""
 
     batches: Batches
     count: Count

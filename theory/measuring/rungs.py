@@ -59,7 +59,7 @@ class Rungs:
 
     @property
     def excuse(self) -> str:
-        """Why the measure has declined a size that it was asked for, above all that it has given."""
+        """Why the measure has declined a size above all those that it has given."""
         top = max((size for size, each in self.seen.items() if each), default=0)
         return next((why for size, why in self.declined.items() if size > top), "")
 

@@ -129,7 +129,7 @@ def shape_of(text: str) -> Shape:
 
 
 def check_quotients(parts: list[Shape]) -> None:
-    """Of a product's factors and signs. Only a coefficient such as 1/2 may have a factor after it."""
+    """Of a product's factors and signs. Only a coefficient like 1/2 may precede a factor."""
     for above, sign, below, after in zip(parts, parts[1:], parts[2:], parts[3:], strict=False):
         is_coefficient = above.bare.rule == below.bare.rule == "number"
         if sign.rule == "OVER" and after.rule not in ("TIMES", "OVER") and not is_coefficient:

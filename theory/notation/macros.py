@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 _COMMENT = re.compile(r"(\\.)|%[^\n]*(\n[ \t]*(?!\n))?", re.DOTALL)
 _TOKEN = re.compile(r"\s*(\\[A-Za-z@]+|\\.|[^\s}])", re.DOTALL)
@@ -87,6 +88,16 @@ def macros_in(text: str) -> list[Macro]:
             )
         end = cursor.at
     return macros
+
+
+def written_out(text: str, preamble: str) -> str:
+    """A formula without the macros that a preamble defines."""
+    return expanded(text, _defined_in(preamble)) if "\\" in text else text
+
+
+@lru_cache(maxsize=16)
+def _defined_in(preamble: str) -> dict[str, Macro]:
+    return {each.name: each for each in macros_in(without_comments(preamble))}
 
 
 def expanded(text: str, macros: dict[str, Macro]) -> str:

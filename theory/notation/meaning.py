@@ -28,6 +28,7 @@ class Scope:
     """What the names stand for."""
 
     vectors: set[str] = field(default_factory=set)
+    naturals: set[str] = field(default_factory=set)
     sequences: set[str] = field(default_factory=set)
     of_a_class: set[str] = field(default_factory=set)
     functions: dict[str, tuple[list[str], Shape]] = field(default_factory=dict)
@@ -355,7 +356,11 @@ def _base(shape: Shape) -> Shape:
 def _signed(sign: str, term: Term) -> Term:
     if sign != "-":
         return term
-    return number(-term.value) if term.op == "number" else _times([MINUS_ONE, term])
+    if term.op == "number":
+        return number(-term.value)
+    return _times(
+        [MINUS_ONE, *(term.parts if term.op == "times" and str(term)[0] != "-" else [term])]
+    )
 
 
 def _times(terms: Sequence[Term]) -> Term:

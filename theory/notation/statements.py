@@ -3,16 +3,31 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from theory.errors import InputError
 from theory.notation.grammar import MAX_LENGTH, Shape, pointing_at, shape_of
-from theory.notation.macros import expanded, macros_in, without_comments
+from theory.notation.macros import written_out
 from theory.notation.meaning import SIGNS, Scope
 from theory.notation.spelling import Slip
 from theory.notation.terms import Term, number
 
 _CLASS = re.compile(r"\s*\$?(\w+)\$?\s+is\s+(.*?)\.?\s*")
 _PROPERTY = re.compile(r"convex|(.+?)\$?-(smooth|strongly[ -]convex|Lipschitz)", re.IGNORECASE)
+# The runs of letters that are no product, even in LaTeX.
+_WORDS = (
+    r"\\(?:math\w+|text\w*|operatorname)\s*\{[^}]*\}",
+    r"\\[A-Za-z]+|_\{\w+\}|\d[eE][-+]?\d",
+    r"\b(?:if|else|and|or|in)\b|\b[A-Za-z]{2,}(?=[(_])",
+)
+
+
+class Rule(NamedTuple):
+    """A condition on sequences, which holds for every value of its counter within its limits."""
+
+    counter: str
+    condition: Term
+    limits: tuple[Term, ...]
 
 
 @dataclass
@@ -20,8 +35,7 @@ class Statement:
     links: list[Term] = field(default_factory=list)
     """The comparisons that are claimed."""
     given: list[Term] = field(default_factory=list)
-    for_every: list[tuple[str, Term]] = field(default_factory=list)
-    """Conditions on sequences, each with the index for every value of which it holds."""
+    for_every: list[Rule] = field(default_factory=list)
     wholes: set[str] = field(default_factory=set)
     classes: dict[str, dict[str, Term]] = field(default_factory=dict)
     """By function and by property, its constant. Convex is `strongly convex` with 0."""
@@ -30,7 +44,8 @@ class Statement:
     @property
     def terms(self) -> Iterator[Term]:
         constants = (each for kind in self.classes.values() for each in kind.values())
-        for whole in (*self.links, *self.given, *(each for _, each in self.for_every), *constants):
+        rules = (each for rule in self.for_every for each in (rule.condition, *rule.limits))
+        for whole in (*self.links, *self.given, *rules, *constants):
             yield from whole.walk()
 
     @property
@@ -45,7 +60,9 @@ class Statement:
             f"{f} is {c}-{kind}" for f, each in self.classes.items() for kind, c in each.items()
         ]
         given += [str(each) for each in self.given if each.op != "defined"]
-        given += [f"{each} for every {index}" for index, each in self.for_every]
+        for index, condition, limits in self.for_every:
+            within = "".join(f" with {each}" for each in limits) or f" from {self.first_index} on"
+            given.append(f"{condition} for every {index}{within}")
         given += [f"{self.for_large} is large"] * bool(self.for_large)
         return " and ".join(map(str, self.links)) + f", where {', '.join(given)}" * bool(given)
 
@@ -55,12 +72,14 @@ def read(
 ) -> Statement:
     if not all(isinstance(each, str) and len(each) <= MAX_LENGTH for each in (statement, *given)):
         raise InputError(f"An inequality is a text of at most {MAX_LENGTH} characters.")
-    known = {each.name: each for each in macros_in(without_comments(macros))}
-    statement, *given = (_with_letters_apart(expanded(each, known)) for each in (statement, *given))
+    statement, *given = (
+        _with_letters_apart(written_out(each, macros)) for each in (statement, *given)
+    )
     phrases = [found for text in given if (found := _CLASS.fullmatch(text))]
     lines = {text: _shape(text) for text in given if not _CLASS.fullmatch(text)}
     shapes = [each for whole in (_shape(statement), *lines.values()) for each in whole.walk()]
-    scope = Scope(sequences=_sequences_in(shapes), of_a_class={each[1] for each in phrases})
+    sequences = _sequences_in(shapes, {each.name for each in _shape(statement).walk()})
+    scope = Scope(sequences=sequences, of_a_class={each[1] for each in phrases})
     scope.names = {each.name for each in shapes}
     result = Statement(for_large=for_large and _shape(for_large).name)
 
@@ -83,6 +102,10 @@ def read(
     ):
         raise InputError(f'{statement}: an O(…) goes in the statement, with `for_large="n"`.')
     _quantify(result)
+    result.given += [
+        Term("compare", (Term("symbol", name=e), number(1)), ">=")
+        for e in sorted(scope.naturals & result.wholes)
+    ]
     return result
 
 
@@ -95,14 +118,13 @@ def _with_letters_apart(text: str) -> str:
     """In LaTeX, ab is a product. A name of several letters is set in a font of its own."""
     if not re.search(r"\\[A-Za-z|]", text) or _CLASS.fullmatch(text):
         return text
-    kept = r"\\(?:math\w+|text\w*|operatorname)\s*\{[^}]*\}|\\[A-Za-z]+|_\{\w+\}|\b(?:if|else|and|or|in)\b|\b[A-Za-z]{2,}(?=[(_])|\d[eE][-+]?\d"
-    return re.sub(
-        rf"({kept})|(?<=[A-Za-z])(?=[A-Za-z])(?<!\\.)", lambda found: found[1] or " ", text
-    )
+    gaps = rf"({'|'.join(_WORDS)})|(?<=[A-Za-z])(?=[A-Za-z])(?<!\\.)"
+    return re.sub(gaps, lambda found: found[1] or " ", text)
 
 
-def _sequences_in(shapes: list[Shape]) -> set[str]:
-    """The stems of names such as a_{t+1}, and of a_t where t is the index of a sum."""
+def _sequences_in(shapes: list[Shape], claimed: set[str]) -> set[str]:
+    """The stems of names such as a_{t+1}; and of a_t, where t is the index of a sum or a usual
+    counter that the claim does not name. Otherwise sigma_d is a name like any other."""
     indices = {
         each.parts[1].bare.parts[0].name
         for each in shapes
@@ -111,8 +133,14 @@ def _sequences_in(shapes: list[Shape]) -> set[str]:
     for each in shapes:
         for head, call in zip(each.parts, each.parts[1:], strict=False):
             indices |= {e.name for e in call.items[1:2] if head.name in ("sum", "prod")}
-    parted = (each.name.rpartition("_") for each in shapes)
-    return {stem for stem, _, index in parted if stem and index in (*indices, "")} - {"log", "ln"}
+    parted = [each.name.rpartition("_") for each in shapes]
+    stems, _, named = zip(*(each.rpartition("_") for each in claimed), strict=True)
+    counted = {stem for stem, _, index in parted if stem in stems and index in {*"ijkt"} - {*named}}
+    return (counted | {stem for stem, _, index in parted if index in (*indices, "")}) - {
+        "",
+        "log",
+        "ln",
+    }
 
 
 def _declare(shape: Shape, text: str, scope: Scope, result: Statement) -> bool:
@@ -131,11 +159,7 @@ def _declare(shape: Shape, text: str, scope: Scope, result: Statement) -> bool:
         raise Slip(0, "Only a variable can be declared: no entry of a sequence, and not e or pi.")
     if kind.name in ("N", "Z"):
         result.wholes |= {*names}
-        result.given += [
-            Term("compare", (Term("symbol", name=e), number(1)), ">=")
-            for e in names
-            if kind.name == "N"
-        ]
+        scope.naturals |= {*names} if kind.name == "N" else set()
     elif kind.rule == "power" and kind.parts[0].name == "R" and kind.parts[1].parts[-1].bare.name:
         scope.vectors |= {*names}
     elif kind.name != "R":
@@ -244,36 +268,25 @@ def _conjuncts(condition: Term) -> Iterator[Term]:
 def _quantify(result: Statement) -> None:
     """An index stands for every value if the claim does not name it, or a recursion does."""
 
-    def indices(term: Term) -> list[Term]:
-        return [
+    def places(term: Term) -> set[Term]:
+        return {
             e.parts[0] for e in term.walk() if e.op == "entry" and e.parts[0].symbols & term.symbols
-        ]
+        }
+
+    def indices(term: Term) -> set[str]:
+        return {name for each in places(term) for name in each.symbols} & term.symbols
 
     claimed = {name for link in result.links for name in link.symbols}
-    named = {
-        name
-        for each in result.given
-        for index in indices(each)
-        for name in index.symbols & each.symbols
-    }
-    stepped = {
-        name
-        for each in result.given
-        if len({*indices(each)}) > 1
-        for name in indices(each)[0].symbols
-    }
-    every = (named - claimed) | stepped
-    for each in [*result.given]:
-        if found := {name for index in indices(each) for name in index.symbols} & every:
-            if len(found) > 1:
-                raise InputError(f"{each}: a condition on a sequence may have one index.")
-            result.given.remove(each)
-            result.for_every.append((found.pop(), each))
-    result.wholes |= {
-        n
-        for e in result.terms
-        if e.op == "entry" or e.is_big
-        for p in e.parts[: 1 + e.is_big]
-        for n in p.symbols
-        if "#" not in n
-    } - (every - claimed)
+    unclaimed = {name for each in result.given for name in indices(each)} - claimed
+    stepped = {name for each in result.given if len(places(each)) > 1 for name in indices(each)}
+    limits = [each for each in result.given if each.symbols & unclaimed and not each.has("entry")]
+    rules = [each for each in result.given if indices(each) & (unclaimed | stepped)]
+    for each in rules:
+        if len(names := indices(each)) > 1:
+            raise InputError(f"{each}: a condition on a sequence may have one index.")
+        own = [limit for limit in limits if limit.symbols & names & unclaimed]
+        result.for_every.append(Rule(names.pop(), each, (*own,)))
+    result.given = [each for each in result.given if each not in (*rules, *limits)]
+    counted = (e.parts[: 1 + e.is_big] for e in result.terms if e.op == "entry" or e.is_big)
+    result.wholes |= {n for ends in counted for each in ends for n in each.symbols if "#" not in n}
+    result.wholes -= unclaimed

@@ -1,4 +1,4 @@
-"""A formula as it was understood: a tree in which each part is a number, a vector or a condition."""
+"""A formula as it was understood: a tree whose parts are numbers, vectors and conditions."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction

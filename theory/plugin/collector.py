@@ -168,7 +168,8 @@ class Collector:
         shipped = all(discovery.SHIPPED in file.resolve().parents for file in homes)
         places = [] if shipped else [f.parent if is_test_file(f) else f for f in homes]
         paths = tuple(dict.fromkeys(map(os.path.relpath, places)))
-        self.run = replace(self.run, catalog=catalog, paths=paths)
+        scenario = self.run.scenario.written_out(catalog.papers)
+        self.run = replace(self.run, scenario=scenario, catalog=catalog, paths=paths)
 
     def _unnamed(self, collector: pytest.Module | pytest.Class) -> Iterator[Any]:
         for scope in getattr(collector.obj, "__mro__", [collector.obj]):

@@ -3,6 +3,7 @@
 import platform
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -101,7 +102,8 @@ class Reporter:
             print(f"error: {self.problem}", file=sys.stderr)
 
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
-        run, partial = self.run, len(claims) < len(manifest.graph)
+        run = replace(self.run, scenario=self.run.scenario.written_out(manifest.papers))
+        partial = len(claims) < len(manifest.graph)
         papers = {
             name: paper.model_copy(
                 update={

@@ -16,7 +16,7 @@ Expr = Any
 Point = Mapping[Expr, Value]
 
 
-class Choice(sp.Function):
+class Choice(sp.Function):  # type: ignore[misc]
     """Its second argument where the first is at least 0, and elsewhere its third."""
 
     is_real = True

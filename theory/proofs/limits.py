@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sympy as sp
 from flint import arb, fmpq
@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 from theory.notation.terms import Term
 from theory.notation.values import Instance, Value, is_finite, precisely, value_of
 from theory.proofs.balls import Choice, Expr, compiled
+from theory.proofs.domains import ordered
 from theory.proofs.effort import limit_of
 from theory.proofs.scalars import Premises
 from theory.proofs.symbolic import INDEX, Translator, symbol
@@ -25,19 +26,20 @@ class _Unknown(Exception):
 
 @dataclass
 class Limits:
-    translator: Translator
     name: str
     premises: Premises
     instances: Sequence[Instance]
     """Values of the other symbols."""
+    translator: Translator = field(default_factory=Translator)
+    _stand_ins: dict[Expr, Expr] = field(default_factory=dict)
+    """For each logarithm of known sign, the same multiple of a positive symbol."""
 
     def decide(self, link: Term) -> tuple[bool, str] | None:
         """Whether it holds for all large n, and the limit that says so."""
         self._n = sp.Symbol(self.name, positive=True)
         with suppress(_Unknown):
-            needs = len(self.translator.needs)
             found = self._order(link) if link.has("landau") else self._plain(link)
-            if all(self._is_met(need) for need, _ in self.translator.needs[needs:]):
+            if all(self._is_met(need) for need, _ in self.translator.needs):
                 return found
         return None
 
@@ -86,11 +88,13 @@ class Limits:
         what = (
             "the power of the logarithm between the sides" if is_soft else "the ratio of the sides"
         )
-        return outcomes[kind.removesuffix("tilde")], f"{what} tends to {limit}".replace("oo", "∞")
+        return outcomes[kind.removesuffix("tilde")], f"{what} tends to {self._real(limit)}".replace(
+            "oo", "∞"
+        )
 
     def _equivalent(self, side: Expr) -> Expr:
         """A side that is one divergent sum has the order of its integral, since its terms are
-        monotone in the end and their ratios tend to 1. A convergent one of positive terms is Θ(1)."""
+        monotone in the end and their ratios tend to 1."""
         sums = [*side.atoms(AppliedUndef)]
         factor, rest = side.as_independent(*sums, as_Add=False) if sums else (1, side)
         fold = self.translator.folds.get(rest.func)
@@ -128,18 +132,21 @@ class Limits:
             for e in expression.free_symbols
             if e.name == self.name or self.premises.imply(e > 0)
         }
-        for each in {*signed} - {
-            symbol(self.name)
-        }:  # A power's growth depends on its base's side of 1.
-            for way in (
-                way
-                for way in (1, -1)
-                if expression.has(sp.log(each)) and self.premises.imply(way * (each - 1) > 0)
-            ):
-                signed[each] = sp.exp(way * sp.Symbol(f"{way} log {each.name}", positive=True))
-        return expression.xreplace(signed).replace(
-            Choice, lambda gap, a, b: a if self._sign(gap) >= 0 else b
+        chosen = expression.replace(
+            Choice, lambda gap, a, b: a if self._sign(self._eventually(gap)) >= 0 else b
         )
+        for each in ordered(chosen.atoms(sp.log)):  # A power grows or not by its base's side of 1.
+            if each.free_symbols and not each.has(symbol(self.name)):
+                for way in (e for e in (1, -1) if self.premises.imply(e * (each.args[0] - 1) > 0)):
+                    signed[each] = self._stand_ins.setdefault(each, way * sp.Dummy(positive=True))
+        return chosen.xreplace(signed)
+
+    def _may_degenerate(self, expression: Expr) -> bool:
+        """Whether some term of a sum in it has a coefficient that may vanish."""
+        terms = (
+            each for total in expression.atoms(sp.Add) if total.has(self._n) for each in total.args
+        )
+        return expression.free_symbols > {self._n} and not all(each.is_positive for each in terms)
 
     def _is_met(self, need: Expr) -> bool:
         if not need.has(symbol(self.name)) or any("#" in each.name for each in need.free_symbols):
@@ -159,7 +166,7 @@ class Limits:
         """In the end. The expressions that a limit can be found for do not oscillate."""
         if gap is sp.oo or gap == 0 or sp.expand(gap) == 0:
             return int(gap is sp.oo)
-        if gap.is_positive and not gap.is_number:
+        if gap.is_positive and gap.free_symbols and not self._may_degenerate(gap):
             return 1
         for form in (gap, 1 / gap):
             if (limit := self._limit(form)).is_infinite:
@@ -172,19 +179,18 @@ class Limits:
     def _limit(self, expression: Expr) -> Expr:
         if not expression.has(self._n):
             return expression
+        # SymPy takes the other symbols to be generic, as if (a − 1)² n + 2 grew for every a.
+        for each in ordered(expression.atoms(sp.Add) - {expression, 1 / expression}):
+            if self._may_degenerate(each):
+                self._sign(each)
         if (limit := limit_of(_by_stirling(expression, self._n), self._n, sp.oo)) is None:
             raise _Unknown
         return limit
 
-    @staticmethod
-    def _real(expression: Expr) -> Expr:
-        parted = {each: each.name.rpartition(" log ") for each in expression.free_symbols}
-        return expression.xreplace(
-            {
-                k: int(way) * sp.log(symbol(name)) if way else symbol(name)
-                for k, (way, _, name) in parted.items()
-            }
-        )
+    def _real(self, expression: Expr) -> Expr:
+        logs = {abs(each): sp.sign(each) * log for log, each in self._stand_ins.items()}
+        plain = expression.xreplace(logs)
+        return plain.xreplace({each: symbol(each.name) for each in plain.free_symbols})
 
     def _values(self, link: Term, of: Callable[[Instance], Value]) -> Iterator[list[Value]]:
         """For each instance, at the two highest sizes at which the balls keep some digits."""

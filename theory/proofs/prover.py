@@ -4,8 +4,10 @@ Whatever SymPy and Z3 find, the last word is with the statement's own tree in ba
 """
 
 import random
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import cycle, islice, product
 from typing import Literal
@@ -14,7 +16,7 @@ import sympy as sp
 from flint import arb, fmpq
 
 from theory.notation.statements import Statement, read
-from theory.notation.terms import Term
+from theory.notation.terms import Term, number
 from theory.notation.values import Instance, holds, is_finite, precisely, value_of
 from theory.proofs import algebra, balls, domains
 from theory.proofs.induction import Induction
@@ -24,8 +26,8 @@ from theory.proofs.scalars import Premises, opaque
 from theory.proofs.symbolic import Translator, related, symbol
 from theory.proofs.vectors import Gram
 
-_SAMPLES, _STARTS, _HALVINGS = 200, 4, 90
-# For vectors, sequences and functions: so many draws before a proof is sought, and after none is found.
+_SAMPLES, _STARTS, _HALVINGS, _LIMITS = 200, 4, 90, 3
+# Of vectors, sequences and functions: before a proof is sought, and after none is found.
 _DRAWS, _MORE_DRAWS = 150, 1500
 
 
@@ -49,6 +51,8 @@ def settle(
         try:
             settled = _Prover(understood).settle()
         except (TypeError, RecursionError) as error:  # SymPy refuses to compare what is not real.
+            if "sympy" not in traceback.extract_tb(error.__traceback__)[-1].filename:
+                raise
             settled = Settled("inconclusive", f"SymPy cannot work with it: {error}")
     return replace(settled, understood=str(understood))
 
@@ -98,25 +102,44 @@ class _Prover:
         )
 
     def _for_large(self, name: str) -> Settled:
-        others = [*map(self._as_instance, self._points[:3])]
-        limits = Limits(Translator(), name, self._numbers, others)
-        # A refutation holds for all values of the other symbols, so only conditions on n could void it.
+        others = [*map(self._as_instance, self._points[:_LIMITS])]
+        # A limit refutes only if what is given of n holds for every large n.
+        stated = [each for each in self._statement.given if name in each.symbols]
         is_free = all(
-            e.parts[0].op == "symbol" and e.name in (">", ">=") and not e.parts[1].symbols
-            for e in self._statement.given
-            if name in e.symbols
+            e.op == "defined"
+            or (e.parts[0].op == "symbol" and e.name in (">", ">=") and not e.parts[1].symbols)
+            for e in stated
         )
+        is_known = not any(each.is_vector or each.op == "entry" for each in self._statement.terms)
         for link in self._statement.links:
-            found = None if self._has_vectors or link.has("entry") else limits.decide(link)
+            found = Limits(name, self._numbers, others).decide(link) if is_known else None
+            if found is None and is_known and is_free:
+                found = self._broken_in_the_limit(name, link)
             if found is None or not (found[0] or is_free):
-                return Settled(
-                    "inconclusive",
-                    "no limit was found that the balls bear out",
-                    link=self._named(link),
-                )
+                why = "no limit was found that the balls bear out"
+                return Settled("inconclusive", why, link=self._named(link))
             if not found[0]:
                 return Settled("refuted", found[1], link=self._named(link))
         return Settled("proved")
+
+    def _broken_in_the_limit(self, name: str, link: Term) -> tuple[bool, str] | None:
+        """With the other symbols at the plainest values that meet what is given."""
+        points = (
+            {k: v for k, v in self._as_instance(e).items() if k != name} for e in self._points
+        )
+        exact = {
+            _spelled(e): e for e in points if e and all(isinstance(v, fmpq) for v in e.values())
+        }
+        for where in sorted(exact, key=len)[:_LIMITS]:
+            numbers = {k: number(Fraction(str(each))) for k, each in exact[where].items()}
+            found = Limits(name, Premises.of([]), [{}]).decide(link.replacing(numbers))
+            if (
+                found
+                and not found[0]
+                and all(exact[where][e].q == 1 for e in self._statement.wholes - {name})
+            ):
+                return False, f"{found[1]}, at {where}"
+        return None
 
     def _named(self, link: Term) -> str:
         return str(link) * (len(self._statement.links) > 1)
@@ -130,7 +153,7 @@ class _Prover:
         for wholes in dict.fromkeys(
             [frozenset(statement.wholes if self._has_folds else ()), frozenset(statement.wholes)]
         ):
-            translator = Translator(wholes)
+            translator = Translator(wholes, statement.first_index)
             given = [
                 part
                 for each in statement.given
@@ -202,7 +225,7 @@ class _Prover:
                 for k in (6, 12, 25, 50)
             ]
             sides = next((each for each in texts if each[0] != each[1]), texts[0])
-        indices = {index for index, _ in self._statement.for_every} - link.symbols
+        indices = {rule.counter for rule in self._statement.for_every} - link.symbols
         return Settled(
             "refuted",
             _spelled({k: v for k, v in at.items() if k not in indices}),

@@ -74,11 +74,8 @@ def _solution(equation: Expr, others: list[Expr]) -> dict[Expr, Expr] | None:
         return None
     gap = sp.expand(sp.together(equation.lhs - equation.rhs).as_numer_denom()[0])
     for x in reversed(symbols_of(gap)):
-        if (
-            (slope := gap.coeff(x))
-            and not slope.has(x)
-            and not (rest := sp.expand(gap - slope * x)).has(x)
-        ):
-            if slope.is_Rational or algebra.are_impossible([*others, sp.Eq(slope, 0)]):
-                return {x: -rest / slope}
+        rest = sp.expand(gap - (slope := gap.coeff(x)) * x)
+        is_linear = slope and not (slope.has(x) or rest.has(x))
+        if is_linear and (slope.is_Rational or algebra.are_impossible([*others, sp.Eq(slope, 0)])):
+            return {x: -rest / slope}
     return None

@@ -8,8 +8,9 @@ from sympy.integrals.manualintegrate import manualintegrate
 from theory.proofs import algebra
 from theory.proofs.balls import Choice, Expr
 from theory.proofs.domains import Conditions, ordered, range_of, symbols_of
+from theory.proofs.effort import factors_of
 
-_MOST_FACTORED, _MOST_INTEGRATED = 150, 8
+_MOST_INTEGRATED = 8
 
 
 def changes_of(f: Expr, given: Conditions) -> Iterator[tuple[Expr, Conditions]]:
@@ -57,21 +58,16 @@ def with_powers_joined(f: Expr) -> Expr:
 def factored(f: Expr) -> Expr:
     """Over one denominator. SymPy would take a symbolic exponent apart, and may never end."""
     masks = {each: sp.Dummy(positive=True) for each in ordered(f.atoms(sp.exp)) if each.has(sp.log)}
-    masked = sp.together(f.xreplace(masks))
-    product = (
-        sp.factor(masked, deep=False)
-        if sp.count_ops(masked) < _MOST_FACTORED
-        else sp.factor_terms(masked)
-    )
+    product = factors_of(sp.together(f.xreplace(masks)))
     return product.xreplace({mask: each for each, mask in masks.items()})
 
 
 def in_logarithms(f: Expr, is_positive: Callable[[Expr], bool]) -> Expr | None:
-    """log P − log Q, if f is P − Q and each is a product of positive factors with a symbolic power."""
+    """log P − log Q, if f is P − Q, with positive factors and some symbolic power."""
     terms = sp.Add.make_args(f)
     if len(terms) != 2 or not any(each.has(sp.log) for each in f.atoms(sp.exp)):
         return None
-    signs, logs = [], []
+    signs, logs = list[int](), list[Expr]()
     for term in terms:
         sign, log = 1, sp.S.Zero
         for factor in sp.Mul.make_args(term):
@@ -112,7 +108,7 @@ def _without_lambert(f: Expr, given: Conditions, x: Expr) -> tuple[Expr, Conditi
 def _in_proportion(
     f: Expr, given: Conditions, scaled: list[Expr], unit: Expr
 ) -> tuple[Expr, Conditions] | None:
-    """Each variable as a multiple of a positive one, if that one is then only a factor of the goal."""
+    """Each variable as a multiple of a positive one, which is then only a factor of the goal."""
     size = sp.Dummy(positive=True)
     change = {x: size if x == unit else x * size for x in scaled}
     g = f.xreplace(change).replace(

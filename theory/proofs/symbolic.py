@@ -25,7 +25,7 @@ Vector = dict[Expr, Expr]
 RELATIONS = {"<=": sp.Le, ">=": sp.Ge, "<": sp.Lt, ">": sp.Gt, "=": sp.Eq, "!=": sp.Ne}
 INDEX = sp.Symbol("index#", real=True)
 
-_MOST_BITS = 20_000
+_MOST_BITS, _MOST_DEGREE = 20_000, 10
 _CALLS: dict[str, Callable[..., Expr]] = {
     **{name: getattr(sp, name) for name in ("exp", "sin", "cos", "atan", "erf")},
     "sinh": lambda x: (sp.exp(x) - sp.exp(-x)) / 2,
@@ -61,6 +61,7 @@ def symbol(name: str) -> Expr:
 class Translator:
     wholes: frozenset[str] = frozenset()
     """A power with one of these as its exponent is taken for a product."""
+    first_index: int = 1
     needs: list[tuple[Expr, str]] = field(default_factory=list)
     """What is taken for granted, each with what is wrong otherwise. SymPy cancels x/x, so these are
     noted on the way."""
@@ -208,7 +209,7 @@ class Translator:
         if self._is_whole(power) and not any(map(self._is_whole, base.free_symbols)):
             self._need(power >= 0, "a whole power is negative")
             return self.fold(False, base, INDEX, sp.S.One, power)
-        if not power.is_Rational:
+        if not power.is_Rational or (power.q > 1 and max(abs(power.p), power.q) > MAX_POWER):
             if related(base, ">", zero) is sp.true:
                 return sp.exp(power * sp.log(base))
             self._need(related(base, ">=", zero), f"{base} is negative")
@@ -238,8 +239,10 @@ class Translator:
         total = []
         for part in sp.Add.make_args(_spread(body)) if is_sum else [body]:
             factor, rest = part.as_independent(index, as_Add=False) if is_sum else (1, part)
-            if is_sum and rest == 1:
-                total.append(factor * (high - low + 1))
+            if is_sum and rest.is_polynomial(index) and sp.degree(rest, index) < _MOST_DEGREE:
+                k, top, bottom = sp.symbols("k top bottom", integer=True, cls=sp.Dummy)
+                closed = sp.summation(rest.xreplace({index: k}), (k, bottom, top))
+                total.append(factor * closed.xreplace({bottom: low, top: high}))
                 continue
             # Sums of a_t and of a_{t+1} are one function, so that they telescope.
             shifts = [
@@ -255,7 +258,7 @@ class Translator:
                 and not rest.xreplace(dict.fromkeys(rest.atoms(AppliedUndef), sp.S.One)).has(index)
             )
             shift = min(shifts) if is_moved else 0
-            start = min(low + shift, sp.S.One) if is_moved else low
+            start = min(low + shift, sp.Integer(self.first_index)) if is_moved else low
             fold = Fold(is_sum, rest.xreplace({index: INDEX - shift}), start)
             known = next((k for k, each in self.folds.items() if each == fold), None)
             self.folds[function := known or sp.Function(f"fold#{len(self.folds)}", real=True)] = (
@@ -296,9 +299,9 @@ class Translator:
 
 
 def _spread(term: Expr) -> Expr:
-    """Multiplied out, if it names a sequence and has no sum in a denominator."""
+    """Multiplied out, unless it has a sum in a denominator."""
     has_quotient = any(each.exp.is_negative and each.base.is_Add for each in term.atoms(sp.Pow))
-    return sp.expand_mul(term) if term.has(AppliedUndef) and not has_quotient else term
+    return sp.expand_mul(term) if not has_quotient else term
 
 
 def combined(parts: list[tuple[Any, Vector]]) -> Vector:

@@ -1,8 +1,8 @@
 """Vectors in any dimension, and functions of a class.
 
-The inner products of the vectors that a statement names form a positive semidefinite matrix. A class
-adds its interpolation inequalities at the points named (Taylor, Hendrickx and Glineur, 2017). A
-claim that is linear in both follows if it is a sum of those inequalities and of squares.
+The inner products of the vectors that a statement names form a positive semidefinite matrix. A
+class adds its interpolation inequalities at the points named (Taylor, Hendrickx and Glineur, 2017).
+A claim that is linear in both follows if it is a sum of those inequalities and of squares.
 """
 
 from collections.abc import Iterator, Mapping
@@ -44,7 +44,7 @@ class Gram:
 
     def _facts(self) -> list[Expr]:
         """Each is at least 0."""
-        found = []
+        found: list[Expr] = []
         for name, kind in self.classes.items():
             constants = {k: self.translator.of(each) for k, each in kind.items()}
             points = [*self.translator.points.get(name, {}).values()]
@@ -123,11 +123,11 @@ class Gram:
         stated += [
             way * (e.lhs - e.rhs) for e in self.given if isinstance(e, sp.Eq) for way in (1, -1)
         ]
-        target, *rows = (
+        target, *linear = (
             _linear(e.xreplace(zeros).xreplace(numbers.solved), unknowns)
             for e in (gap, *stated, *facts)
         )
-        rows = [*{str(each): each for each in rows if each and each.keys() != {1}}.values()]
+        rows = [*{str(each): each for each in linear if each and each.keys() != {1}}.values()]
         if target is None:
             return False
         subsets = (each for size in range(_MOST_USED + 1) for each in combinations(rows, size))

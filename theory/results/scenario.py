@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from theory.errors import InputError
+from theory.notation.macros import written_out
 from theory.orders.assumptions import Assumptions
 from theory.orders.audit import DEFAULT_LEVEL, Audit, audit, combined
 from theory.orders.expression import spelled
@@ -41,6 +43,15 @@ class Section(BaseModel):
             )
             for each in chosen
         }
+
+    def written_out(self, macros: str) -> "Section":
+        tables = {name: getattr(self, name) for name in ("family", "assumptions", "steps")}
+        return self.model_copy(
+            update={
+                k: {key: written_out(e, macros) for key, e in each.items()}
+                for k, each in tables.items()
+            }
+        )
 
     def parsed_constants(self) -> dict[str, Value]:
         """Of a list, the first."""
@@ -114,6 +125,11 @@ def _value(text: str) -> Value:
     return "large" if text == "large" else "small" if text == "small" else Fraction(text)
 
 
+class _HasMacros(Protocol):
+    @property
+    def macros(self) -> str: ...
+
+
 class Scenario(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -130,6 +146,13 @@ class Scenario(BaseModel):
 
     def section(self, paper: str) -> Section:
         return self.sections.get(paper, Section())
+
+    def written_out(self, papers: Mapping[str, _HasMacros]) -> "Scenario":
+        """Without the papers' own LaTeX macros."""
+        sections = {
+            k: self.section(k).written_out(papers[k].macros) for k in self.sections.keys() & papers
+        }
+        return self.model_copy(update={"sections": self.sections | sections})
 
     def with_section(self, paper: str, section: Section) -> "Scenario":
         return self.model_copy(update={"sections": self.sections | {paper: section}})

@@ -40,8 +40,8 @@ def shipped_scenarios() -> list[str]:
 
 def load_scenario(source: str = "default", papers: Mapping[str, Paper] | None = None) -> Scenario:
     """Read and check a shipped scenario or a TOML file."""
-    scenario = read_scenario(source)
-    check_scenario(scenario, installed_papers() if papers is None else papers)
+    papers = installed_papers() if papers is None else papers
+    check_scenario(scenario := read_scenario(source).written_out(papers), papers)
     return scenario
 
 

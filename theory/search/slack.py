@@ -1,4 +1,4 @@
-"""How far a family's little-os are in force at a size, and what other constants would do for them."""
+"""How far a family's little-os are in force at a size, and what other constants would do."""
 
 import math
 from collections.abc import Callable, Mapping

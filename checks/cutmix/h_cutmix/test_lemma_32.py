@@ -19,7 +19,7 @@ from .._strategies import data_in_e_init, small_settings
     statement=r"""If $\|\nabla h(Z)\| < \mu\epsilon$ with $\epsilon < \|\hat Z\|_\infty/2$, then
     $\|Z - \hat Z\| < \epsilon$.""",
     where="Lemma 32",
-    uses=["cutmix.h2.strong-convexity"],
+    uses=["cutmix.h2.strong-convexity", "cutmix.lemma-32.step"],
     control=r"$\hat Z$ has the printed sign on the negative features",
     examples=30,
 )
@@ -40,3 +40,19 @@ def test_lemma_32(evidence, setting, share, tilt, key):
     printed = np.where(np.arange(len(Z)) < 2 * setting.K, np.abs(h.Z_hat), h.Z_hat)
     distance = np.linalg.norm(Z - evidence.choose(h.Z_hat, control=printed))
     evidence.at_most(distance, epsilon, "the distance")
+
+
+@claim(
+    "cutmix.lemma-32.step",
+    statement=r"""A $\mu$-strongly convex $h$ has $\mu\|Z - \hat Z\|^2 \le
+    \langle\nabla h(Z), Z - \hat Z\rangle \le \|\nabla h(Z)\|\,\|Z - \hat Z\|$.""",
+    basis="exact",
+    where="Proof of Lemma 32",
+    control=r"$2\mu$ in place of $\mu$",
+)
+def test_step(evidence):
+    mu = evidence.choose("mu", control="2 mu")
+    evidence.prove(
+        f"{mu} ||Z - Z_hat||^2 <= <grad h(Z), Z - Z_hat> <= ||grad h(Z)|| ||Z - Z_hat||",
+        given=["Z, Z_hat in R^d", "mu > 0", "h is mu-strongly convex", "grad h(Z_hat) = 0"],
+    )

@@ -9,10 +9,6 @@ and `B` is σ_b² d. With a = a_{i,j,S}, λ = |S|/P and E the mean over i, j and
     hessian   E[ℓ″(⟨a, Z⟩) a aᵀ]
 """
 
-from fractions import Fraction
-from itertools import combinations
-from math import comb
-
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -116,21 +112,16 @@ def test_strict_convexity(evidence, setting, scale, key):
 
 @claim(
     "cutmix.h2.mixing-constant",
-    statement=r"$E_S[(1 - |S|/P)\,1_{p \in S}] = (P-1)/(6P)$, here for every $P$ from 3 to 12.",
+    statement=r"$E_S[(1 - |S|/P)\,1_{p \in S}] = (P-1)/(6P)$ for every $P$.",
     basis="exact",
     where="Section H.2.2",
-    control="every subset is equally likely",
+    control="the empty subset is never drawn",
 )
 def test_mixing_constant(evidence):
-    for P in range(3, 13):
-        expectation = sum(
-            evidence.choose(Fraction(1, (P + 1) * comb(P, size)), control=Fraction(1, 2**P))
-            * (1 - Fraction(size, P))
-            for size in range(P + 1)
-            for S in combinations(range(P), size)
-            if 0 in S
-        )
-        evidence.require(expectation == Fraction(P - 1, 6 * P), f"it is {expectation} at P = {P}")
+    # |S| is uniform on 0, …, P, and a subset of size m holds p with chance m/P.
+    sizes = evidence.choose("P + 1", control="P")
+    expectation = f"sum((1 - m/P) (m/P), m, 0, P)/({sizes})"
+    evidence.prove(f"{expectation} = (P - 1)/(6 P)", given=["P in N"])
 
 
 @claim(
@@ -217,13 +208,27 @@ def short_descent(evidence, setting, share, key):
 @claim(
     "cutmix.h2.descent",
     statement=r"If $\eta \le 1/L$, each step lowers the CutMix loss by $\eta\|\nabla L\|^2/2$.",
+    basis="exact",
     where="Section H.2.5",
     uses=lemmas(33),
+    control=r"the decrease is $\|\nabla L\|^2/2$, without the factor $\eta$",
+)
+def test_descent(evidence):
+    evidence.prove(
+        f"f(w - eta grad f(w)) <= f(w) - {evidence.choose('eta', control=1)} ||grad f(w)||^2/2",
+        given=["w in R^d", "L > 0", "f is L-smooth", "0 < eta <= 1/L"],
+    )
+
+
+@claim(
+    "cutmix.h2.descent.code",
+    statement="So does each step that we take.",
+    where="Section H.2.5",
     control=r"the decrease is $\|\nabla L\|^2/2$, without the factor $\eta$",
     examples=20,
 )
 @given(setting=SETTINGS, share=magnitudes(0.01, 1), key=seeds())
-def test_descent(evidence, setting, share, key):
+def test_descent_code(evidence, setting, share, key):
     eta, losses, squares = short_descent(evidence, setting, share, key)
     needed = evidence.choose(eta, control=1) * squares / 2
     evidence.at_least(-np.diff(losses), needed, "the decrease", scale=losses[0])
@@ -250,14 +255,15 @@ def test_equation_18(evidence, setting, share, key):
 @claim(
     "cutmix.h2.equation-18.corrected",
     statement=r"$(1/T)\sum_t\|\nabla L(W^{(t)})\|^2 \le 2L(W^{(0)})/(\eta T)$.",
+    basis="exact",
     where="Equation (18)",
     uses=["cutmix.h2.descent"],
     corrects="cutmix.h2.equation-18",
     control=r"the printed place of $\eta$",
-    examples=20,
 )
-@given(setting=SETTINGS, share=magnitudes(0.01, 1), key=seeds())
-def test_equation_18_corrected(evidence, setting, share, key):
-    eta, losses, squares = short_descent(evidence, setting, share, key)
-    allowed = 2 * losses[0] * evidence.choose(1 / eta, control=eta)
-    evidence.at_most(squares.sum(), allowed, "the summed squared gradients")
+def test_equation_18_corrected(evidence):
+    # L_t is the loss, and g_t the squared length of its gradient.
+    evidence.prove(
+        f"sum(g_t, t, 0, T - 1) <= 2 L_0 {evidence.choose('/', control='*')} eta",
+        given=["T in N", "eta > 0", "L_t >= 0", "L_{t+1} <= L_t - eta g_t/2"],
+    )

@@ -60,8 +60,8 @@ def with_more_slack(
         return its > (1 if terms.bound.kind == "plain" else min(1, own / 2))
 
     def is_only_late(eased: Slackened) -> bool:
-        """Then the bound is met once the little-os are under some fixed share, which the family will
-        reach. If that share shrinks half as fast as the family's own, it may never."""
+        """Then the bound is met once the little-os are under some fixed share, which the family
+        will reach. If that share shrinks half as fast as the family's own, it may never."""
         own, needed = (
             eased.share(at(high), ladder.log10s[high])
             - eased.share(at(high - 2), ladder.log10s[high - 2])

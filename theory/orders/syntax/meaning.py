@@ -138,7 +138,8 @@ class Meaning:
                 if minus := next((each for each in parts if each.text == "-"), None):
                     raise Slip(
                         minus.at,
-                        "A difference has no order of growth; a minus sign belongs only in a power.",
+                        "A difference has no order of growth; "
+                        "a minus sign belongs only in a power.",
                     )
                 return Combination("sum", (*(self._of(each) for each in parts if each.parts),))
             case "product":

@@ -61,7 +61,8 @@ def _value(shape: Shape, constants: Mapping[str, Value]) -> Fraction:
             raise Undeclared(
                 shape.at,
                 "A power is a number, as in ^2 or ^(1/2), or is made of constants. If "
-                f"{shape.name} is one, put {shape.name} = 3 or {shape.name} = [3, 4] in [<paper>.constants].",
+                f"{shape.name} is one, put {shape.name} = 3 or {shape.name} = [3, 4] "
+                "in [<paper>.constants].",
             )
         case "terms":
             pairs = (
