@@ -1,4 +1,4 @@
-"""Time a step of the gram engine beside PyTorch autograd, and its growth with d and n.
+"""Time a step of the gram and orthogonal engines beside PyTorch, and its growth with d and n.
 
 python benchmarks/speed.py [--threads N]
 """
@@ -17,11 +17,13 @@ import numpy as np
 import psutil
 import torch
 from autograd_baseline import Autograd
+from plain_torch import PlainTorch
 from threadpoolctl import threadpool_limits
 
 from theory import load_parameters, seeded
 from theory.cutmix.data import draw
 from theory.cutmix.engines.fused import Fused
+from theory.cutmix.engines.orthogonal import descent_apart, draw_apart
 from theory.cutmix.paper import METHODS, NAMES, PAPER, Method, Setting
 
 C1: Setting = load_parameters(PAPER)
@@ -79,6 +81,19 @@ def growth(title: str, settings: dict[str, Setting]) -> None:
         print(f"| {NAMES[method]}, ms | {' | '.join(f'{each * 1e3:.3g}' for each in times)} |")
 
 
+def orthogonal() -> None:
+    print("\n| n | Plain PyTorch, ms | Orthogonal, ms | Ratio |\n" + "|---" * 4 + "|")
+    for n in (10**4, 10**5, 10**6):
+        layout, data = draw_apart(setting := at(1e12, n), seeded(0))
+        ours = descent_apart(setting, "erm", layout, data)
+        theirs = PlainTorch(setting, layout, data.norms, *ours.inner_products())
+        ours.step()
+        theirs.step()
+        np.testing.assert_allclose(ours.inner_products()[0], theirs.on_features.T, atol=1e-12)
+        slow, fast = seconds_each(theirs.step, ours.step)
+        print(f"| {n:,} | {slow * 1e3:.3g} | {fast * 1e3:.3g} | {slow / fast:.1f}× |")
+
+
 def command(*arguments: str) -> tuple[float, float]:
     """The seconds and the peak bytes of one run of the command line."""
     started, peak = time.perf_counter(), 0
@@ -114,6 +129,8 @@ def main() -> None:
     threads = parser.parse_args().threads
     torch.set_num_threads(threads)
     with threadpool_limits(threads):
+        orthogonal()
+        print()
         print(
             "| Setting | Method | Autograd, ms | Gram, ms | Ratio | Passes |\n" + "|---" * 6 + "|"
         )

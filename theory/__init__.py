@@ -10,18 +10,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from theory.claims.alone import check
+    from theory.claims.bases.cross_checks import CrossCheck
     from theory.claims.declaration import claim
+    from theory.claims.demonstrations import Demonstration
     from theory.claims.evidence import Evidence
     from theory.claims.steps import step_claims
     from theory.errors import Inconclusive, InputError, LemmacheckError
     from theory.orders.family import Family
-    from theory.results.records import Erratum, Plot, Series
+    from theory.results.plots import Plot, Series
+    from theory.results.records import Erratum
     from theory.scenarios.files import load_parameters
     from theory.scenarios.papers import Paper, Parameters
     from theory.search.settings import Span
     from theory.simulate.seeds import seeded
 
 __all__ = [
+    "CrossCheck",
+    "Demonstration",
     "Erratum",
     "Evidence",
     "Family",
@@ -45,12 +50,15 @@ __path__ = extend_path(__path__, __name__)
 
 _HOMES = {
     "claims.alone": ("check",),
+    "claims.bases.cross_checks": ("CrossCheck",),
     "claims.declaration": ("claim",),
+    "claims.demonstrations": ("Demonstration",),
     "claims.evidence": ("Evidence",),
     "claims.steps": ("step_claims",),
     "errors": ("Inconclusive", "InputError", "LemmacheckError"),
     "orders.family": ("Family",),
-    "results.records": ("Erratum", "Plot", "Series"),
+    "results.plots": ("Plot", "Series"),
+    "results.records": ("Erratum",),
     "scenarios.files": ("load_parameters",),
     "scenarios.papers": ("Paper", "Parameters"),
     "search.settings": ("Span",),

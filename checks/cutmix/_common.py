@@ -1,9 +1,12 @@
 """What many of this paper's checks have in common."""
 
+from functools import partial
+
 import numpy as np
 
-from theory import Inconclusive
-from theory.cutmix.lemmas import runs
+from theory import CrossCheck, Inconclusive
+from theory.cutmix.lemmas import descents, runs
+from theory.cutmix.paper import Crowded
 
 DEFINITION_2 = [
     "0 <= beta <= 1",
@@ -14,6 +17,11 @@ DEFINITION_2 = [
 """The activation, for `evidence.prove`."""
 LOSS = ["l(z) = log(1 + exp(-z))", "l'(z) = -1/(1 + exp(z))", "l2(z) = exp(z)/(1 + exp(z))^2"]
 """ℓ and its two derivatives."""
+
+SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
+# At the proofs' times, and under CutMix, nothing else outgrows the noise's √log d deviations.
+SMALLER_START = "sigma_0 sigma_d sqrt(d) sqrt(log(d)) << alpha"
+SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 
 # What several errata have as their cause.
 LARGE_START = "Assumption 8 allows a large initialisation"
@@ -32,8 +40,8 @@ def lemmas(*names):
 
 LEMMA_11 = lemmas("11.rare-features", "11.common-feature", "11.noise", "11.dominant-patch")
 SMALL_ERRORS = steps("feature-noise-small", "error-small")
-NO_OVERLAPS = """The flows take noise patches to be orthogonal, so their overlaps are
-measured only at the scenario's parameters, and for Lemma 11."""
+NO_OVERLAPS = """The flows and the descents beside them take noise patches to be orthogonal, so
+their overlaps are measured only at the scenario's parameters, and for Lemma 11."""
 
 
 def at_most(observed, allowed):
@@ -50,27 +58,49 @@ def at_least(observed, needed):
     return at_most(needed, observed)
 
 
-def flow(evidence, method, family, d):
+def flow(evidence, method, family, d, *, crowded=False):
     setting = runs.setting_on(evidence.parameters, family, d)
-    return runs.in_the_limit(setting, method, evidence.shared)
+    return runs.in_the_limit(Crowded.of(setting) if crowded else setting, method, evidence.shared)
 
 
-def for_large_d(evidence, method, bound, what, *, given=()):
+def for_large_d(
+    evidence, method, bound, what, *, given=(), error_of="coefficient", few_features=False
+):
     """Train by the method along every family, and require `bound(run, setting)` for large d.
 
-    The bound is also shown, unjudged, for plain descent at the scenario's finite parameters. The
-    numbers may be long doubles, which NumPy's functions take and those of `math` do not.
+    The verdict is a flow's, and stands if real descent shows the same trend. The flow declares
+    the error that it has in a coefficient, an output or a tail. Unless the claim is about
+    `few_features`, it is also tried with half of the data in rare ones. The numbers may be long
+    doubles, which NumPy's functions take and those of `math` do not.
     """
 
-    def measure(family, d):
-        run = flow(evidence, method, family, d)
-        return bound(run, run.setting)
+    def require(what, *, crowded):
+        def by_flow(family, d):
+            run = flow(evidence, method, family, d, crowded=crowded)
+            return bound(run, run.setting)
+
+        def by_descent(family, gap, seed):
+            setting = descents.setting_like(family, method, gap, crowded=crowded)
+            return bound(descents.at_a_gap(setting, method, seed, evidence.shared), setting)
+
+        def values(family, gap):
+            return descents.setting_like(family, method, gap, crowded=crowded).symbols()
+
+        evidence.for_every_family(
+            by_flow,
+            what,
+            given=given,
+            search=not crowded and "brief",
+            past_floats=True,
+            error=partial(runs.error_on, of=error_of),
+            cross_check=CrossCheck(by_descent, descents.GAPS[method], axis="gap", setting=values),
+        )
 
     try:
         run = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
         evidence.at_parameters(*bound(run, run.setting), what)
     except Inconclusive as reason:
         evidence.note(f"Not measured at the scenario's parameters: {reason}.")
-    evidence.for_every_family(
-        measure, what, given=given, search="brief", past_floats=True, error=runs.SOLVER_ERROR
-    )
+    require(what, crowded=False)
+    if method == "erm" and not few_features:
+        require(f"{what}, with half of the data in rare features", crowded=True)

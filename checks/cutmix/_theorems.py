@@ -9,6 +9,7 @@ from theory import Inconclusive, Plot, Series
 from ._common import flow
 
 SHOWN_AT = 1e40
+TAIL = "log d^10 against −log of the test error on learned features"
 
 
 def show(evidence, method):

@@ -6,7 +6,7 @@ of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked
 
 Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
 plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
-at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+at most `noise`. We hold that tail, `log_error`, under d^-10.
 
 `window` is the times from the proof's T_ERM on. By then every (extremely) rare sample's dominant
 noise has ρ_s + βρ_{-s} ≥ 1/P.
@@ -17,16 +17,28 @@ from functools import partial
 import numpy as np
 
 from theory import Erratum, claim
-from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
+from theory.cutmix.lemmas.outcomes import (
+    AT_THE_END,
+    closest_fit,
+    deviations,
+    log_error,
+    on_test_data,
+)
 from theory.cutmix.lemmas.phases import window
 
-from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
-from ._theorems import show
+from ._common import (
+    LARGE_START,
+    SMALL_FEATURE_NOISE,
+    SMALL_START,
+    SMALLER_START,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+from ._demonstrations import COMMON_ERROR
+from ._theorems import TAIL, show
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
-# At the proof's time the feature noise's output may be as small as α log log d.
-SMALLER_START = "sigma_0 sigma_d sqrt(d) sqrt(log(d)) << alpha"
-SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
 CONCLUSION = r"""to $T^*$, ERM has $y_i f(X_i) > 0$ for all $i$. Its test accuracy is 1 on common
 data and $1/2$ on rare and extremely rare data, so $1 - \sum_{k \in K_R \cup K_E}\rho_k/2$ in all,
@@ -53,17 +65,16 @@ def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
 
     def accuracy_is_1(run, s):
         tiers = evidence.choose(["common"], control=["common", "rare"])
-        feature, feature_noise, noise = on_test_data(run, times(run), *tiers)
-        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+        return 10 * np.log(s.d), -log_error(run, times(run), *tiers)
 
     def accuracy_is_half(run, s):
         feature, feature_noise, noise = on_test_data(run, times(run), "rare", "extreme")
-        return at_most(feature + np.log(s.d) ** 0.5 * noise, feature_noise)
+        return at_most(feature + deviations(s.d) * noise, feature_noise)
 
     show(evidence, "erm")
-    require = partial(for_large_d, evidence, given=given)
+    require = partial(for_large_d, evidence, given=given, error_of="output")
+    require("erm", accuracy_is_1, TAIL, error_of="tail")
     require("erm", accuracy_is_half, "all else against the feature noise")
-    require("erm", accuracy_is_1, "test noise against a learned feature")
     require("erm", fits, "feature noise against the rest, on the training set")
 
 
@@ -75,12 +86,14 @@ def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
     erratum=Erratum(
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow, which also breaks Theorem 5.
-        Gaussian noise then drowns the feature noise, and a rare feature tips the accuracy from
-        $1/2$ by a power of $d$. The common feature stops once a share of about $\sigma_d^2 d/n$ of
-        its samples is left on the wrong side, and as many test points are. Neither error is
-        $o(1/\mathrm{poly}(d))$. The authors' proofs take the start to be small.""",
+        The common feature then stops once a share of about $\sigma_d^2 d/n$ of its samples is left
+        on the wrong side, and as many test points are. That error is not $o(1/\mathrm{poly}(d))$.
+        The proofs take the start to be small, so A8 may be a slip of the pen. But the paper's own
+        example has $\sigma_0\sigma_d\sqrt d = d^{-0.005} \gg \alpha$, and A8 as the proof of Lemma
+        11 quotes it is too weak as well.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=COMMON_ERROR,
     ),
     **SHARED,
 )

@@ -6,7 +6,7 @@ of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked
 
 Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
 plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
-at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+at most `noise`. We hold that tail, `log_error`, under d^-10.
 
 `window` is the times from the proof's T_Cutout on. By then ρ_s + βρ_{-s} sums to 1 over the noise
 of each extremely rare input that keeps its feature and has its dominant patch cut.
@@ -17,16 +17,28 @@ from functools import partial
 import numpy as np
 
 from theory import Erratum, claim
-from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
+from theory.cutmix.lemmas.outcomes import (
+    AT_THE_END,
+    closest_fit,
+    deviations,
+    log_error,
+    on_test_data,
+)
 from theory.cutmix.lemmas.phases import window
 
-from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
-from ._theorems import show
+from ._common import (
+    LARGE_START,
+    SMALL_FEATURE_NOISE,
+    SMALL_START,
+    SMALLER_START,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+from ._demonstrations import RARE_ERROR
+from ._theorems import TAIL, show
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
-# At the proof's time the feature noise's output may be as small as α log log d.
-SMALLER_START = "sigma_0 sigma_d sqrt(d) sqrt(log(d)) << alpha"
-SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
 CONCLUSION = r"""to $T^*$, Cutout has $y_i f(X_{i,\mathcal{C}}) > 0$ and $y_i f(X_i) > 0$ for all
 $i$ and every set $\mathcal{C}$ of $C$ patches. Its test accuracy is 1 on common and rare data and
@@ -59,16 +71,15 @@ def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
 
     def accuracy_is_1(run, s):
         tiers = "common", evidence.choose("rare", control="extreme")
-        feature, feature_noise, noise = on_test_data(run, times(run), *tiers)
-        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+        return 10 * np.log(s.d), -log_error(run, times(run), *tiers)
 
     def accuracy_is_half(run, s):
         feature, feature_noise, noise = on_test_data(run, times(run), "extreme")
-        return at_most(feature + np.log(s.d) ** 0.5 * noise, feature_noise)
+        return at_most(feature + deviations(s.d) * noise, feature_noise)
 
     show(evidence, "cutout")
-    require = partial(for_large_d, evidence, given=given)
-    require("cutout", accuracy_is_1, "test noise against a learned feature")
+    require = partial(for_large_d, evidence, given=given, error_of="output")
+    require("cutout", accuracy_is_1, TAIL, error_of="tail")
     require("cutout", accuracy_is_half, "all else against the feature noise")
     require("cutout", fits_cut_inputs, "feature noise against the rest, on cut inputs")
     require("cutout", fits_whole_inputs, "feature noise against the rest, on whole inputs")
@@ -87,6 +98,7 @@ def every_bullet(evidence, given=(), times=lambda run: AT_THE_END):
         small.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=RARE_ERROR,
     ),
     **SHARED,
 )

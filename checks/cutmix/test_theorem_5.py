@@ -6,7 +6,7 @@ of training on data in E_init, whose chance is `lemma-9.rate`. Each < is checked
 
 Nor can a test error of o(1/poly d) be sampled. On a test point, y f is the output of its `feature`,
 plus or minus that of its `feature_noise` with equal chance, plus Gaussian noise whose deviation is
-at most `noise`. So small an error takes a margin of ω(√log d) deviations, and we require √log d.
+at most `noise`. We hold that tail, `log_error`, under d^-10.
 """
 
 from functools import partial
@@ -14,11 +14,17 @@ from functools import partial
 import numpy as np
 
 from theory import Erratum, claim
+from theory.cutmix.lemmas import descents
 from theory.cutmix.lemmas.minimizer import Equations
-from theory.cutmix.lemmas.outcomes import AT_THE_END, closest_fit, on_test_data
+from theory.cutmix.lemmas.outcomes import (
+    AT_THE_END,
+    closest_fit,
+    log_error,
+)
 
 from ._common import LARGE_START, at_most, for_large_d, lemmas, steps
-from ._theorems import show
+from ._demonstrations import MIXED_ERROR
+from ._theorems import TAIL, show
 
 PROBABILITY = r"probability $1 - o(1/\mathrm{poly}(d))$ over the data and the initial weights"
 CONCLUSION = r"""at some step up to $T^*$ CutMix has $\|\nabla L\| = 1/\mathrm{poly}(d)$,
@@ -28,8 +34,6 @@ USES = [
     "cutmix.h2.descent",
     *steps("descent", "feature-noise-small", "error-small"),
 ]
-# Below this, what is left is the engine's own error.
-GRADIENT_ERROR = 1e-6
 FAULTY = ["cutmix.h2.singular-value", "cutmix.h2.equation-18"]
 CONTROL = "the test accuracy is claimed of Cutout"
 
@@ -37,12 +41,8 @@ CONTROL = "the test accuracy is claimed of Cutout"
 def every_bullet(evidence, given=()):
     """Some step will do, and we take T*."""
 
-    def stationary(run, s):
-        """Any power of d will do."""
-        return at_most(run.gradient_norm, s.d ** (-1 / 50) + GRADIENT_ERROR)
-
     def at_the_minimizer(run, s):
-        """Unlearned rare features leave a small gradient too, so H.2.5's conclusion is judged:
+        """H.2.5's conclusion:
         every patch's output is within 1% of Lemma 31's z*, for balanced classes."""
         z = evidence.shared(Equations(s.P, ratio=1).root)[0]
         return at_most(abs(run.outputs()[-1] / z - 1).max(), 0.01)
@@ -53,16 +53,25 @@ def every_bullet(evidence, given=()):
         return at_most(feature_noise, rest)
 
     def accuracy_is_1(run, s):
-        feature, feature_noise, noise = on_test_data(run, AT_THE_END, "common", "rare", "extreme")
-        return at_most(feature_noise + np.log(s.d) ** 0.5 * noise, feature)
+        return 10 * np.log(s.d), -log_error(run, AT_THE_END, "common", "rare", "extreme")
 
     tested = evidence.choose("cutmix", control="cutout")
     show(evidence, tested)
-    require = partial(for_large_d, evidence, given=given)
-    require(tested, accuracy_is_1, "test noise against a learned feature")
-    require("cutmix", stationary, "gradient norm")
+    require = partial(for_large_d, evidence, given=given, error_of="output")
+    require(tested, accuracy_is_1, TAIL, error_of="tail")
     require("cutmix", at_the_minimizer, "relative distance from z*")
     require("cutmix", fits, "feature noise against the rest, on the training set")
+    gradient_falls(evidence)
+
+
+def gradient_falls(evidence):
+    """T* is a power of d, so any power of T will do. The flow is told where it ends, so only
+    descent can show that it gets there."""
+    setting = descents.with_gap("cutmix", 2)
+    run = evidence.shared(descents.recorded, setting, "cutmix", 3e3, evidence.seed)
+    least = dict(zip(run.tau[-8:], np.fmin.accumulate(run.gradient_norms)[-8:], strict=True))
+    what = "the least gradient norm up to ηT, on real descent"
+    evidence.ladder(lambda T: (least[T], T**-0.5), what, sizes=[*least], axis="ηT", error=1.01)
 
 
 @claim(
@@ -77,11 +86,11 @@ def every_bullet(evidence, given=()):
         kind="false",
         note=r"""Assumption 8 lets $\sigma_0\sigma_d\sqrt d$ grow. Training never touches the
         initial weights outside the span of the data, so a fresh noise patch gives an output of that
-        size. It drowns the features' outputs, which end as constants, and the accuracy is $1/2$. We
-        follow only the end. An earlier $T$ should not help, since on the way a rare feature moves
-        far more slowly than its samples' noise.""",
+        size. It drowns the features' outputs, which end as constants, and the accuracy is $1/2$.
+        The flow follows only the end. On descent no earlier $T$ does much better.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=MIXED_ERROR,
     ),
 )
 def test_theorem_5(evidence):

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from theory.forgetting.data import RARE, Example, M, first_split
+from theory import Demonstration, load_parameters, seeded
+from theory.forgetting.data import RARE, Example, M, R, first_split
+from theory.forgetting.fine_tuning import fine_tune
+from theory.forgetting.paper import PAPER
 
 
 def all_times(setting):
@@ -15,3 +18,27 @@ def from_a_rare_group(n):
     first = first_split(n)
     first[M] = Example("mislabeled", RARE.group, -RARE.y)
     return first
+
+
+def unflipped(tuned):
+    """(runs, times): whether the mislabeled example has kept its given label so far."""
+    return np.logical_and.accumulate(tuned.a(M) > 0, axis=1)
+
+
+def unserved(tuned):
+    """Whether at no time so far it had lost that label while the rare example had its own."""
+    return np.logical_and.accumulate((tuned.a(M) > 0) | (tuned.a(R) <= 0), axis=1)
+
+
+def with_weak_means(what, event, bound):
+    """The signal is spread over many weak coordinates. A.1–A.3 are met with C = 5."""
+
+    def run(values, seed):
+        setting = load_parameters(PAPER).but(**values)
+        taus = all_times(setting)
+        tuned = fine_tune(setting, seeded(seed, "weak means"), 50, taus)
+        return taus / setting.tau_flip, event(tuned).mean(axis=0), bound(setting)
+
+    weak = {"n": 20, "d": 1e9, "k": 3e8, "mu": 1e-3, "sigma": 1, "delta": 0.05}
+    by, x_label = "gradient flow, on 50 pairs of splits", "log-time, over that of the expected flip"
+    return Demonstration(what, run, weak, {"k": 1e6, "mu": 1}, by=by, seeds=5, x_label=x_label)

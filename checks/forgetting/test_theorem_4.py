@@ -24,7 +24,7 @@ from theory.forgetting.data import M, R
 from theory.forgetting.fine_tuning import fine_tune
 
 from ._common import SMALLEST, UNSTATED_MEAN, chance_at_most, region
-from .events import all_times, from_a_rare_group
+from .events import all_times, from_a_rare_group, unflipped, unserved, with_weak_means
 
 c = c_0 = 1
 DELTA = 1 / 2
@@ -64,10 +64,12 @@ def bound(s):
     erratum=Erratum(
         kind="false",
         note=r"""The theorem needs $\mu \ge \sigma$, which only its proof mentions. Spread the
-            signal over many weak coordinates: the bound tends to 1, yet half of the mislabeled
-            examples flip at no time at all. No constants mend that.""",
+            signal over many weak coordinates: the bound tends to 1, yet a share of the
+            mislabeled examples flips at no time at all. That share nears a half as $d$ passes
+            $n(k\mu^2/\sigma^2)^2$. No constants mend that.""",
         theorems_survive=False,
         cause=UNSTATED_MEAN,
+        demonstration=with_weak_means("the share that has not flipped", unflipped, bound),
     ),
 )
 def test_mislabeled(evidence):
@@ -90,12 +92,12 @@ def test_mislabeled(evidence):
     control="the mislabeled example comes from a group that the second split lacks",
 )
 def test_mislabeled_corrected(evidence):
-    def unflipped(setting, rng, runs):
+    def is_unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
         return fine_tune(setting, rng, runs, [T_prime(setting)], first=first).a(M), 0
 
     chance_at_most(
-        evidence, unflipped, bound, "it has not flipped at T′", given=[TELLING, MEAN_ABOVE_NOISE]
+        evidence, is_unflipped, bound, "it has not flipped at T′", given=[TELLING, MEAN_ABOVE_NOISE]
     )
     evidence.plot(forgetting_curves(evidence))
 
@@ -116,6 +118,9 @@ def test_mislabeled_corrected(evidence):
             items then, not even one made after seeing the data.""",
         theorems_survive=False,
         cause=UNSTATED_MEAN,
+        demonstration=with_weak_means(
+            "the share for which no time has served both items", unserved, bound
+        ),
     ),
 )
 def test_rare(evidence):
@@ -163,4 +168,24 @@ def forgetting_curves(evidence):
         y_label="share with the given label",
         series=series,
         log_x=True,
+    )
+
+
+@claim(
+    "forgetting.theorem-4.remark",
+    statement=r"""For a fixed share $k/d$ of signal coordinates, and fixed $\mu$, $\sigma$ and
+        $\Delta$, the theorem's bound on the chance of failure decays exponentially in $d$.""",
+    basis="exact",
+    where="The remark after Theorem 4",
+    control=r"$k = \sqrt d$",
+)
+def test_remark(evidence):
+    k = evidence.choose("q d", control="sqrt(d)")
+    evidence.prove(
+        f"({k})^2 mu^2 Delta^2/(c sigma^2 d) = Theta(d)",
+        given=["q, mu, Delta, c, sigma > 0"],
+        for_large="d",
+    )
+    evidence.note(
+        r"A.3 then needs $q\,n\mu^2/\sigma^2 \le 1/C$, which $\mu \ge \sigma$ makes small."
     )

@@ -71,8 +71,8 @@ def test_descent_lemma(evidence):
 
 @claim(
     "classics.descent-step",
-    statement=r"""If $f$ is also convex, $f(y) - f(z) \le (L/2)(\|x - z\|^2 - \|y - z\|^2)$ for every
-    $z$.""",
+    statement=r"""If $f$ is also convex, $f(y) - f(z) \le (L/2)(\|x - z\|^2 - \|y - z\|^2)$ for
+    every $z$.""",
     uses=["classics.descent-lemma"],
     control="$f$ need not be convex",
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from theory.cli import main
-from theory.cutmix.phase_diagram import Sweep
+from theory.cutmix.commands.phase_diagram import Sweep
 from theory.studies.sweep import execution
 from theory.studies.sweep.diagram import Diagram
 
@@ -97,7 +97,7 @@ def test_a_killed_sweep_resumes_with_the_same_rows(reference, lemmacheck, simula
     arguments = [*GRID, "--jobs", "1", "--out", str(path)]
     # The eleventh cell never ends, so the kill cannot come too late on a quick machine.
     stalling = (
-        "import itertools, sys, time, theory.cli, theory.cutmix.phase_diagram as paper\n"
+        "import itertools, sys, time, theory.cli, theory.cutmix.commands.phase_diagram as paper\n"
         "count, simulate = itertools.count(), paper.Sweep.simulate\n"
         "paper.Sweep.simulate = lambda *a: simulate(*a) if next(count) < 10 else time.sleep(600)\n"
         "theory.cli.main(sys.argv[1:])"

@@ -114,19 +114,3 @@ def test_lemma_31_states_the_equations_that_other_lemmas_solve():
     stated, model = lemma_31.Equations(5, 27 / 25), minimizer.Equations(5, 27 / 25)
     assert stated.root() == pytest.approx(model.root())
     assert lemma_31.b(5, 27 / 25) / 5 == pytest.approx(model.bounds(1)[0])
-
-
-@pytest.mark.parametrize(
-    ("assumption", "verdict"),
-    [("", "refuted"), ('small_init = "sigma_0 sigma_d sqrt(d) << 1"', "holds")],
-)
-@pytest.mark.slow
-def test_theorem_5_s_verdict_follows_the_assumptions(
-    python, tmp_path, reported, assumption, verdict
-):
-    (tmp_path / "s.toml").write_text(f"[cutmix.assumptions]\n{assumption}")
-    options = ["--only", "cutmix.theorem-5", "--profile", "quick", "--workers", "0"]
-    assert python("-m", "theory", "verify", "--scenario", "s.toml", *options).status == 0
-    claims = reported()
-    assert claims["cutmix.theorem-5"]["verdict"] == verdict
-    assert claims["cutmix.theorem-5.corrected"]["verdict"] == "holds"

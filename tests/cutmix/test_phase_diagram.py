@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from theory import Family, load_parameters
+from theory.cutmix.commands.phase_diagram import Sweep
 from theory.cutmix.paper import PAPER
-from theory.cutmix.phase_diagram import Sweep
 from theory.scenarios.files import load_scenario
 from theory.studies.sweep.grid import Cell
 

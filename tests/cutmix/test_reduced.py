@@ -55,7 +55,9 @@ def test_a_stiff_setting_against_gram(separation, method):
     ("method", "S", "D", "beta"),
     [("erm", 2, 20, 1), ("erm", 100, 20, 1), ("erm", 100, 5, 0.5), ("cutout", 30, 80, 1)],
 )
-def test_a_large_start_against_gram(c1, method, S, D, beta):
+def test_a_large_start_against_gram(c1, monkeypatch, method, S, D, beta):
+    """This tests the equations. The coarse quadrature's error is in test_flow_errors.py."""
+    monkeypatch.setattr(starts, "_POINTS", 12)
     tiers = {"rho_C": 0.8, "rho_R": 0.2, "rho_E": 0, "n": 300, "stratified": True, "alpha": 0.01}
     setting = c1.but(**noise_of(D, D / 25, 1e12), **tiers, sigma_0=S / D**0.5, beta=beta, eta=4)
 
@@ -80,7 +82,7 @@ def test_the_coarse_quadrature_has_the_orders_of_the_hinge_s_integral(c1, d):
     exact = [(-2 * np.log(handicap[0])) ** 0.5, quad(ndtr, -np.inf, 0)[0] / handicap[1]]
     excess = features[:2] / exact
     assert all(excess > 1 / 2)
-    assert all(excess < [10, 3 * np.log(d) ** 0.5])
+    assert all(excess < 2)
 
 
 @past_floats

@@ -112,7 +112,8 @@ def test_ctrl_c_stops_the_prover():
 MACROS = r"""
 from theory import Paper, claim, step_claims
 
-PAPER = Paper("mine", title="Mine", macros=r"\newcommand{\norm}[1]{\left\|#1\right\|} \def\lr{\eta}")
+PAPER = Paper("mine", title="Mine",
+              macros=r"\newcommand{\norm}[1]{\left\|#1\right\|} \def\lr{\eta}")
 test_steps = step_claims("mine.steps")
 
 @claim("mine.lemma-1", statement="A square is not negative.")

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from theory.results.links import linked
+from theory.results.plots import Plot, Series
 from theory.results.records import (
     Changes,
     ClaimResult,
@@ -15,11 +16,9 @@ from theory.results.records import (
     Ladder,
     Observation,
     PaperInfo,
-    Plot,
     Premise,
     Rate,
     Results,
-    Series,
     Shift,
 )
 from theory.results.scenario import Scenario, Section

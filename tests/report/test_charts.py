@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theory.report.charts import RATE_WIDTH, ladder_chart, picture, plot_chart, rate_scale
-from theory.results.records import Ladder, Plot, Rate, Series
+from theory.results.plots import Plot, Series
+from theory.results.records import Ladder, Rate
 
 
 def chart_of(x, y, **axes):

@@ -3,7 +3,7 @@ from matplotlib.image import imread
 
 from theory.errors import InputError
 from theory.report.figures import save, side_by_side
-from theory.results.records import Plot, Series
+from theory.results.plots import Plot, Series
 
 PLOT = Plot(
     title=r"Loss at $\sigma_0$",

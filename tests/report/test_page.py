@@ -8,7 +8,8 @@ from theory.report.errata import errata
 from theory.report.page import render
 from theory.report.publishing import publish
 from theory.report.summary import summary
-from theory.results.records import Observation, PaperInfo, Plot, Rate, Results, Series
+from theory.results.plots import Plot, Series
+from theory.results.records import Observation, PaperInfo, Rate, Results
 from theory.store.work import Store
 
 

@@ -97,3 +97,45 @@ def test_it_stops_at_a_loss_and_keeps_the_steps_asked_for():
 def test_what_cannot_be_trained(changes, kind, says):
     with pytest.raises(kind, match=says):
         simulate.train(views, **SETTING | changes)
+
+
+APART = SETTING | {"d": 1e14, "engine": "orthogonal"}
+
+
+def faint(rng, n):
+    patches = views(rng, n)
+    return simulate.Patches(patches.y, patches.signal, patches.noise * 1e-5)
+
+
+@pytest.mark.parametrize("activation", ["relu", simulate.relu(3), simulate.leaky_relu(0.2), TANH])
+def test_the_orthogonal_engine_descends_on_its_own_samples(activation):
+    run = simulate.train(faint, **APART, activation=activation)
+    phi, y, W = simulate.relu() if activation == "relu" else activation, run.data.y, run.W[0]
+    signs = np.array([1, -1])[:, None, None, None] / 3
+    for _ in range(SETTING["steps"]):
+        inner = np.einsum("jmx,ipx->jmip", W, run.X)
+        pulls = y / (1 + np.exp(y * (signs * phi.value(inner)).sum(axis=(0, 1, 3))))
+        W = W + 0.3 / 12 * np.einsum("jmip,i,ipx->jmx", signs * phi.slope(inner), pulls, run.X)
+    np.testing.assert_allclose(run.W[-1], W, atol=1e-10)
+    np.testing.assert_allclose(run.noise[-1], run.on_noise[-1] - run.on_noise[0], atol=1e-10)
+
+
+@pytest.mark.parametrize("engine", ["gram", "orthogonal"])
+@pytest.mark.parametrize(
+    "where", [{"backend": "torch", "device": "cpu"}, {"backend": "array-api-strict"}]
+)
+def test_other_array_libraries_give_the_same_run(engine, where):
+    pytest.importorskip(where["backend"].replace("-", "_"))
+    ours, theirs = (simulate.train(faint, **APART | {"engine": engine}, **e) for e in ({}, where))
+    np.testing.assert_allclose(ours.W, theirs.W, atol=1e-10)
+
+
+def test_growing_steps_reach_late_times():
+    run = simulate.train(faint, **APART | {"steps": 1e20}, activation="linear", growth=0.02)
+    assert run.steps[-1] == 1e20
+    assert run.margins[-1].min() == pytest.approx(np.log(1e20), abs=4)
+
+
+def test_a_device_that_is_not_there_is_refused():
+    with pytest.raises(InputError, match=r"not available|not installed"):
+        simulate.train(faint, **APART, device="cuda:99")

@@ -171,6 +171,14 @@ class Attempt:
                 ratio=ratio_at(relation, finite),
             )
 
+    def missed_at(self, values: Mapping[str, Any]) -> list[str]:
+        """The scenario's assumptions whose small side is the larger one at these values."""
+        numbers = {k: float(each) for k, each in values.items() if isinstance(each, int | float)}
+        relations = self.section().parsed_assumptions().relations.items()
+        return [
+            name for name, each in relations if each.strict and (ratio_at(each, numbers) or 0) > 1
+        ]
+
     def site(self, what: str) -> Site:
         place = present_place()
         return self.findings.sites.setdefault(place, Site(place, what))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from theory.claims.attempt import Attempt, observation
 from theory.claims.bases import asymptotics, bounds, chances, regions, witnesses
+from theory.claims.bases.cross_checks import CrossCheck
 from theory.claims.bases.regions import Region
 from theory.claims.findings import Findings
 from theory.errors import ClaimError, Inconclusive
@@ -21,7 +22,8 @@ from theory.measuring.rungs import Measure
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.finite import ratio_at
-from theory.results.records import Plot, Premise
+from theory.results.plots import Plot
+from theory.results.records import Premise
 from theory.search import cases
 from theory.search.settings import Span
 from theory.simulate.seeds import seeded
@@ -327,8 +329,9 @@ class Evidence:
         sizes: Sequence[float] | NDArray[Any] | None = None,
         hide_logs: bool = False,
         two_sided: bool = False,
-        error: float = 1.0,
+        error: float | Callable[[Family], float] = 1.0,
         error_logs: float = 0.0,
+        cross_check: CrossCheck | None = None,
     ) -> None:
         """Climb a `ladder` of d on the families that meet the assumptions and what is `given`.
 
@@ -336,9 +339,11 @@ class Evidence:
         unimplied step that the claim rests on, and the worst that a `search` of the region finds.
         The search calls `measure` about a thousand times, and a "brief" one a fifth as often.
         With `past_floats`, d may be a NumPy long double of up to 1e4000. `growth` is an expression
-        in the symbols. With `sizes`, d takes those values and no others.
+        in the symbols. With `sizes`, d takes those values and no others. `error` may be a function
+        of the family. With a `cross_check`, the verdict stands only if real runs show its trend.
         """
-        bound = asymptotics.bound_of(fit_constant or two_sided, hide_logs, error, error_logs)
+        factor = (error(self.family) if self.family.formulas else 1) if callable(error) else error
+        bound = asymptotics.bound_of(fit_constant or two_sided, hide_logs, factor, error_logs)
         for sides, name in asymptotics.directions(measure, what, two_sided):
             question = asymptotics.Question(
                 sides,
@@ -348,6 +353,8 @@ class Evidence:
                 search=search,
                 past_floats=past_floats,
                 sizes=_listed(sizes),
+                error=error if callable(error) else None,
+                cross_check=cross_check if sides is measure else None,
             )
             asymptotics.on_every_family(self._attempt, question, given, variants)
 

@@ -8,15 +8,9 @@ from pydantic import JsonValue
 
 from theory.claims.readings import Readings
 from theory.claims.sites import Place, Site
-from theory.results.records import (
-    Counterexample,
-    Families,
-    Ladder,
-    Observation,
-    Plot,
-    Premise,
-    Rate,
-)
+from theory.results.plots import Plot
+from theory.results.records import Counterexample, Families, Ladder, Observation, Premise, Rate
+from theory.results.runs import CrossChecked
 
 # A search tries many settings; the report needs only those nearest to their bound.
 _RATES_KEPT = 24
@@ -44,6 +38,7 @@ class Findings:
     measurements: dict[str, JsonValue] = field(default_factory=dict)
     at_parameters: list[Observation] = field(default_factory=list)
     ladders: list[Ladder] = field(default_factory=list)
+    cross_checks: list[CrossChecked] = field(default_factory=list)
     rates: list[Rate] = field(default_factory=list)
     plots: dict[str, Plot] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -110,6 +105,7 @@ class Findings:
             "at_parameters": self.at_parameters,
             "ladders": self.ladders,
             "families": Families.of(self.ladders) if self.ladders else None,
+            "cross_checks": self.cross_checks,
             "rates": nearest[:_RATES_KEPT],
             "plots": list(self.plots.values()),
             "notes": list(dict.fromkeys([*self.notes, *partly_blind])),

@@ -9,6 +9,7 @@ from theory.orders.relations import Comparison
 from theory.results.records import RERUN
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
+from theory.simulate.seeds import derive_seed
 from theory.store.sources import Sources
 from theory.store.work import Store
 
@@ -31,6 +32,19 @@ class Run:
     """Find what would exclude any family that refutes, and not only one that was searched for."""
     broken: Comparison | None = None
     """What an ablation has dropped, and every finite setting is to break."""
+
+    @property
+    def is_a_study(self) -> bool:
+        """Whether it is one of the many runs of an ablation or a repair."""
+        return self.only_own_family or self.explains
+
+    def seeds(self, count: int) -> list[int]:
+        """For replicates. Claims share them, and so may share their runs."""
+        return [derive_seed(self.seed, k) % 2**32 for k in range(count)]
+
+    def demonstration_command(self, claim_id: str) -> str:
+        seed = ["--seed", str(self.seed)] * bool(self.seed)
+        return shlex.join(["lemmacheck", "demonstrate", claim_id, *self.paths, *seed])
 
     def command(self, claim_id: str, *, controls: bool = False) -> str:
         """The command that checks one claim again, as this run did."""

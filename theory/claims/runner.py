@@ -16,6 +16,7 @@ from hypothesis.errors import Unsatisfiable
 from threadpoolctl import ThreadpoolController
 
 from theory.claims.attempt import Attempt
+from theory.claims.demonstrations import demonstrated
 from theory.claims.exploring import explore, rerun
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive, LemmacheckError
@@ -42,6 +43,8 @@ def run_attempt(attempt: Attempt) -> ClaimResult:
     changes: dict[str, Any] = {}
     if run.controls and result.verdict == "holds":
         changes = _controlled(attempt)
+    if (result.verdict == "refuted" or result.suspect) and not run.is_a_study:
+        changes = _demonstrated(attempt, result)
     changes["seconds"] = round(time.perf_counter() - started, 2)
     result = result.model_copy(update=changes)
     return storable(result.model_copy(update={"reproduce": reproduction(attempt, result)}))
@@ -70,6 +73,22 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
         return _missed([str(each) for each in inert if each.place in control.unbroken])
     reason = f"its control came out `{result.verdict}`. {result.reason}".strip()
     return {"control": "missed", "reason": reason}
+
+
+def _demonstrated(attempt: Attempt, result: ClaimResult) -> dict[str, Any]:
+    if not (shown := attempt.claim.erratum and attempt.claim.erratum.demonstration):
+        return {}
+    try:
+        with (
+            _time_limit(attempt.run.profile.timeout),
+            _thread_pools(len(sys.modules)).limit(limits=1),
+        ):
+            return {"demonstration": demonstrated(shown, attempt)}
+    except Inconclusive as reason:
+        return {"notes": [*result.notes, f"Its demonstration could not be run: {reason}."]}
+    except (Exception, _OutOfTime) as error:
+        why = "it ran out of time" if isinstance(error, _OutOfTime) else _describe(error)
+        return {"verdict": "error", "suspect": False, "reason": f"in its demonstration: {why}"}
 
 
 def _missed(unguarded: list[str]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from theory.errors import Inconclusive, InputError
 
 # Each name is a module of this package with a function `command`.
 _COMMANDS = (
-    *("verify", "list", "show", "replay", "report", "diff", "baseline", "new"),
+    *("verify", "list", "show", "replay", "demonstrate", "report", "diff", "baseline", "new"),
     *("assumptions", "ablate", "repair"),
 )
 # Given a PATH, these run the simulation that it names. Without one, they are an installed paper's.

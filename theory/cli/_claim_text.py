@@ -7,6 +7,7 @@ from theory._terminal import abridged, columns, value_text
 from theory.claims.catalog import Catalog
 from theory.claims.declaration import Claim
 from theory.results.records import ClaimResult, Counterexample, Erratum, Ladder, Rate
+from theory.results.runs import Demonstrated
 
 _ERRATUM_KINDS = {"typo": "A typo", "gap": "A gap in a proof", "false": "A false statement"}
 
@@ -43,6 +44,7 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         families=str(result.families or ""),
         effort=", ".join(f"{what} {count:,}" for what, count in result.effort.items()),
         ladders=_lines(map(_ladder, result.ladders)),
+        real_runs=_lines(map(str, result.cross_checks)),
         rates=_lines(map(_rate, result.rates)),
         at_parameters=_lines(map(str, result.at_parameters)),
         measured="\n".join(
@@ -51,7 +53,21 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         notes="\n".join(result.notes),
         control=result.control or "",
     )
+    if shown := result.demonstration:
+        yield from ["", *demonstration_lines(shown), f"To run that again: {shown.command}"]
     yield from ["", f"To check it again: {result.reproduce}"] if result.reproduce else []
+
+
+def demonstration_lines(shown: Demonstrated) -> Iterator[str]:
+    setting, repair = shown.spelled
+    return _fields(
+        quantity=shown.what + ", which has a lower bound" * shown.is_lower,
+        by=shown.by,
+        setting=setting + f"\nwhich misses {', '.join(shown.missed)}" * bool(shown.missed),
+        as_printed=str(shown.printed),
+        repair=repair,
+        repaired=str(shown.repaired),
+    )
 
 
 def replay_lines(stored: Counterexample, result: ClaimResult) -> Iterator[str]:

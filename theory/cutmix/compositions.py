@@ -1,7 +1,7 @@
 """Subsets of a sample's patches, counted by how many they hold of each kind."""
 
 import math
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -13,6 +13,10 @@ def compositions(copies: tuple[int, ...], size: int) -> tuple[Array, Array]:
 
     Returns the possible counts, (Q, kinds), and the chance of each.
     """
+    if max(copies) == 1:
+        cuts = combinations(range(len(copies)), len(copies) - size)
+        kept = np.array([[p not in cut for p in range(len(copies))] for cut in cuts], dtype=float)
+        return kept, np.full(len(kept), 1 / len(kept))
     heads = product(*(range(each + 1) for each in copies[:-1]))
     counts = [(*head, size - sum(head)) for head in heads if 0 <= size - sum(head) <= copies[-1]]
     ways = [math.prod(map(math.comb, copies, count)) for count in counts]

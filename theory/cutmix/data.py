@@ -12,7 +12,7 @@ import numpy as np
 
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Setting
-from theory.simulate import gaussians
+from theory.simulate import dimension_for, fill
 
 
 @dataclass(frozen=True)
@@ -122,11 +122,11 @@ def draw(setting: Setting, rng: np.random.Generator, *, explicit: bool = False) 
         [setting.sigma_d, setting.sigma_b, setting.sigma_0], [n, n * (setting.P - 2), width]
     )
     freedom = setting.d - features
-    coordinates = gaussians.dimension_for(len(scales), freedom, explicit=explicit)
+    coordinates = dimension_for(len(scales), freedom, explicit=explicit)
     rows = np.zeros((layout.size + width, features + coordinates))
     rows[:features, :features] = np.eye(features)
     rows[features + np.arange(n), layout.feature_noise] = setting.alpha
     rows[layout.size :, :features] = setting.sigma_0 * rng.standard_normal((width, features))
-    gaussians.fill(rows[features:, features:], freedom, rng)
+    fill(rows[features:, features:], freedom, rng)
     rows[features:, features:] *= scales[:, None]
     return Dataset(setting, layout, rows[: layout.size], rows[layout.size :].T.copy())

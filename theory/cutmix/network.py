@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from theory.cutmix.paper import Setting
-from theory.simulate.backends import Array
+from theory.simulate import Array as Array
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,10 @@ class Activation:
 
     beta: float
     r: float | Array
+
+    @property
+    def shape(self) -> tuple[float, float, float]:
+        return float(self.beta), float(self.r), 1.0
 
     def __call__(self, z: Array) -> Array:
         return self.with_slope(z)[0]

@@ -13,7 +13,7 @@ import numpy as np
 from theory.cutmix.network import Array
 from theory.cutmix.pair_means import PairMeans, logistic, softplus
 from theory.cutmix.paper import Method, Setting
-from theory.simulate.gram import Objective
+from theory.simulate import Objective
 
 
 def kept_patches(setting: Setting, method: Method) -> int:

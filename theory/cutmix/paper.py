@@ -89,6 +89,11 @@ class Setting(Parameters):
         return len(self.rho)
 
     @property
+    def copies(self) -> tuple[float, ...]:
+        """How many features each of the K stands for."""
+        return (1.0,) * self.K
+
+    @property
     def D(self) -> float:
         """σ_d² d, the squared norm of a dominant noise."""
         return self.sigma_d * (self.sigma_d * self.d)
@@ -134,6 +139,22 @@ class Setting(Parameters):
         tiers = {name: (rho,) if rho else () for name, rho in rare.items()}
         kept = {name: values[name] for name in values.keys() - {"P", "C", "rho_C"}}
         return checked.model_copy(update=kept | tiers)
+
+
+class Crowded(Setting):
+    """With as many rare features as hold half of the data. The paper does not bound their number.
+
+    They are alike, so one stands for all. Only the reduced flow can follow such a setting.
+    """
+
+    @classmethod
+    def of(cls, setting: Setting) -> Crowded:
+        fields: Any = dict(setting) | {"rho_C": (0.5 - float(sum(setting.rho_E)),)}
+        return cls.model_construct(**fields)
+
+    @property
+    def copies(self) -> tuple[float, ...]:
+        return tuple(0.5 / sum(self.rho_R) if tier == "rare" else 1.0 for tier in self.tiers)
 
 
 def _squeezed(value: float) -> float:

@@ -5,7 +5,9 @@ Noise patches come in S slots, the dominant one first. The axis of length 2 is t
 `OWN` for the neuron of the sample's or feature's own class, and `RIVAL` for the other.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from theory.cutmix.paper import Method, Setting, Tier
 
 OWN, RIVAL = 0, 1
 DOMINANT, BACKGROUND, ALL_NOISE = slice(0, 1), slice(1, None), slice(None)
+_ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Trace:
     def groups_in(self, *tiers: Tier) -> Array:
         return np.flatnonzero(np.isin(self.groups.feature, self.features_in(*tiers)))
 
-    @property
+    @cached_property
     def V(self) -> Array:
         """(F,): |V_{s,k}|."""
         return (np.arange(len(self.k))[:, None] == self.groups.feature) @ self.groups.count
@@ -82,19 +85,24 @@ class Trace:
     def eta_T_star(self) -> float:
         return self.tau[-1]
 
-    def inner_products(self) -> Array:
+    def inner_products(self, groups: Array | slice = _ALL) -> Array:
         """(T, 2, 1 + S, J): with each group's feature, and then with its noise patches."""
-        features = self.on_features[:, :, None, self.groups.feature]
-        return np.concatenate([features, self.on_patches], axis=2)
+        features = self.on_features[:, :, None, self.groups.feature[groups]]
+        return np.concatenate([features, self.on_patches[..., groups]], axis=2)
 
     def kept(self, size: int) -> tuple[Array, Array]:
         """What a subset of this size holds of the feature and of each slot, with the chances."""
         return compositions((1, *self.groups.copies), size)
 
-    def outputs(self) -> Array:
+    def outputs(self, groups: Array | slice = _ALL) -> Array:
         """(T, 1 + S, J): label times output, of each group's feature and noise patches."""
-        by_role = np.moveaxis(self.inner_products(), 1, -1)
+        by_role = np.moveaxis(self.inner_products(groups), 1, -1)
         return Network.of(self.setting).outputs(by_role.repeat(self.setting.neurons, axis=-1))
+
+    def at(self, times: Array | slice) -> Self:
+        """The run at some of its times."""
+        timed = ("tau", "gamma", "rho", "on_features", "on_noise", "on_patches", "covariance")
+        return replace(self, **{name: getattr(self, name)[times] for name in timed})
 
     def model(self, times: int | slice) -> Model:
         """The network at one of the times, or at several."""

@@ -4,7 +4,8 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import islice, pairwise
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,17 +16,19 @@ from theory.cutmix.engines import limit
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.engines.fused import descent_for
 from theory.cutmix.engines.memory import require_room
-from theory.cutmix.network import Array, Network
+from theory.cutmix.engines.orthogonal import descent_apart, draw_apart, growth_for
+from theory.cutmix.network import Array
 from theory.cutmix.paper import Method, Setting
-from theory.simulate.backends import NUMPY, Backend
-from theory.simulate.gram import spaced_steps
+from theory.simulate import NUMPY, Backend, spaced_steps, strides
 
-Engine = Literal["dense", "gram", "limit"]
+Engine = Literal["dense", "gram", "orthogonal", "limit"]
 ByTier = dict[str, float | None]
 
 # φ's slope is bounded, so too long a step rarely overflows: the loss just ends far above its start.
 _DIVERGED = 2.0
 _STEPS_PER_REPORT = 200
+# That moves an output by about 5e-4.
+_GROWTH = 1e-3
 
 
 @dataclass(frozen=True)
@@ -68,32 +71,50 @@ def train(
     require_room(setting, method, engine)
     if engine == "limit":
         return _follow(setting, method, steps, seed, history)
-    data = draw(setting, seeded(seed, "data"), explicit=engine == "dense")
-    recorded = set(spaced_steps(int(steps))) if history else {steps}
-    records, seconds, done = [], 0.0, 0
-    with np.errstate(all="ignore"):
+    rng, data, growth = seeded(seed, "data"), None, growth_of(setting, method, engine)
+    if engine == "orthogonal":
+        layout, apart = draw_apart(setting, rng)
+        descent: Any = descent_apart(setting, method, layout, apart, backend)
+    else:
+        layout = (data := draw(setting, rng, explicit=engine == "dense")).layout
         descent = (Dense if engine == "dense" else descent_for)(data, method, backend)
+    recorded = spaced_steps(int(steps)) if history else [int(steps)]
+    records, seconds = [], 0.0
+    with np.errstate(all="ignore"):
         first_loss = descent.loss()
-        for stop in sorted({*recorded, *range(0, int(steps), _STEPS_PER_REPORT)}):
-            started = time.perf_counter()
-            for _ in range(int(stop) - done):
-                descent.step()
-            seconds += time.perf_counter() - started
-            advance(int(stop) - done)
-            done = int(stop)
-            if stop in recorded:
-                records.append((stop, Model.of(setting, descent.weights()).feature_outputs()))
+        for start, stop in pairwise([0, *recorded]):
+            lengths = strides(start, stop, growth)
+            while batch := [*islice(lengths, _STEPS_PER_REPORT)]:
+                started = time.perf_counter()
+                for stride in batch:
+                    descent.step(stride)
+                seconds += time.perf_counter() - started
+                advance(len(batch))
+            records.append((stop, Model.of(setting, descent.weights()).feature_outputs()))
         W = descent.weights()
         if not (descent.loss() <= _DIVERGED * first_loss and math.isfinite(np.sum(W * W))):
             return Outcome(seconds, diverged=True)
-    f = Network.of(setting).outputs(data.atoms @ W)[data.layout.atom_at].sum(axis=0)
     return Outcome(
         seconds,
-        train_accuracy=float(np.mean(data.layout.y * f > 0)),
+        train_accuracy=float(np.mean(layout.y * descent.outputs().sum(axis=0) > 0)),
         test_accuracy=Model.of(setting, W).test_accuracy(seeded(seed, "test")),
         history=tuple(records),
         data=data,
         W=W,
+    )
+
+
+def growth_of(setting: Setting, method: Method, engine: Engine) -> float:
+    return growth_for(setting, method, _GROWTH) if engine == "orthogonal" else 0
+
+
+def steps_taken(setting: Setting, method: Method, engine: Engine, steps: float) -> float:
+    """About how many are taken one by one."""
+    growth = growth_of(setting, method, engine)
+    return (
+        0
+        if engine == "limit"
+        else min(steps, (2 + math.log1p(growth * steps)) / growth if growth else steps)
     )
 
 

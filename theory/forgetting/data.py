@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from theory import Inconclusive
 from theory.forgetting.paper import Setting
-from theory.simulate import memory
-from theory.simulate.gaussians import bartlett
+from theory.simulate import bartlett, fits
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -102,7 +101,7 @@ def draw(
     if groups * setting.k > setting.d:
         raise Inconclusive(f"{groups} groups of k coordinates do not fit in d = {setting.d:g}")
     dim = int(setting.d if explicit else min(setting.d, groups + len(examples)))
-    if not memory.fits(COPIES * runs * len(examples) * dim):
+    if not fits(COPIES * runs * len(examples) * dim):
         raise Inconclusive(f"{len(examples)} examples in {dim} dimensions do not fit in memory")
 
     z = rng.standard_normal((runs, len(examples), dim))

@@ -10,8 +10,7 @@ from scipy.integrate import solve_ivp
 
 from theory import Inconclusive
 from theory.forgetting.data import COPIES, Flags, Floats, Sample
-from theory.simulate import memory
-from theory.simulate.flows import integrate
+from theory.simulate import fits, integrate
 
 # Under A.3 the flow's rates settle like exp(−τ), so by this log-time they have stopped moving.
 _HORIZON = 40.0
@@ -36,7 +35,7 @@ def descend_weights(sample: Sample, eta: float, steps: int, start: Floats | None
 def descend(sample: Sample, eta: float, steps: int, start: Floats | None = None) -> Floats:
     """(runs, steps + 1, n): β, by the same descent through the Gram matrix."""
     initial = _initial_margins(sample, start)
-    if not memory.fits(COPIES * initial.size * steps):
+    if not fits(COPIES * initial.size * steps):
         raise Inconclusive(f"the history of {steps} steps does not fit in memory")
     beta = np.zeros((steps + 1, *initial.shape))
     try:

@@ -69,7 +69,7 @@ class Setting(Parameters):
         return super().symbols() | {"log_n": math.log(self.n), "log_delta": -math.log(self.delta)}
 
     def __str__(self) -> str:
-        names = ("C", "n", "d", "k", "s", "sigma", "delta")
+        names = ("C", "n", "d", "k", "mu", "s", "sigma", "delta")
         return ", ".join(f"{name} = {getattr(self, name):.4g}" for name in names)
 
 

@@ -155,6 +155,11 @@ def _exactly(curve: Curve, bound: Bound) -> Trend:
     law, ratios = law_of(curve, is_rough=bound.is_declared), curve.exp()
     excess, error = curve.y[-1] - bound.room(curve)[-1], curve.error[-1]
     is_broken = bool(excess > error)
+    if is_broken and not law and bound.kind == "plain":
+        # A declared factor is bounded. If the ratio is past it and grows as measured, it stays
+        # past.
+        own = law_of(curve._replace(error=np.minimum(curve.error, 2 * _LEVEL)), is_rough=True)
+        law = own if bound.is_declared and own and own.sign > 0 else None
     # A growth that has not moved the ratio may be a solver's own.
     law = None if law and law.sign > 0 and np.ptp(curve.y) < _LEVEL else law
     if law and law.sign < 0:

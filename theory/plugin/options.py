@@ -16,7 +16,7 @@ from theory.errors import InputError
 from theory.report.publishing import destination
 from theory.results.records import RESULTS, Results, read_results
 from theory.results.scenario import Scenario
-from theory.scenarios.files import read_scenario
+from theory.scenarios.files import check_installed, read_scenario
 from theory.search.profiles import PROFILES
 from theory.store.work import Store, lasting_folder
 
@@ -61,6 +61,7 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
     else:
         paths = [Path(argument.partition("::")[0]) for argument in config.args]
         scenario = read_scenario(given.lemma_scenario or scenario_for(paths))
+        check_installed(scenario)
         own = _own_scenario(paths) if given.lemma_scenario else scenario
     run = Run(
         scenario,

@@ -165,7 +165,8 @@ class Induction:
                 yield area + ends[(way > 0) == (sign == "<=")]
 
     def _summed_rules(self, gap: Expr) -> Iterator[Expr]:
-        """Each rule that relates neighbours, added up to where a sum or an entry of the gap ends."""
+        """Each rule that relates neighbours, added up to where a sum or an entry of the gap
+        ends."""
         plain, ends = self._premises([], self.given), {e.args[0] for e in _applications(gap)}
         ends = {each for each in ends if each.free_symbols} | {*map(symbol, self.statement.wholes)}
         for (rule, within), n in product(self._rules, ordered(ends)):

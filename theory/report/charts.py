@@ -15,7 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from theory.report.figures import MARKERS, Style, draw, styles_of
-from theory.results.records import Ladder, Plot, Rate, Series
+from theory.results.plots import Plot, Series
+from theory.results.records import Ladder, Rate
 
 WIDTH, HEIGHT, RATE_WIDTH = 420, 220, 180
 OUTCOMES = {

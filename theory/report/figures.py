@@ -15,7 +15,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from theory import outputs
 from theory._files import check_picture_suffix
 from theory.outputs.seals import Format
-from theory.results.records import Plot, Series
+from theory.results.plots import Plot, Series
 
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "X": "✖", "v": "▼", "P": "✚", "<": "◀"}
 """Shapes tell curves apart where colour cannot. Each has its character, for a legend."""

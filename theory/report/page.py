@@ -22,7 +22,8 @@ from theory.store.work import Store
 def draw_ahead(claim: ClaimResult, store: Store) -> None:
     """Put its charts in the store, while other claims are still being checked."""
     ladders = (e for e in charts.ladder_groups(claim.ladders) if any(each.sizes for each in e))
-    for each in (*claim.plots, *ladders):
+    shown = filter(None, [claim.demonstration and claim.demonstration.plot])
+    for each in (*claim.plots, *ladders, *shown):
         store.call(charts.picture, each)
 
 

@@ -7,11 +7,13 @@ from html import escape
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+from pydantic import ConfigDict, Field, JsonValue, ValidationError
 
 from theory._files import read_text
 from theory.errors import InputError
 from theory.orders.audit import Audit
+from theory.results.plots import Plot, Record
+from theory.results.runs import CrossChecked, Demonstrated
 from theory.results.scenario import Scenario
 
 FORMAT = 1
@@ -22,11 +24,6 @@ RERUN = "rerun"
 _R = TypeVar("_R", bound="Record")
 Verdict = Literal["holds", "refuted", "inconclusive", "outside", "error"]
 Basis = Literal["exact", "search", "statistical", "asymptotic"]
-
-
-class Record(BaseModel):
-    # Strict JSON has no infinity, so it is written "Infinity".
-    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
 
 
 class Erratum(Record):
@@ -42,32 +39,8 @@ class Erratum(Record):
     """The slip is one symbol, and may be damage in our copy of the text."""
     cause: str = ""
     """A few words. Errata of a paper that share them are counted and shown as one."""
-
-
-class Series(Record):
-    """One curve of a plot. `low` and `high` give an interval around `y`."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    label: str
-    x: list[float]
-    y: list[float]
-    low: list[float] | None = None
-    high: list[float] | None = None
-    style: Literal["line", "dashed", "points", "steps"] = "line"
-
-
-class Plot(Record):
-    """A plot as data. The report draws it."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    title: str
-    x_label: str
-    y_label: str
-    series: list[Series]
-    log_x: bool = False
-    log_y: bool = False
+    demonstration: Any = Field(default=None, exclude=True, repr=False)
+    """A `Demonstration`. What it shows is stored with the claim's result."""
 
 
 class Premise(Record):
@@ -228,6 +201,8 @@ class ClaimResult(Record):
     """What an asymptotic claim looks like at the scenario's finite parameters. Never judged."""
     ladders: list[Ladder] = []
     families: Families | None = None
+    cross_checks: list[CrossChecked] = []
+    demonstration: Demonstrated | None = None
     rates: list[Rate] = []
     plots: list[Plot] = []
     notes: list[str] = []

@@ -45,6 +45,13 @@ def load_scenario(source: str = "default", papers: Mapping[str, Paper] | None = 
     return scenario
 
 
+def check_installed(scenario: Scenario) -> None:
+    """What can be checked before a user's own papers, with their macros, are imported."""
+    papers = installed_papers()
+    known = {name: each for name, each in scenario.sections.items() if name in papers}
+    check_scenario(scenario.model_copy(update={"sections": known}).written_out(papers), papers)
+
+
 def load_parameters(paper: Paper, scenario: str = "default") -> Any:
     """The paper's parameters in a shipped scenario or a TOML file."""
     return parameters_of(load_scenario(scenario, installed_papers() | {paper.name: paper}), paper)

@@ -9,7 +9,7 @@ from theory.orders.expression import Combination, Order, Power, Symbol
 from theory.orders.family import Family
 from theory.orders.relations import Comparison, Relation
 from theory.orders.steps import follows
-from theory.results.records import Record
+from theory.results.plots import Record
 from theory.results.scenario import Section
 
 # Powers of d to fall back on, where a family that misses by more cannot be simulated.

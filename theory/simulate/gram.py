@@ -14,6 +14,9 @@ from theory.simulate.backends import NUMPY, Array, Backend
 
 
 class Activation(Protocol):
+    """One that also has a `shape` (β, r, q) is compiled by the orthogonal engine. It has the slope
+    β below 0 and 1 above r, with a parabola between; or, if q is not 1, it is max(0, z)^q."""
+
     def with_slope(self, z: Array, xp: Any) -> tuple[Array, Array]: ...
 
 
@@ -59,12 +62,13 @@ class Descent:
         self._inner = put(W0.T @ atoms.vectors.T)
         self._coefficients = backend.xp.zeros_like(self._inner)
 
-    def step(self) -> None:
+    def step(self, stride: float = 1) -> None:
+        """Of length `stride` times η."""
         xp = self._backend.xp
         z, slopes = self._forward()
         pull = xp.reshape(self._objective.pull(z), (-1,))
         pull = xp.concat([self._shared_patches @ pull, xp.take(pull, self._own_patches)])
-        change = slopes * pull * self._rates
+        change = slopes * pull * (self._rates * float(stride))
         self._coefficients += change
         self._backend.add_product(self._inner, change, self._gram)
 
@@ -86,8 +90,3 @@ class Descent:
         xp = self._backend.xp
         values, slopes = self._activation.with_slope(self._inner, xp)
         return xp.reshape(xp.take(self._signs @ values, self._at), self._atoms.at.shape), slopes
-
-
-def spaced_steps(steps: int, count: int = 150) -> list[int]:
-    """0, and steps up to `steps` that are evenly spaced in the logarithm."""
-    return sorted({0, steps, *np.geomspace(1, steps, count).astype(int).tolist()}) if steps else [0]

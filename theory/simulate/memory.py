@@ -10,7 +10,7 @@ FLOAT_BYTES = 8
 
 
 @cache
-def available() -> float:
+def available_bytes() -> float:
     """The bytes of the machine's memory, or of a container's share of it."""
     limit = Path("/sys/fs/cgroup/memory.max")
     text = limit.read_text().strip() if limit.is_file() else ""
@@ -18,4 +18,4 @@ def available() -> float:
 
 
 def fits(floats: float) -> bool:
-    return FLOAT_BYTES * floats <= available()
+    return FLOAT_BYTES * floats <= available_bytes()

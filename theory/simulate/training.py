@@ -4,17 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from itertools import chain, pairwise
+from typing import Any, Literal
 
 import numpy as np
 
 from theory.errors import Inconclusive, InputError
-from theory.simulate import functions, gaussians, memory
-from theory.simulate.backends import Array
+from theory.simulate import functions, memory
+from theory.simulate.backends import Array, backend_named
+from theory.simulate.bases import BASES, Basis
 from theory.simulate.functions import Function
-from theory.simulate.gram import Atoms, Descent, spaced_steps
 from theory.simulate.patches import Law, Patches
 from theory.simulate.seeds import seeded
+from theory.simulate.steps import spaced_steps, strides
 
 _MOST_STEPS = 10**9
 _RECORDS = 60
@@ -29,10 +31,8 @@ class Training:
     steps: Array
     """(T,), from 0."""
     data: Patches
-    X: Array
-    """(n, P, dim): the training set, in an orthonormal basis whose first K vectors are the v_k."""
     W: Array
-    """(T, 2, m, dim): the neurons, in that basis."""
+    """(T, 2, m, dim): the neurons, in an orthonormal basis whose first K vectors are the v_k."""
     noise: Array
     """(T, 2, m, n, P): the ρ of w = w⁰ + Σ γ v + Σ ρ ξ/‖ξ‖², and 0 where a patch has no noise."""
     margins: Array
@@ -40,6 +40,12 @@ class Training:
     train_loss: Array
     """(T,)"""
     _tester: "_Tester" = field(repr=False)
+    _basis: Basis = field(repr=False)
+
+    @cached_property
+    def X(self) -> Array:
+        """(n, P, dim): the training set, in that basis."""
+        return self._basis.samples()
 
     @property
     def xi(self) -> Array:
@@ -59,7 +65,7 @@ class Training:
     @cached_property
     def on_noise(self) -> Array:
         """(T, 2, m, n, P): ⟨w, ξ⟩."""
-        return np.tensordot(self.W[..., self.data.signal.shape[2] :], self.xi, (-1, -1))
+        return self._basis.on_noise(self.W)
 
     @property
     def test_error(self) -> Array:
@@ -106,12 +112,14 @@ class _Tester:
 class _MeanLoss:
     function: Function
     y: Array
+    xp: Any
 
     def loss(self, z: Array) -> float:
-        return float(self.function.value(self.y * z.sum(axis=0)).mean())
+        return float(self.xp.mean(self.function.value(self.y * self.xp.sum(z, axis=0))))
 
     def pull(self, z: Array) -> Array:
-        return np.broadcast_to(-self.y * self.function.slope(self.y * z.sum(axis=0)), z.shape)
+        slopes = self.function.slope(self.y * self.xp.sum(z, axis=0))
+        return self.xp.broadcast_to(-self.y * slopes, z.shape)
 
 
 def train(
@@ -130,6 +138,10 @@ def train(
     record: Sequence[int] | None = None,
     test_size: int = 4000,
     seed: object = 0,
+    engine: Literal["gram", "orthogonal"] = "gram",
+    growth: float = 0,
+    device: str | None = None,
+    backend: str | None = None,
 ) -> Training:
     """Train f = F₁ − F₋₁, where F_j pools σ(⟨w, patch⟩) over class j's neurons, and sums patches.
 
@@ -142,6 +154,10 @@ def train(
         until_loss: Stop sooner, within ten steps of the training loss being this low.
         record: The steps to keep, beside the first and last. By default 60, spaced in log time.
         seed: Fixes the data and the start, together with nothing else.
+        engine: `orthogonal` drops the overlaps between noise patches, so a step is linear in n.
+        growth: Take this share of the steps so far as one. It suits a loss that keeps flattening.
+        device: One of PyTorch's, such as "cuda". By default NumPy does the work.
+        backend: "numpy", "torch", "cupy" or "array-api-strict".
 
     Raises:
         Inconclusive: If training overflows, or would not fit in memory.
@@ -154,48 +170,57 @@ def train(
         ("steps", steps, 0),
         ("eta", eta, 0),
         ("sigma_0", sigma_0, 0),
+        ("growth", growth, 0),
     ):
         if not least <= value < math.inf:
             raise InputError(f"{name} = {value}: give a finite number, {least} or more.")
     if pooling not in ("mean", "sum"):
         raise InputError(f'pooling = {pooling!r}: give "mean" or "sum".')
-    if steps > _MOST_STEPS:
+    if engine not in BASES:
+        raise InputError(f'engine = {engine!r}: give "gram" or "orthogonal".')
+    if min(steps, (1 + math.log1p(growth * steps)) / growth if growth else steps) > _MOST_STEPS:
         raise Inconclusive(f"{steps:g} steps are too many to take: the limit is {_MOST_STEPS:g}")
+    arrays = backend_named(backend or ("numpy" if device in (None, "cpu") else "torch"), device)
     n, width, steps = round(n), round(width), round(steps)
     wanted = spaced_steps(steps, _RECORDS) if record is None else record
     kept = {0, steps, *(round(each) for each in wanted if 0 <= each <= steps)}
     phi = functions.checked(activation, functions.ACTIVATIONS, "activation")
     fresh = _drawn(law, seeded(seed, "test"), test_size)
-    _require_room(n * fresh.noise.shape[1], 2 * width, d, len(kept))
+    if not memory.fits(BASES[engine].floats(n * fresh.noise.shape[1], 2 * width, d, len(kept))):
+        raise Inconclusive(f"{n:.3g} samples and {2 * width:.3g} neurons do not fit in memory")
     data = _drawn(law, rng := seeded(seed, "data"), n)
-    atoms, W0 = _atoms(data, round(d), 2 * width, sigma_0, rng)
+    if d <= (K := data.signal.shape[2]):
+        raise InputError(f"d = {d:g}: needs room for noise beside the {K} signal directions.")
+    basis = BASES[engine](data, round(d), 2 * width, sigma_0, rng)
     signs = np.repeat([1.0, -1.0], width) / (width if pooling == "mean" else 1)
-    objective = _MeanLoss(functions.checked(loss, functions.LOSSES, "loss"), data.y)
-    descent, records = Descent(atoms, W0, signs, phi, objective, eta), []
+    function = functions.checked(loss, functions.LOSSES, "loss")
+    descent = basis.descent(
+        signs, phi, _MeanLoss(function, arrays.put(data.y), arrays.xp), eta, arrays
+    )
+    lengths = chain(*(strides(*ends, growth) for ends in pairwise(sorted(kept))), [0])
+    step, records = 0, []
     with np.errstate(all="ignore"):
-        for step in range(steps + 1):
-            is_last = step == steps
-            if step in kept or step % _STEPS_PER_LOOK == 0:
+        for count, stride in enumerate(lengths):
+            if step in kept or count % _STEPS_PER_LOOK == 0:
                 if not math.isfinite(reached := descent.loss()):
                     raise Inconclusive(f"training has overflowed by step {step}: lower eta")
-                is_last |= until_loss is not None and reached <= until_loss
+                is_last = not stride or (until_loss is not None and reached <= until_loss)
                 if is_last or step in kept:
-                    records.append((step, descent.coefficients(), descent.outputs(), reached))
-            if is_last:
-                break
-            descent.step()
-    times, coefficients, outputs, losses = map(np.array, zip(*records, strict=True))
-    X, K = atoms.vectors[atoms.at.T], data.signal.shape[2]
-    by_class = coefficients.reshape(len(times), 2, width, -1)
+                    records.append((step, *basis.state_of(descent), descent.outputs(), reached))
+                if is_last:
+                    break
+            descent.step(stride)
+            step += stride
+    times, W, rho, outputs, losses = map(np.array, zip(*records, strict=True))
     return Training(
-        steps=times,
+        steps=times if times.dtype == int else times.astype(float),
         data=data,
-        X=X,
-        W=W0.T.reshape(2, width, -1) + by_class @ atoms.vectors,
-        noise=by_class[..., atoms.at.T] * np.sum(X[..., K:] ** 2, axis=-1),
+        W=W.reshape(len(times), 2, width, -1),
+        noise=rho.reshape(len(times), 2, width, *data.noise.shape),
         margins=data.y * outputs.sum(axis=1),
         train_loss=losses,
         _tester=_Tester(fresh, signs, phi, loss, seed),
+        _basis=basis,
     )
 
 
@@ -203,31 +228,3 @@ def _drawn(law: Law, rng: np.random.Generator, n: int) -> Patches:
     if not isinstance(patches := law(rng, n), Patches) or len(patches.y) != n:
         raise InputError("A law is a function of (rng, n) that returns Patches of n samples.")
     return patches
-
-
-def _require_room(patches: int, neurons: int, d: float, records: int) -> None:
-    coordinates = min(patches + neurons, d)
-    floats = float(patches) * (patches + 2 * coordinates) + 5.0 * records * neurons * (
-        patches + coordinates
-    )
-    if not memory.fits(floats):
-        raise Inconclusive(f"{patches:.3g} patches and {neurons:.3g} neurons do not fit in memory")
-
-
-def _atoms(
-    data: Patches, d: int, neurons: int, sigma_0: float, rng: np.random.Generator
-) -> tuple[Atoms, Array]:
-    """The distinct patches and the initial weights, in a basis of their span."""
-    K, is_noisy = data.signal.shape[2], data.noise > 0
-    if d <= K:
-        raise InputError(f"d = {d}: needs room for noise beside the {K} signal directions.")
-    clean, which = np.unique(data.signal[~is_noisy], axis=0, return_inverse=True)
-    at = np.empty(is_noisy.shape, int)
-    at[~is_noisy], at[is_noisy] = which.ravel(), len(clean) + np.arange(is_noisy.sum())
-    along = [clean, data.signal[is_noisy], sigma_0 * rng.standard_normal((neurons, K))]
-    scales = np.append(data.noise[is_noisy], np.full(neurons, sigma_0))
-    across = np.zeros((len(clean) + len(scales), gaussians.dimension_for(len(scales), d - K)))
-    gaussians.fill(across[len(clean) :], float(d - K), rng)
-    across[len(clean) :] *= scales[:, None]
-    rows = np.hstack([np.vstack(along), across])
-    return Atoms(rows[:-neurons], at.T, len(clean)), rows[-neurons:].T

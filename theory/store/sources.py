@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from stat import S_ISDIR, S_ISLNK, S_ISREG
 
 from _lemmacheck import STARTED
 from theory.store.code import OURS, Code, digest_of, loaded_files
@@ -112,11 +113,7 @@ def _files_matching(folder: Path, globs: Sequence[str]) -> Iterator[Path]:
 def _are_older_than_the_process(paths: Iterable[Path]) -> bool:
     """If not, what was read need not be what is there now. A pipe is never the same twice."""
     try:
-        return all(
-            path.is_file() and max(path.lstat().st_ctime, path.stat().st_ctime) < STARTED
-            for path in paths
-            if path.exists() and not path.is_dir()
-        )
+        return all(map(_is_older_than_the_process, paths))
     except OSError:
         return False
 
@@ -127,3 +124,14 @@ def _older_bytecode(file: Path) -> list[str]:
         cached = sorted(file.parent.glob(f"__pycache__/{glob.escape(file.stem)}.*.pyc"))
         return [digest_of(e) for e in cached if e.stat().st_mtime < file.stat().st_ctime]
     return []
+
+
+def _is_older_than_the_process(path: Path) -> bool:
+    """It is asked of every file for each result that is kept, so it mostly looks only once."""
+    try:
+        own = path.lstat()
+        target = path.stat() if S_ISLNK(own.st_mode) else own
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    is_old = max(own.st_ctime, target.st_ctime) < STARTED
+    return S_ISDIR(target.st_mode) or (S_ISREG(target.st_mode) and is_old)

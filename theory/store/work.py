@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 # Results of fewer bytes are not worth a second trip to the disk.
 _SMALL = 20_000
+_MOST_WAITING = 50
 
 
 def lasting_folder() -> Path | None:
@@ -43,6 +44,7 @@ class Store:
     is_fresh: bool = False
     """Whether what other runs have kept is to be passed over, and replaced."""
     _kept: dict[str, bytes] = field(default_factory=dict)
+    _waiting: dict[object, list[tuple[str, bytes]]] = field(default_factory=dict)
 
     def recall(self, key: str) -> bytes | None:
         if self.lasting is None or (entry := Shelf(self.lasting).get(key)) is None:
@@ -51,9 +53,11 @@ class Store:
         return content if run == self._run or not self.is_fresh else None
 
     def keep(self, key: str, content: bytes, sources: Installation | Sources) -> None:
-        """For later runs, unless its sources have changed under it."""
+        """For later runs, with what is waiting, unless its sources have changed under it."""
+        entries = [(key, content), *self._waiting.pop(sources, ())]
         if self.lasting and sources.is_current():
-            Shelf(self.lasting).put(key, b"\0".join([self._run, content]))
+            for name, each in entries:
+                Shelf(self.lasting).put(name, b"\0".join([self._run, each]))
 
     def prune(self) -> None:
         if self.lasting:
@@ -102,13 +106,26 @@ class Store:
         if self.scratch is None:
             return compute()
         own = Shelf(self.scratch)
-        recall = self.recall if sources else own.get
-        if (content := recall(key)) is None:
+
+        def recall() -> bytes | None:
+            return own.get(key) or (self.recall(key) if sources else None)
+
+        if (content := recall()) is None:
             with own.reserved(key):
-                if (content := recall(key)) is None:
-                    content = compute()
-                    self.keep(key, content, sources) if sources else own.put(key, content)
+                if (content := recall()) is None:
+                    own.put(key, content := compute())
+                    if sources:
+                        self._keep_soon(key, content, sources)
         return content
+
+    def _keep_soon(self, key: str, content: bytes, sources: Installation | Sources) -> None:
+        """A paper's results wait for its claim's, since looking at all its files takes longer than
+        a small simulation does."""
+        waiting = self._waiting.setdefault(sources, [])
+        if isinstance(sources, Installation) or len(waiting) >= _MOST_WAITING:
+            self.keep(key, content, sources)
+        else:
+            waiting.append((key, content))
 
     @property
     def _run(self) -> bytes:

@@ -14,7 +14,8 @@ from theory.errors import Inconclusive, InputError
 from theory.orders import polytope
 from theory.orders.family import Family
 from theory.orders.steps import follows, follows_from
-from theory.results.records import ClaimResult, Ladder, Record
+from theory.results.plots import Record
+from theory.results.records import ClaimResult, Ladder
 from theory.results.scenario import Scenario, Section
 from theory.search.breaches import Breach, breaches, far_breaches
 from theory.search.profiles import PROFILES

@@ -29,6 +29,7 @@ from theory.cutmix.network import Network
 from theory.cutmix.trace import DOMINANT, OWN, RIVAL
 
 from .._common import DRIFT, LARGE_START, for_large_d, lemmas, steps
+from .._demonstrations import DRIFTING, LARGE, shown
 
 RATE = r"\tilde O(\epsilon)$, with $\epsilon = n\sigma_d/(\beta\sigma_b\sqrt d)"
 WHILE = r"While the coefficients are $\tilde O(1/\beta)$,"
@@ -97,6 +98,16 @@ def is_soft_O(error, rate, leak=None):
     return bound
 
 
+def gap_of(error, rate, setting, repair):
+    """The soft O gets one logarithm, and the repair adds its term to the rate."""
+
+    def quantity(run, s):
+        return np.abs(error(run.at(slice(-1, None)), Network.of(s).phi, s.beta)).max(), rate(s)
+
+    values = setting | {"factor": float(np.log(setting["d"]))}
+    return shown("the largest of those differences", "cutout", quantity, values, repair, log_y=True)
+
+
 def at_time_zero(evidence, bound):
     """The flows start from a quadrature, or from 0. Here the initial weights are drawn."""
 
@@ -143,6 +154,7 @@ def test_rare_features(evidence):
         $\log(d)/\alpha$.""",
         theorems_survive=True,
         cause=DRIFT,
+        demonstration=gap_of(error_on_common_feature, epsilon, DRIFTING, {"term": 320}),
     ),
 )
 def test_common_feature(evidence):
@@ -182,6 +194,7 @@ def test_common_feature_corrected(evidence):
         same omission breaks Theorem 5.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=gap_of(error_on_noise, epsilon, LARGE, {"term": 100}),
     ),
 )
 def test_noise(evidence):
@@ -242,6 +255,9 @@ def test_noise_corrected(evidence):
         $\alpha$ times the drift of the common feature. The first is what breaks Theorem 5.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=gap_of(
+            error_on_dominant_patch, lambda s: s.alpha / s.beta, LARGE, {"term": 100}
+        ),
     ),
 )
 def test_dominant_patch(evidence):

@@ -13,10 +13,19 @@ from theory import Erratum, claim
 from theory.cutmix.lemmas.phases import hitting_time
 from theory.cutmix.trace import BACKGROUND, DOMINANT, OWN, RIVAL
 
-from .._common import LARGE_START, LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
+from .._common import (
+    LARGE_START,
+    LEMMA_11,
+    SMALL_ERRORS,
+    SMALL_FEATURE_NOISE,
+    SMALL_START,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+from .._demonstrations import LARGE, shown
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
-SMALL_FEATURE_NOISE = "alpha log(d) << 1"
 CONCLUSION = r"""under ERM the dominant noise of an (extremely) rare sample has
 $\rho_s + \beta\rho_{-s} \ge 1/P$ within $18n/(\eta P\beta\sigma_d^2 d)$ steps."""
 USES = [*lemmas(16), *SMALL_ERRORS, *steps("alpha-small", "background-weak")]
@@ -40,6 +49,11 @@ def is_memorized(evidence, given=()):
     for_large_d(evidence, "erm", in_time, "time to memorise", given=given)
 
 
+def least_rho(run, s):
+    rho = run.rho[-1, OWN, DOMINANT] + s.beta * run.rho[-1, RIVAL, DOMINANT]
+    return rho[..., run.groups_in("rare", "extreme")].min(), 1 / s.P
+
+
 @claim(
     "cutmix.lemma-17",
     statement=f"For large $d$, {CONCLUSION}",
@@ -51,6 +65,13 @@ def is_memorized(evidence, given=()):
         $\alpha\log d$ is large.""",
         theorems_survive=False,
         cause=LARGE_START,
+        demonstration=shown(
+            "the least ρ of a rare sample, by that time",
+            "erm",
+            least_rho,
+            LARGE | {"eta_T": 120},
+            is_lower=True,
+        ),
     ),
     **SHARED,
 )

@@ -7,9 +7,12 @@ V_{s*,k*}. Q keeps of the weights the part that is made of that feature and thos
 Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
 `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
 
-T_ERM is when the last (extremely) rare sample meets Lemma 17. `comparators` gives one W* for each
+T_ERM is when the last (extremely) rare sample meets Lemma 17, or else that lemma's bound.
+`comparators` gives one W* for each
 k*, and `kept` is how many patches an input has.
 """
+
+from functools import partial
 
 import numpy as np
 from hypothesis import given
@@ -21,41 +24,73 @@ from theory.cutmix.trace import ALL_NOISE, DOMINANT
 from theory.strategies import magnitudes
 
 from .._common import (
+    LARGE_START,
+    SMALL_START,
     at_least,
     at_most,
     for_large_d,
     lemmas,
     steps,
 )
+from .._demonstrations import LARGE, shown
+
+CONCLUSION = r"""$T_{\mathrm{ERM}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i
+f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for a rare or
+extremely rare $k^*$ and $M = \log(2\eta T^*/\alpha^2)/\beta$."""
+USES = [*lemmas(12, 19, 34, 35), *steps("smoothing-below-feature-noise", "gradient-term")]
+SHARED = {
+    "basis": "asymptotic",
+    "where": "Lemma 20",
+    "control": r"training stops at $T_{\mathrm{ERM}}$, so the loss stays where it was",
+}
+
+
+def summed_loss_is_small(run, s, *, frozen=False):
+    M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
+    W_stars = comparators(run, "rare", "extreme", adding=M, to=DOMINANT)
+    # (η/n) Σ_t Σ_{i ∈ V} ℓ(y_i f(X_i)), for t from T_ERM to T*.
+    summed_loss = np.array([W_star.summed_loss(kept=s.P, frozen=frozen) for W_star in W_stars])
+    # ‖Q(W at T_ERM) − Q(W*)‖²
+    distance = np.array([W_star.squared_distance() for W_star in W_stars])
+    return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
+
+
+def adds_up_to_little(evidence, given=()):
+    bound = partial(summed_loss_is_small, frozen=evidence.choose(False, control=True))
+    for_large_d(evidence, "erm", bound, "summed loss", given=given)
 
 
 @claim(
     "cutmix.lemma-20",
-    statement=r"""From $T_{\mathrm{ERM}}$ to $T^*$, $(\eta/n)\sum_t\sum_{i \in V_{s^*,k^*}}\ell(y_i
-    f(X_i)) \le \|Q(W^{(T_{\mathrm{ERM}})}) - Q(W^*)\|^2 + 2\eta T^* e^{-M\beta}$, for a rare or
-    extremely rare $k^*$ and $M = \log(2\eta T^*/\alpha^2)/\beta$.""",
-    basis="asymptotic",
-    where="Lemma 20",
-    uses=[
-        *lemmas(12, 13, 19, "20.margin", 34, 35),
-        *steps("others-feature-noise", "smoothing-below-feature-noise", "gradient-term"),
-    ],
-    control=r"training stops at $T_{\mathrm{ERM}}$, so the loss stays where it was",
+    statement=f"From {CONCLUSION}",
+    uses=[*USES, *lemmas(13, 17, "20.margin"), *steps("others-feature-noise")],
+    erratum=Erratum(
+        kind="false",
+        note=r"""From a large start $T_{\mathrm{ERM}}$ never comes, and the lemma says nothing. From
+        the time by which Lemma 17 says that it has, the samples that started on the wrong side
+        still add up to a loss of the order of $(\sigma_0\sigma_d\sqrt d)^2 |V|/(\sigma_d^2 d)$.""",
+        theorems_survive=False,
+        cause=LARGE_START,
+        demonstration=shown(
+            "the summed loss", "erm", summed_loss_is_small, LARGE | {"sigma_0": 100}, log_y=True
+        ),
+    ),
+    **SHARED,
 )
 def test_lemma_20(evidence):
-    frozen = evidence.choose(False, control=True)
+    adds_up_to_little(evidence)
 
-    def summed_loss_is_small(run, s):
-        M = np.log(2 * run.eta_T_star / s.alpha**2) / s.beta
-        W_stars = comparators(run, "rare", "extreme", adding=M, to=DOMINANT)
-        # (η/n) Σ_t Σ_{i ∈ V} ℓ(y_i f(X_i)), for t from T_ERM to T*.
-        summed_loss = np.array([W_star.summed_loss(kept=s.P, frozen=frozen) for W_star in W_stars])
-        # ‖Q(W at T_ERM) − Q(W*)‖²
-        distance = np.array([W_star.squared_distance() for W_star in W_stars])
-        return at_most(summed_loss, distance + 2 * run.eta_T_star * np.exp(-M * s.beta))
 
+@claim(
+    "cutmix.lemma-20.corrected",
+    statement=rf"If also $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then from {CONCLUSION}",
+    uses=USES,
+    corrects="cutmix.lemma-20",
+    **SHARED,
+)
+def test_lemma_20_corrected(evidence):
     evidence.note("The bound is loose by a factor of the order of $M$.")
-    for_large_d(evidence, "erm", summed_loss_is_small, "summed loss")
+    adds_up_to_little(evidence, given=[SMALL_START])
 
 
 @claim(

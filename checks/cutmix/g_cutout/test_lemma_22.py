@@ -13,9 +13,18 @@ import numpy as np
 from theory import Erratum, claim
 from theory.cutmix.trace import OWN, RIVAL
 
-from .._common import DRIFT, LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
+from .._common import (
+    DRIFT,
+    LEMMA_11,
+    SMALL_ERRORS,
+    SMALL_START,
+    at_most,
+    for_large_d,
+    lemmas,
+    steps,
+)
+from .._demonstrations import DRIFTING, shown
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 USES = [*lemmas("10.cutout"), *SMALL_ERRORS, *steps("step-size", "noise-step")]
 
 
@@ -40,10 +49,19 @@ def rho(run, s):
         kind="false",
         note=r"""Inputs whose feature is cut are fitted through their dominant patch. Its feature
         noise pushes the common feature's output down, and $\gamma$ grows like
-        $n\alpha^2/(\sigma_d^2 d)$ to make up for it. A4 sends that to infinity. The output itself,
+        $n\alpha^2/(\sigma_d^2 d)$ to make up for it. A4 sends that to infinity, though the paper's
+        own example, which misses A4, is spared. The output itself,
         and the bound on $\rho$, are not harmed by this; a large start breaks both bounds.""",
         theorems_survive=True,
         cause=DRIFT,
+        demonstration=shown(
+            "the largest γ",
+            "cutout",
+            lambda run, s: at_most(gamma(run, s), 4 * np.log(run.eta_T_star)),
+            DRIFTING,
+            {"factor": 65},
+            log_y=True,
+        ),
     ),
 )
 def test_lemma_22(evidence):

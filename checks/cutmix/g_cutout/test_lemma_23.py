@@ -30,4 +30,6 @@ def test_lemma_23(evidence):
         eta_T = hitting_time(run, rho, level=s.alpha**2)
         return at_least(eta_T, 2 * s.n * s.alpha**2 / (3 * s.sigma_b**2 * s.d))
 
-    for_large_d(evidence, "cutout", noise_stays_small, "the bound against the time taken")
+    for_large_d(
+        evidence, "cutout", noise_stays_small, "the bound against the time taken", error_of="output"
+    )

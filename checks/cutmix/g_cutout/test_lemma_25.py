@@ -31,4 +31,10 @@ def test_lemma_25(evidence):
         eta_T = hitting_time(run, run.gamma[:, :, k], level=s.alpha**2)
         return at_least(eta_T, s.n * s.alpha**2 / V)
 
-    for_large_d(evidence, "cutout", features_stay_small, "the bound against the time taken")
+    for_large_d(
+        evidence,
+        "cutout",
+        features_stay_small,
+        "the bound against the time taken",
+        error_of="output",
+    )

@@ -17,9 +17,9 @@ from theory import Erratum, claim
 from theory.cutmix.lemmas.phases import hitting_time
 from theory.cutmix.trace import OWN, RIVAL
 
-from .._common import LEMMA_11, SMALL_ERRORS, at_most, for_large_d, lemmas, steps
+from .._common import LEMMA_11, SMALL_ERRORS, SMALL_START, at_most, for_large_d, lemmas, steps
+from .._demonstrations import LARGE, SMALL, shown
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 INPUTS = r"""If a cut input has lost its feature, or its feature is extremely rare, then its uncut
 noise patches' $\rho_{y_i} + \beta\rho_{-y_i}$ sum to at least 1 within"""
 SHARED = {
@@ -41,6 +41,21 @@ def time_to_memorize(run, s):
     return np.append(eta_T[:, run.groups_in("extreme")], eta_T[features_kept == 0])
 
 
+def least_sum(run, s):
+    kept, _chances = run.kept(s.P - s.C)
+    sums = kept[:, 1:] @ (run.rho[-1, OWN] + s.beta * run.rho[-1, RIVAL])
+    return sums[kept[:, 0] == 0].min(), 1
+
+
+MANY_PATCHES = (
+    LARGE
+    | SMALL
+    | {"P": 60, "C": 2, "n": 20, "sigma_d": 1e-10, "sigma_b": 1e-12, "rho_R": 0.1, "rho_E": 0}
+)
+MANY_PATCHES |= {"eta_T": 7.2e6}
+"""That is 18n/(βσ_b² d)."""
+
+
 @claim(
     "cutmix.lemma-26",
     statement=rf"{INPUTS} $18n/(\eta\beta\sigma_b^2 d)$ steps.",
@@ -51,6 +66,15 @@ def time_to_memorize(run, s):
         patch is rare when $P$ is large, and the time grows in proportion to $P$. The theorem takes
         $P$ to be a constant, so this is a wrong constant and no more.""",
         theorems_survive=True,
+        demonstration=shown(
+            "the least sum of ρ, by that time",
+            "cutout",
+            least_sum,
+            MANY_PATCHES,
+            {"eta_T": 60 * 7.2e6},
+            is_lower=True,
+            seeds=2,
+        ),
     ),
     **SHARED,
 )
@@ -61,7 +85,15 @@ def test_lemma_26(evidence):
 
     # A large start breaks it too. That is the cause of Theorem 3's erratum, so it comes second.
     for given in ([SMALL_START], []):
-        for_large_d(evidence, "cutout", is_memorized_in_time, "time to memorise", given=given)
+        # The slowest inputs have only background patches, which the feature noise leaves alone.
+        for_large_d(
+            evidence,
+            "cutout",
+            is_memorized_in_time,
+            "time to memorise",
+            given=given,
+            error_of="output",
+        )
 
 
 @claim(

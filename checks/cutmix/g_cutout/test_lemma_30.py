@@ -9,12 +9,12 @@ stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take 
 
 from theory import Erratum, claim
 
-from .._common import LOST_LOGARITHM, at_most, for_large_d, lemmas, steps
+from .._common import LOST_LOGARITHM, SMALL_START, at_most, for_large_d, lemmas, steps
+from .._demonstrations import LARGE, SMALL, shown
 
-SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 CONCLUSION = r"""under Cutout and up to $T^*$, both $\gamma$ of an extremely rare feature are at
 most $3\alpha^2$."""
-USES = lemmas(25, 26, 27, 29)
+USES = lemmas(25, 26, 27)
 SHARED = {"basis": "asymptotic", "where": "Lemma 30", "control": "the features are the rare ones"}
 
 
@@ -25,13 +25,26 @@ def stay_unlearned(evidence, given=()):
         # No γ ever falls, so the times before T add nothing.
         return at_most(run.gamma[:, :, run.features_in(*tiers)], 3 * s.alpha**2)
 
-    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", given=given)
+    for_large_d(evidence, "cutout", gamma_stays_small, "largest γ", given=given, error_of="output")
+
+
+def largest_gamma(run, s):
+    return at_most(run.gamma[-1][:, run.features_in("extreme")], 3 * s.alpha**2)
+
+
+BY_A_FACTOR_OF_2 = (
+    LARGE
+    | SMALL
+    | {"alpha": 0.5, "beta": 1, "eta_T": 1e20}
+    | {"sigma_d": 4e-9, "sigma_b": 160**0.5 * 1e-10, "rho_R": 0.2, "rho_E": 0.02}
+)
+"""That is how A6 is met here."""
 
 
 @claim(
     "cutmix.lemma-30",
     statement=f"For large $d$, {CONCLUSION}",
-    uses=[*USES, *steps("extreme-budget")],
+    uses=[*USES, *lemmas(29), *steps("extreme-budget")],
     erratum=Erratum(
         kind="false",
         note=r"""$\gamma$ keeps growing like $\rho_E n\log(\eta T^*)/(\sigma_b^2 d)$, and A6 leaves
@@ -39,6 +52,13 @@ def stay_unlearned(evidence, given=()):
         more than a logarithm. Theorem 4 needs just $\gamma = o(\alpha)$.""",
         theorems_survive=True,
         cause=LOST_LOGARITHM,
+        demonstration=shown(
+            "the largest γ of such a feature",
+            "cutout",
+            largest_gamma,
+            BY_A_FACTOR_OF_2,
+            {"rho_E": 0.002},
+        ),
     ),
     **SHARED,
 )
@@ -52,7 +72,7 @@ def test_lemma_30(evidence):
     "cutmix.lemma-30.corrected",
     statement=rf"""If A6 is met with a factor $\log d$ to spare, and
     $\sigma_0\sigma_d\sqrt d = o(\alpha)$, then {CONCLUSION}""",
-    uses=USES,
+    uses=[*USES, *lemmas("29.corrected")],
     corrects="cutmix.lemma-30",
     **SHARED,
 )

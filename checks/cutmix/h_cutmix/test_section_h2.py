@@ -13,7 +13,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory import Erratum, claim
+from theory import Demonstration, Erratum, claim
 from theory.cutmix import literal
 from theory.cutmix.engines.dense import Dense
 from theory.cutmix.lemmas import convexity, runs, smoothness
@@ -21,6 +21,7 @@ from theory.cutmix.lemmas.convexity import ConvexLoss, Z_of, ell_second
 from theory.strategies import magnitudes, seeds
 
 from .._common import DRIFT, lemmas, steps
+from .._demonstrations import DRIFTING, setting_of
 from .._strategies import data_in_e_init, small_settings, weights
 
 SETTINGS = small_settings(largest_P=4)
@@ -157,6 +158,12 @@ def singular_value_is_at_least(evidence, needed):
     )
 
 
+def least_singular_values(values, seed):
+    sizes = [values["n"] // each for each in (16, 8, 4, 2, 1)]
+    found = [convexity.least_singular_value(setting_of(values | {"n": n})) for n in sizes]
+    return sizes, found, values["factor"] * values["beta"] / 2
+
+
 @claim(
     "cutmix.h2.singular-value",
     statement=r"$\sigma_{\min}(J(W)) \ge \beta/2$ for every $W$.",
@@ -174,6 +181,16 @@ def singular_value_is_at_least(evidence, needed):
         A4 sends to 0. The proof needs only $1/\mathrm{poly}(d)$.""",
         theorems_survive=True,
         cause=DRIFT,
+        demonstration=Demonstration(
+            "the least singular value at W = 0",
+            least_singular_values,
+            DRIFTING | {"sigma_b": 9e-11, "factor": 1},
+            {"factor": 65**-0.5},
+            by="linear algebra, with orthogonal noise",
+            is_lower=True,
+            seeds=1,
+            x_label="n",
+        ),
     ),
 )
 def test_singular_value(evidence):

@@ -1,19 +1,16 @@
 """Lemma 7: the mislabeled and the rare example are support vectors.
 
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
-k ≤ d/C. `small_samples` are first splits with n ≤ 24 and d ≤ 10n, which need not meet A.1–A.3.
+k ≤ d/C.
 `coefficients` is the α of ŵ_A = Σ α y x, and we call an example a support vector if its α is
 positive. `M` and `R` index the mislabeled and the rare example.
 """
 
-from hypothesis import given
-
-from theory import Erratum, claim
+from theory import claim
 from theory.forgetting.data import M, R, draw, first_split
 from theory.forgetting.max_margin import coefficients
 
 from .._common import chance_at_most
-from ..small import small_samples
 
 
 def idle(setting, rng, runs):
@@ -27,27 +24,7 @@ def without_A3(setting, d_per_n):
 
 
 @claim(
-    "forgetting.lemma-7.separable",
-    statement="If a first split is separable, its mislabeled and rare example are support vectors.",
-    where="Lemma 7",
-    erratum=Erratum(
-        kind="gap",
-        note=r"""Separability is not enough. The lemma needs A.3, and the words "with probability
-            $1 - \delta$". Its proof finds that a rare example which is no support vector is right
-            half of the time, and that alone contradicts nothing. Theorem 4 does assume A.3.""",
-        theorems_survive=True,
-    ),
-    examples=200,
-)
-@given(small=small_samples())
-def test_separable(evidence, small):
-    alpha = coefficients(small.separable_sample(evidence))[0]
-    evidence.require(all(alpha[[M, R]] > 0), "one of them is no support vector")
-
-
-@claim(
     "forgetting.lemma-7",
-    corrects="forgetting.lemma-7.separable",
     statement=r"""Under A.1–A.3 and $k \le d/C$, with probability $1 - \delta$, the mislabeled and
         the rare example are support vectors of the first split.""",
     basis="statistical",
@@ -70,6 +47,10 @@ def test_lemma_7(evidence):
         evidence, either_is_idle, lambda s: s.delta, "one of them is no support vector", trials=400
     )
 
+    evidence.note(
+        r"""The lemma names only separability, and no probability. It needs the standing assumption
+        A.3 too, as the table shows."""
+    )
     rows = []
     for d_per_n in (1, 2, 4, 16):
         setting = without_A3(evidence.parameters.but(n=20), d_per_n)

@@ -14,22 +14,18 @@ from functools import partial
 
 import numpy as np
 
-from theory import Erratum, Inconclusive, claim
+from theory import Erratum, claim
 from theory.forgetting.data import M
 from theory.forgetting.fine_tuning import fine_tune
 
 from .._common import (
     NO_UPPER_LIMIT,
-    STRONGEST_SIGNAL,
     chance_at_most,
-    region,
 )
-from ..events import all_times, from_a_rare_group
+from ..events import all_times, from_a_rare_group, unflipped, with_weak_means
 
 FIRST_STAGES = (1e1, 1e4)
 """Lengths T of the first stage, in units of 1/(dσ²)."""
-# The exponent above which a double is infinite.
-OVERFLOW = 709
 
 
 def after(T, setting):
@@ -65,6 +61,9 @@ def learnable(factor):
             $\beta > 1/4$, in the remark on Theorem 3 that the proof borrows.""",
         theorems_survive=True,
         cause=NO_UPPER_LIMIT,
+        demonstration=with_weak_means(
+            "the share that has not flipped", unflipped, lambda s: s.delta
+        ),
     ),
 )
 def test_lemma_8(evidence):
@@ -86,52 +85,12 @@ def test_lemma_8(evidence):
     control="the mislabeled example comes from a group that the second split lacks",
 )
 def test_lemma_8_corrected(evidence):
-    def unflipped(setting, rng, runs):
+    def is_unflipped(setting, rng, runs):
         first = evidence.choose(None, control=from_a_rare_group(setting.n))
         return fine_tune(setting, rng, runs, [5 * expected_flip(setting)], first=first).a(M), 0
 
     chance_at_most(
-        evidence, unflipped, lambda s: s.delta, "it has not flipped", given=learnable(16)
-    )
-
-
-@claim(
-    "forgetting.lemma-8.time",
-    statement=r"""After a first stage of length $T$, the mislabeled example flips at a time
-        $T' = O(T)$. This is our reading of a line that says $T = O(T)$.""",
-    basis="asymptotic",
-    where="Lemma 8",
-    uses=["forgetting.lemma-1", "forgetting.equation-31"],
-    erratum=Erratum(
-        kind="typo",
-        note=r"""Our copy has $T = O(T)$, which says nothing. Section A.5 calls this time $T'$, but
-            $T' = O(T)$ cannot be what is meant. With $s = k\mu^2/\sigma^2$ the flip comes near
-            $T^{1 + 2d/(ns)}$, and A.3 makes that power at least $1 + 2C$. Theorem 4 asks only that
-            $T'$ be finite.""",
-        theorems_survive=True,
-        maybe_ocr=True,
-    ),
-)
-def test_time(evidence):
-    # Where A.3 is tight the flip is at its earliest, and a larger C only delays it.
-    setting = region(evidence).near(STRONGEST_SIGNAL)
-
-    def flip_and_first_stage(T):
-        longer = after(T, setting)
-        taus = expected_flip(longer) * np.geomspace(0.01, 4, 600)
-        margin = np.median(fine_tune(longer, evidence.rng("time"), 20, taus).a(M), axis=0)
-        first = np.argmax(margin <= 0)
-        flip = np.interp(0, margin[[first, first - 1]], taus[[first, first - 1]])
-        if not first or flip > OVERFLOW:
-            raise Inconclusive("the flip comes too late to be measured")
-        return math.expm1(flip), T
-
-    evidence.ladder(
-        flip_and_first_stage,
-        f"the median T′ over T ({setting})",
-        sizes=(1e2, 1e4, 1e6, 1e8, 1e10, 1e12),
-        axis="T",
-        fit_constant=True,
+        evidence, is_unflipped, lambda s: s.delta, "it has not flipped", given=learnable(16)
     )
 
 
@@ -143,7 +102,6 @@ def test_time(evidence):
     basis="statistical",
     where="Lemma 8",
     uses=["forgetting.lemma-1", "forgetting.equation-31"],
-    corrects="forgetting.lemma-8.time",
     control="it flips between half and twice log T",
 )
 def test_time_corrected(evidence):
@@ -153,6 +111,9 @@ def test_time_corrected(evidence):
         early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
         return np.maximum(-early, late), 0
 
+    evidence.note(
+        r"Our copy of the lemma has $T = O(T)$, which says nothing. This is the true time."
+    )
     for T in FIRST_STAGES:
         what = f"it flips at another time, with T = {T:g}"
         chance_at_most(

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Literal, TypeVar, cast
 
 from theory.claims.attempt import Attempt, observation
+from theory.claims.bases.cross_checks import CrossCheck, cross_checked
 from theory.claims.bases.late_onsets import with_more_slack
 from theory.claims.sites import present_place
 from theory.errors import ClaimError, Inconclusive, InputError
@@ -43,6 +44,12 @@ class Question:
     search: bool | Literal["brief"] = True
     past_floats: bool = False
     sizes: Sequence[float] = ()
+    error: Callable[[Family], float] | None = None
+    """If the declared factor depends on the family."""
+    cross_check: CrossCheck | None = None
+
+    def bound_on(self, family: Family) -> Bound:
+        return replace(self.bound, factor=self.error(family)) if self.error else self.bound
 
 
 def bound_of(fit_constant: bool, hide_logs: bool, error: float, error_logs: float) -> Bound:
@@ -110,7 +117,7 @@ def on_every_family(
         first = None if stored else _climbed(attempt, question, assumptions, own)
         if first and first.ladder.outcome == "holds":
             weigh(attempt, [first])
-            if not question.search:
+            if not (question.search or question.cross_check):
                 return
         elif first:
             attempt.findings.notes.append(
@@ -178,6 +185,9 @@ def _ask(
         climbs += hunter.run(shrink=not attempt.is_control)
         attempt.findings.effort["families probed"] += sum(map(bool, probes.readings.values()))
         attempt.findings.effort += Counter({"families out of reach": len(hunter.out_of_reach)})
+    if question.cross_check and not (attempt.is_control or is_alone):
+        is_plain = question.bound.kind == "plain"
+        climbs = cross_checked(attempt, question.cross_check, climbs, is_plain=is_plain)
     return weigh(attempt, climbs)
 
 
@@ -194,7 +204,7 @@ def _climbed(
     rungs = rungs or question.sizes or attempt.run.profile.rungs
     measure = partial(_within_floats, attempt, question.measure, family)
     terms = replace(
-        _terms(attempt, question.bound),
+        _terms(attempt, question.bound_on(family)),
         is_free=not question.sizes,
         is_dear=question.bound.is_declared or question.search == "brief",
         beyond=PAST_FLOATS if question.past_floats else (),

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from theory import InputError
 from theory._terminal import warn
-from theory.errors import InputError
 
 if TYPE_CHECKING:
     from theory.results.scenario import Scenario

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from theory import InputError
 from theory import _options as options
 from theory._terminal import show_json
-from theory.errors import InputError
 
 _MOST_PATCHES = 10_000
 _MOST_SAMPLES = 1e30

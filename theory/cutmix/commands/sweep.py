@@ -11,7 +11,7 @@ from theory.cutmix.commands import MOST_STEPS, open_scenario
 from theory.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
-    from theory.cutmix.phase_diagram import Sweep
+    from theory.cutmix.commands.phase_diagram import Sweep
 
 # Enough for all three methods to show their patterns in the scenario `separation`.
 _STEPS = 2000.0
@@ -32,7 +32,7 @@ def command(
         list[str] | None, typer.Option(metavar="M", help="erm, cutout or cutmix. Default: all.")
     ] = None,
     engine: Annotated[
-        Literal["dense", "gram", "limit"] | None,
+        Literal["dense", "gram", "orthogonal", "limit"] | None,
         typer.Option(case_sensitive=False, help="Default: gram; with --at-d, limit."),
     ] = None,
     steps: Annotated[
@@ -53,7 +53,7 @@ def command(
 
     For a paper of your own, see `lemmacheck sweep PATH --help`.
     """
-    from theory.cutmix import phase_diagram as paper
+    from theory.cutmix.commands import phase_diagram as paper
     from theory.studies.sweep import course, grid
     from theory.studies.sweep.diagram import Diagram
 
@@ -85,12 +85,12 @@ def _sweep(
     names: tuple[str, ...],
     source: str | None,
     at_d: str | None,
-    engine: Literal["dense", "gram", "limit"] | None,
+    engine: Literal["dense", "gram", "orthogonal", "limit"] | None,
     steps: str | None,
 ) -> "tuple[str, Sweep]":
     """The scenario's name, and what the cells have in common."""
+    from theory.cutmix.commands.phase_diagram import EXPONENT, Sweep
     from theory.cutmix.paper import PAPER
-    from theory.cutmix.phase_diagram import EXPONENT, Sweep
     from theory.scenarios.checking import parameters_of
 
     scenario = open_scenario(source, "sweep")
@@ -105,7 +105,7 @@ def _sweep(
     engine = engine or ("gram" if d is None else "limit")
     default = None if engine == "limit" else _STEPS
     count = default if steps is None else options.whole_number("--steps", steps, least=1)
-    if engine != "limit" and (count or 0) > MOST_STEPS:
+    if engine in ("dense", "gram") and (count or 0) > MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
     family = scenario.section(PAPER.name).parsed_family()
     return scenario.name, Sweep(names, parameters_of(scenario, PAPER), family, d, engine, count)

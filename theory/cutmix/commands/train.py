@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from theory import InputError, outputs
 from theory import _options as options
-from theory import outputs
 from theory._files import check_picture_suffix
 from theory._terminal import progress, show_json
 from theory.cutmix.commands import MOST_STEPS, open_scenario
-from theory.errors import InputError
 
 if TYPE_CHECKING:
     from theory.cutmix.paper import Setting
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 
 def command(
     method: Annotated[Literal["erm", "cutout", "cutmix"], typer.Option(case_sensitive=False)],
-    steps: Annotated[str, typer.Option(metavar="N", help="Up to 1e300 for the limit engine.")],
+    steps: Annotated[str, typer.Option(metavar="N", help="Up to 1e300 for orthogonal and limit.")],
     engine: Annotated[
-        Literal["dense", "gram", "limit"], typer.Option(case_sensitive=False)
+        Literal["dense", "gram", "orthogonal", "limit"], typer.Option(case_sensitive=False)
     ] = "gram",
     scenario: options.ScenarioName = None,
     at_d: Annotated[
@@ -48,14 +47,16 @@ def command(
     For a paper of your own, see `lemmacheck train PATH --help`.
     """
     from theory.cutmix.engines import limit
-    from theory.cutmix.training import train
-    from theory.simulate.backends import backend_named
+    from theory.cutmix.training import steps_taken, train
+    from theory.simulate import backend_named
 
     setting = _setting(scenario, at_d)
     count = options.whole_number("--steps", steps, least=int(engine == "limit"))
     if engine == "limit" and (save or device or backend.casefold() != "numpy"):
         raise InputError("--engine limit has no arrays to --save, and no --backend or --device.")
-    if engine != "limit" and count > MOST_STEPS:
+    if engine == "orthogonal" and save:
+        raise InputError("--engine orthogonal has no X to --save. Use --engine gram.")
+    if (taken := steps_taken(setting, method, engine, count)) > MOST_STEPS:
         raise InputError(f"--steps {steps}: is too many to take one by one. Use --engine limit.")
     if save and save.suffix.casefold() != ".npz":
         raise InputError(f"--save {save}: name a file that ends in .npz.")
@@ -63,7 +64,7 @@ def command(
         check_picture_suffix(plot)
     outputs.check(*filter(None, [save, plot]))
     arrays = backend_named(backend, device)
-    with progress(method, int(min(count, MOST_STEPS))) as advance:
+    with progress(method, int(taken)) as advance:
         outcome = train(
             setting,
             method,

@@ -5,7 +5,8 @@ Each neuron books a pull with the slope that it has at the time. Arrays hold lon
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
@@ -27,8 +28,11 @@ class _ReducedTrace(Trace):
     visible: Array
     """(T, 2, F): inner products with the features that give the same outputs on test data."""
 
-    def outputs(self) -> Array:
-        return self.z
+    def outputs(self, groups: Array | slice = slice(None)) -> Array:
+        return self.z[..., groups]
+
+    def at(self, times: Array | slice) -> Self:
+        return replace(super().at(times), z=self.z[times], visible=self.visible[times])
 
     def _on_features_for_tests(self) -> Array:
         return self.visible
@@ -58,11 +62,12 @@ def follow(s: Setting, method: Method, end: float, share: Callable[..., Solution
     lifted = expit(solution.s + scales.alpha) * np.diff(pull[:, 0])
     gamma[1:, RIVAL, 0] += (slide - beta) * lifted.cumsum()
     on_features, visible = gamma * _ROLES, gamma * _ROLES
-    if method == "erm":
+    visible[..., 0] = np.outer(features[:, 0], [1, -beta]) / (1 + beta**2)
+    if method == "erm" and max(s.copies) == 1:
         same, other = (moved[:, :, 0] * groups.count / s.D).reshape(len(tau), 2, -1, 2).sum(2).T
         on_features[..., 0] += s.alpha * (same + other[::-1]).T
     else:  # That sum would cancel to nothing.
-        visible[..., 0] = on_features[..., 0] = np.outer(features[:, 0], [1, -beta]) / (1 + beta**2)
+        on_features[..., 0] = visible[..., 0]
         if slide > beta:
             kink = np.average(rho[:, RIVAL, 0], axis=1, weights=groups.count) / s.alpha
             on_features[..., 0] = kink[:, None] + np.outer(features[:, 0], [1, 0])
@@ -72,6 +77,7 @@ def follow(s: Setting, method: Method, end: float, share: Callable[..., Solution
     on_patches = on_noise.copy()
     on_patches[:, :, DOMINANT, 0::2] += s.alpha * on_features[:, [OWN, RIVAL], :1, None]
     on_patches[:, :, DOMINANT, 1::2] += s.alpha * on_features[:, [RIVAL, OWN], :1, None]
+    everyone = replace(groups, count=groups.count * np.take(s.copies, groups.feature))
     return _ReducedTrace(
         s,
         method,
@@ -83,7 +89,7 @@ def follow(s: Setting, method: Method, end: float, share: Callable[..., Solution
         on_features=on_features,
         on_noise=on_noise,
         on_patches=on_patches,
-        covariance=groups.covariance(moved) + s.sigma_0 * (s.sigma_0 * s.d) * np.eye(2),
+        covariance=everyone.covariance(moved) + s.sigma_0 * (s.sigma_0 * s.d) * np.eye(2),
         gradient_norm=solution.pull * max(1, s.D / s.n) ** 0.5 * math.sqrt(s.P),
         z=np.concatenate([features[:, None, groups.feature], noise], axis=1),
         visible=visible,

@@ -4,7 +4,7 @@ from theory.cutmix.data import Dataset
 from theory.cutmix.network import Array, Network
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import Method
-from theory.simulate.backends import NUMPY, Backend
+from theory.simulate import NUMPY, Backend
 
 
 class Dense:
@@ -19,13 +19,16 @@ class Dense:
         self._signs = backend.put(network.signs)
         self._W = backend.put(data.W0)
 
-    def step(self) -> None:
-        self._W = self._W - self.data.setting.eta * self.gradient(self._W)
+    def step(self, stride: float = 1) -> None:
+        self._W = self._W - stride * self.data.setting.eta * self.gradient(self._W)
 
     def gradient(self, W: Array) -> Array:
         z, slopes = self._forward(W)
         pull = self._backend.xp.reshape(self._objective.pull(z), (-1, 1))
         return self._patches.T @ (pull * slopes * self._signs) / -float(self.data.setting.n)
+
+    def outputs(self) -> Array:
+        return self._backend.get(self._forward(self._W)[0])
 
     def loss(self) -> float:
         return self._objective.loss(self._forward(self._W)[0])

@@ -20,7 +20,7 @@ from theory.cutmix.engines.type_objectives import MaskedTypes, MixedTypes
 from theory.cutmix.network import Activation, Array, Network
 from theory.cutmix.objectives import size_law
 from theory.cutmix.paper import Method, Setting
-from theory.simulate.flows import integrate
+from theory.simulate import integrate
 
 # A relative tolerance and a cap. The solver sometimes stalls at a kink of φ, so there are several.
 # CutMix's pulls vanish by cancellation, and τ times a fast rate would magnify their rounding past

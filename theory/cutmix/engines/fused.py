@@ -8,10 +8,9 @@ from theory.cutmix import pair_means
 from theory.cutmix.data import Dataset
 from theory.cutmix.engines.gram import Gram
 from theory.cutmix.network import Array
-from theory.cutmix.objectives import Mixed, subsets
-from theory.cutmix.paper import Method
-from theory.simulate.backends import NUMPY, Backend
-from theory.simulate.kernels import add_products, add_scaled, compiled, in_panels
+from theory.cutmix.objectives import Mixed, objective, subsets
+from theory.cutmix.paper import Method, Setting
+from theory.simulate import NUMPY, Backend, add_products, add_scaled, compiled, in_panels
 
 # Past either of these BLAS is quicker: it uses every core, and one pass serves all the neurons.
 _MOST_ATOMS, _MOST_NEURONS = 2000, 24
@@ -21,29 +20,51 @@ def descent_for(data: Dataset, method: Method, backend: Backend = NUMPY) -> Gram
     return Fused(data, method) if backend == NUMPY else Gram(data, method, backend)
 
 
+class CompiledLoss:
+    """The method's loss on NumPy, with a quicker pull."""
+
+    def __init__(self, setting: Setting, method: Method, y: Array) -> None:
+        self._plain, self._y = objective(setting, method, y), y.astype(float)
+        self.masks, chances = subsets(setting, method)
+        self._spread = np.ascontiguousarray(self.masks.T * chances)
+        self.loss = self._plain.loss
+
+    def pull(self, z: Array) -> Array:
+        return self.of_subsets(self.masks @ z)
+
+    def of_subsets(self, kept: Array) -> Array:
+        """From the output of each subset of each sample, which it may overwrite."""
+        if not isinstance(self._plain, Mixed):
+            kept *= self._y
+            with np.errstate(over="ignore"):  # An infinite exponential gives the right pull, 0.
+                np.exp(kept, out=kept)
+            _masked_slopes(kept, self._y)
+            return (
+                self._spread @ kept
+                if kept[1:].size
+                else np.broadcast_to(kept, (len(self._spread), len(self._y)))
+            )
+        if side := pair_means.side_for(np.abs(kept).max(), kept.shape[1]):
+            _pair_means(kept, _kernel(side), 1 / pair_means.reach_of(side))
+        else:
+            kept = self._plain.logistic(kept)
+        return self._plain.label_pull - 2 * (self._spread @ kept)
+
+
 class Fused(Gram):
     def __init__(self, data: Dataset, method: Method) -> None:
         super().__init__(data, method)
-        self._masks, chances = subsets(data.setting, method)
-        self._spread = np.ascontiguousarray(self._masks.T * chances)
-        self._y, self._phi = data.layout.y.astype(float), (float(data.setting.beta), data.setting.r)
+        self._loss = CompiledLoss(data.setting, method, data.layout.y)
+        self._phi = float(data.setting.beta), data.setting.r
         self._change, self._rate = np.empty_like(self._inner), self._rates.ravel()
-        self._kept = np.empty((len(self._masks), data.setting.n))
+        self._kept = np.empty((len(self._loss.masks), data.setting.n))
         is_small = len(self._inner) <= _MOST_NEURONS and len(self._gram) <= _MOST_ATOMS
         self._panels = in_panels(self._gram) if is_small else None
 
-    def step(self) -> None:
+    def step(self, stride: float = 1) -> None:
         change, kept, at = self._change, self._kept, self._atoms.at
-        reach = _forward(self._inner, self._signs, *self._phi, at, self._masks, change, kept)
-        if isinstance(self._objective, Mixed):
-            if side := pair_means.side_for(reach, kept.shape[1]):
-                _pair_means(kept, _kernel(side), 1 / pair_means.reach_of(side))
-            else:
-                kept = self._objective.logistic(kept)
-            pull = self._objective.label_pull - 2 * (self._spread @ kept)
-        else:
-            pull = _masked_pull(kept, self._y, self._spread)
-        _backward(pull, at, self._rate, change, self._coefficients)
+        _forward(self._inner, self._signs, *self._phi, at, self._loss.masks, change, kept)
+        _backward(self._loss.of_subsets(kept), at, self._rate * stride, change, self._coefficients)
         if self._panels is None:
             NUMPY.add_product(self._inner, change, self._gram)
         else:
@@ -60,8 +81,8 @@ def _forward(
     masks: Array,
     slopes: Array,
     kept: Array,
-) -> float:
-    """Fill in φ' and the output of each subset of each sample, and return the largest output."""
+) -> None:
+    """Fill in φ' and the output of each subset of each sample."""
     outputs = np.zeros(inner.shape[1])
     for neuron in range(len(inner)):
         row, slope, sign = inner[neuron], slopes[neuron], signs[neuron]
@@ -76,17 +97,13 @@ def _forward(
         for subset in range(len(masks)):
             if masks[subset, patch]:
                 add_scaled(kept[subset], 1.0, z)
-    return np.abs(kept).max()
 
 
 @compiled
-def _masked_pull(kept: Array, y: Array, spread: Array) -> Array:
-    pull = np.zeros((len(spread), len(y)))
-    for subset in range(len(kept)):
-        slope = y / (1.0 + np.exp(y * kept[subset]))
-        for patch in range(len(spread)):
-            add_scaled(pull[patch], spread[patch, subset], slope)
-    return pull
+def _masked_slopes(exponentials: Array, y: Array) -> None:
+    for row in exponentials:
+        for i in range(len(y)):
+            row[i] = y[i] / (1.0 + row[i])
 
 
 @compiled

@@ -4,8 +4,7 @@ from theory.cutmix.data import Dataset
 from theory.cutmix.network import Network
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import Method
-from theory.simulate.backends import NUMPY, Backend
-from theory.simulate.gram import Atoms, Descent
+from theory.simulate import NUMPY, Atoms, Backend, Descent
 
 
 class Gram(Descent):

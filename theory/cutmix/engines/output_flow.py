@@ -16,16 +16,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from theory.cutmix.network import Array
-from theory.simulate.compiling import compiler
-from theory.simulate.flows import Field
+from theory.simulate import Field, compiler
 
 _compiled = compiler(__file__)
 
 LOCAL = 3
 """How many entries of the state each node has."""
 
-# The common feature is made so heavy that it settles no faster than this, in log-time.
-_LOG_FASTEST = math.log(1e3)
 # A trial step of the solver may overshoot. This keeps what it sees there finite.
 _LARGEST_EXPONENT = 60.0
 # Past these, exp and the curve in softplus are lost to rounding, and are not worth their time.
@@ -61,8 +58,11 @@ class System(NamedTuple):
     log_alpha: float
     slopes: tuple[float, float]
     """Of the rival neuron on the common feature, before and after τ = 1/α."""
+    log_featureless: float
+    """The share of the samples whose noise has to fit an input."""
     log_held_until: float
-    """The τ up to which inputs without their feature pull at full strength."""
+    """The τ up to which those inputs pull at full strength."""
+    log_fastest: float
 
 
 @_compiled
@@ -92,10 +92,10 @@ def _pull(margin: complex, offset: complex, alpha: float) -> tuple[complex, comp
 @_compiled
 def _speeds(state: Array, s: float, nudge: tuple[complex, ...], system: tuple[Any, ...]) -> Array:
     """(J, 6): what each node adds to the speed of its entries, were it to find them so nudged."""
-    nodes, masks, log_alpha, (early, late), log_held_until = system
+    nodes, masks, log_alpha, (early, late), log_featureless, log_held_until, log_fastest = system
     slope = early + (late - early) / (1 + math.exp(min(-s - log_alpha, _LARGEST_EXPONENT)))
-    held = 2 * log_alpha + min(s - masks["log_temperature"].max(), log_held_until)
-    lightness, alpha = math.log(1 + slope**2) - _softplus(held - _LOG_FASTEST), math.exp(log_alpha)
+    held = 2 * log_alpha + log_featureless + min(s - masks["log_temperature"].max(), log_held_until)
+    lightness, alpha = math.log(1 + slope**2) - _softplus(held - log_fastest), math.exp(log_alpha)
 
     speeds = np.full((len(nodes), 6), 0 * nudge[0])
     for j, node in enumerate(nodes):

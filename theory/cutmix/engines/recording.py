@@ -1,17 +1,25 @@
-"""Run the gram engine, and write down what the lemmas speak of."""
+"""Run gradient descent, and write down what the lemmas speak of."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from theory.cutmix.data import Dataset
+from theory.cutmix.data import Dataset, Layout
 from theory.cutmix.engines.fused import Fused
+from theory.cutmix.engines.orthogonal import descent_apart, draw_apart, growth_for
 from theory.cutmix.network import Array
-from theory.cutmix.paper import Method
+from theory.cutmix.paper import Method, Setting
 from theory.cutmix.trace import Groups, Trace
-from theory.simulate.gram import spaced_steps
+from theory.simulate import spaced_steps, strides
+
+_ROLES = np.array([[1], [-1]])
 
 
 def record(data: Dataset, method: Method, steps: int) -> Trace:
-    """Descend on a network of one neuron per class."""
+    """On the gram engine, for a network of one neuron per class."""
     setting, layout, engine = data.setting, data.layout, Fused(data, method)
     features, slots = 2 * setting.K, (setting.P - 1, setting.n)
     times, history = spaced_steps(steps), []
@@ -30,28 +38,111 @@ def record(data: Dataset, method: Method, steps: int) -> Trace:
     def of_noise(by_neuron: Array) -> Array:
         return _by_role(by_neuron.reshape(-1, 2, *slots), layout.y)
 
-    roles = np.array([[1], [-1]])
     return Trace(
         setting,
         method,
         setting.eta * np.array(times),
         np.tile(np.arange(setting.K), 2),
-        Groups(
-            feature=layout.feature,
-            u=1 * (layout.u != layout.y),
-            count=np.ones(setting.n),
-            copies=(1,) * (setting.P - 1),
-            norms=norms.reshape(slots),
-            overlap=products / norms,
-        ),
-        gamma=_by_role(coefficients[..., :features], classes) * roles,
-        rho=of_noise(coefficients[..., features:] * norms) * roles[..., None],
+        _samples(layout, norms.reshape(slots), products / norms),
+        gamma=_by_role(coefficients[..., :features], classes) * _ROLES,
+        rho=of_noise(coefficients[..., features:] * norms) * _ROLES[..., None],
         on_features=_by_role(W[..., :features], classes),
         on_noise=of_noise(W[..., features:] @ data.xi.T),
         on_patches=of_noise(W @ data.atoms[features:].T),
         covariance=W[..., features:] @ W[..., features:].mT,
         gradient_norm=float(np.linalg.norm(last_step)) / setting.eta,
     )
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A run of the orthogonal engine, in a sixth of the room that its `Trace` takes."""
+
+    setting: Setting
+    method: Method
+    layout: Layout
+    norms: Array
+    """(P − 1, n)"""
+    tau: Array
+    on_features: Array
+    """(T, 2, 2K), by neuron."""
+    start: Array
+    """(2, P − 1, n): the first inner products with the noises, by role."""
+    moved: Array
+    """(T, 2, P − 1, n): what training has added to them, in single precision."""
+    covariance: Array
+    gradient_norms: Array
+
+    @classmethod
+    def of(
+        cls,
+        setting: Setting,
+        method: Method,
+        rng: np.random.Generator,
+        times: Sequence[int],
+        *,
+        growth: float,
+    ) -> "Recording":
+        """At these steps, from 0. They grow by `growth`, where that is stable."""
+        layout, data = draw_apart(setting, rng)
+        engine, growth = (
+            descent_apart(setting, method, layout, data),
+            growth_for(setting, method, growth),
+        )
+        rows, first = [], _by_role(engine.inner_products()[1][None, :, 1:], layout.y)[0]
+        for start, stop in pairwise([0, *times]):
+            before, stride = None, 1
+            for stride, following in pairwise([*strides(start, stop, growth), 0]):
+                before = None if following else engine.weights()
+                engine.step(stride)
+            W, (on_features, on_noise) = engine.weights(), engine.inner_products()
+            speed = (
+                math.nan if before is None else np.linalg.norm(W - before) / (stride * setting.eta)
+            )
+            across, on_noise = W[2 * setting.K :], on_noise[None, :, 1:]
+            rows.append(
+                (
+                    on_features,
+                    (_by_role(on_noise, layout.y)[0] - first).astype(np.float32),
+                    across.T @ across,
+                    speed,
+                )
+            )
+        tau = setting.eta * np.array(times, float)
+        on_features, *rest = map(np.array, zip(*rows, strict=True))
+        return cls(setting, method, layout, data.norms[1:], tau, on_features, first, *rest)
+
+    def trace(self) -> Trace:
+        s, layout, moved = self.setting, self.layout, self.moved.astype(float)
+        # What the first features have gained through the feature noise is no part of γ.
+        gained = self.on_features - self.on_features[0]
+        pushes = _by_role(moved[:, :, 0], layout.y) * (s.alpha / self.norms[0])
+        gained[..., :: s.K] -= pushes @ (layout.u[:, None] == [1, -1])
+        on_noise = self.start + moved
+        on_patches, classes = on_noise.copy(), layout.classes[: 2 * s.K]
+        on_patches[:, :, 0] += s.alpha * _by_role(
+            self.on_features[..., layout.feature_noise], layout.y
+        )
+        moved[:, 1] *= -1
+        return Trace(
+            s,
+            self.method,
+            self.tau,
+            np.tile(np.arange(s.K), 2),
+            _samples(layout, self.norms, None),
+            gamma=_by_role(gained, classes) * _ROLES,
+            rho=moved,
+            on_features=_by_role(self.on_features, classes),
+            on_noise=on_noise,
+            on_patches=on_patches,
+            covariance=self.covariance,
+            gradient_norm=self.gradient_norms[-1],
+        )
+
+
+def _samples(layout: Layout, norms: Array, overlap: Array | None) -> Groups:
+    u, count, copies = 1 * (layout.u != layout.y), np.ones(layout.n), (1,) * (layout.P - 1)
+    return Groups(layout.feature, u, count, copies, norms, overlap)
 
 
 def _by_role(by_neuron: Array, classes: Array) -> Array:

@@ -25,7 +25,7 @@ from theory.cutmix.engines.type_objectives import MixedTypes
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import kept_patches
 from theory.cutmix.paper import Method, Setting
-from theory.simulate.flows import integrate
+from theory.simulate import integrate
 
 # A start that moves no margin by more than this is taken to be 0.
 _NO_START = 1e-2
@@ -33,6 +33,8 @@ _NO_START = 1e-2
 _LEAD = 12.0
 # Errors in a margin. The solver sometimes stalls at a sharp turn, so there are several.
 _TOLERANCES = (1e-2, 3e-3, 3e-2, 1e-3)
+# The common feature is made so heavy that it settles no faster than this, in log-time.
+_FASTEST = 1e3
 _MOST_EVALUATIONS = 20_000
 _AROUND_AN_EVENT = np.linspace(-4, 10, 15)
 _BETWEEN_EVENTS = 30
@@ -47,6 +49,7 @@ class Scales(NamedTuple):
     kept: int
     beta: float
     rho: tuple[float, ...]
+    copies: tuple[float, ...]
     alpha: float
     dominant: float
     """D/n"""
@@ -65,7 +68,7 @@ class Scales(NamedTuple):
 
         kept, rho = kept_patches(s, method), (*map(log, s.rho),)
         rates = log(s.alpha), log(s.D / s.n), log(s.B / s.n)
-        scales = cls(s.P, kept, log(s.beta), rho, *rates, log(end))
+        scales = cls(s.P, kept, log(s.beta), rho, (*map(log, s.copies),), *rates, log(end))
         if method == "cutmix" or s.S * (2 * log(s.n)) ** 0.5 < _NO_START:
             return scales
         dominant = s.S * starts.spread(float(s.beta))
@@ -73,10 +76,16 @@ class Scales(NamedTuple):
         return scales._replace(starts=(log(dominant), log(background)), n=log(s.n))
 
     @property
+    def featureless(self) -> float:
+        """The share of the samples that have an input which its noise has to fit."""
+        rare = np.logaddexp.reduce(np.add(self.rho, self.copies)[1:], initial=-math.inf)
+        return float(rare) if self.kept == self.P else 0.0
+
+    @property
     def slopes(self) -> tuple[float, float]:
         """The rival's on the common feature and the dominant patches, early and late."""
-        beta, sliding = math.exp(self.beta), expit(2 * self.alpha - self.dominant - math.log(4))
-        return beta, beta if self.kept == self.P else max(beta, float(sliding))
+        beta, kappa = math.exp(self.beta), 2 * self.alpha + self.featureless - self.dominant
+        return beta, max(beta, float(expit(kappa - math.log(4))))
 
 
 class Solution(NamedTuple):
@@ -137,7 +146,7 @@ def _system(scales: Scales, feature: Array, start: Array, log_masses: Array) -> 
     kept, chances = compositions(copies, scales.kept)
     log_starts = np.array(scales.starts)
     largest = np.where(kept[:, 1], *log_starts)
-    log_temperatures = np.maximum(largest - math.log(starts.sharpest(scales.n, scales.end)), 0)
+    log_temperatures = np.maximum(largest - math.log(starts.sharpest(scales.end)), 0)
     deviations = kept[:, 1:] * np.exp(np.minimum(log_starts - log_temperatures[:, None], 50))
 
     gain, sliding = np.log1p(np.square(scales.slopes))
@@ -147,14 +156,21 @@ def _system(scales: Scales, feature: Array, start: Array, log_masses: Array) -> 
     nodes, masks = np.empty(J, NODE), np.empty(len(kept), MASK)
     nodes["start"], nodes["log_mass"], nodes["entries"] = (
         start,
-        log_masses,
+        log_masses + np.take(scales.copies, feature),
         np.hstack([own, shared]),
     )
     nodes["log_rates"] = np.stack(np.broadcast_arrays(*rates), axis=1)
     masks["kept"], masks["shares"] = kept, kept / copies * chances[:, None]
     masks["log_temperature"], masks["deviation"] = log_temperatures, deviations.sum(axis=1)
-    log_held_until = -math.inf if scales.kept == scales.P else -scales.dominant
-    return System(nodes, masks, scales.alpha, scales.slopes, log_held_until)
+    return System(
+        nodes,
+        masks,
+        scales.alpha,
+        scales.slopes,
+        scales.featureless,
+        -scales.dominant,
+        math.log(_FASTEST),
+    )
 
 
 def _first_state(system: System, s: float) -> Array:

@@ -7,8 +7,10 @@ from scipy.special import ndtri_exp, roots_hermitenorm
 
 from theory.cutmix.network import Array
 
-# Points for the bulk. The few serve where n is past any simulation, and only orders are asked for.
-_MANY, _FEW, _LARGE_COUNT = 12, 2, math.log(1e6)
+# For the bulk.
+_POINTS = 2
+# A start of more than so many times log τ is taken to be that large.
+_SHARPEST = 3
 # The samples at the knee move their feature this many times as fast as their own noise.
 _KNEE = 4.0
 
@@ -25,7 +27,7 @@ def nodes(log_count: float, log_handicap: float) -> tuple[Array, Array]:
     all. A feature stops once too few of its samples pull to outrun their own noise. The handicap
     is that share, and the tail gets a point there.
     """
-    points, weights = roots_hermitenorm(_MANY if log_count < _LARGE_COUNT else _FEW)
+    points, weights = roots_hermitenorm(_POINTS)
     knee = max(log_handicap + math.log(_KNEE), -log_count)
     is_in_tail = knee < math.log(weights[0] / weights.sum() / 2)
     tails = [-log_count, -log_count, *([knee] if is_in_tail else [])]
@@ -36,11 +38,10 @@ def nodes(log_count: float, log_handicap: float) -> tuple[Array, Array]:
     )
 
 
-def sharpest(log_n: float, log_end: float) -> float:
+def sharpest(log_end: float) -> float:
     """The most units of margin in one deviation of the start. A larger start makes the loss a
     hinge that is too sharp for floats, so margins are then divided by a temperature.
 
-    They go on growing by `log_end` units. Where only orders are asked for, that is as far as the
-    extreme samples have to be carried anyway.
+    They go on growing by `log_end` units, which has to be little beside one deviation.
     """
-    return 1000 if log_n < _LARGE_COUNT else math.sqrt(log_end)
+    return _SHARPEST * max(log_end, 100)

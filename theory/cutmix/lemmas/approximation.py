@@ -17,8 +17,7 @@ _SAMPLES_AT_START = 16
 def while_coefficients_are_below(trace: Trace, level: float) -> Trace:
     """The run at those times alone at which no γ or ρ is above the level."""
     times = np.maximum(trace.gamma.max(axis=(1, 2)), trace.rho.max(axis=(1, 2, 3))) <= level
-    timed = ("tau", "gamma", "rho", "on_features", "on_noise", "on_patches", "covariance")
-    return replace(trace, **{name: getattr(trace, name)[times] for name in timed})
+    return trace.at(times)
 
 
 def at_start(setting: Setting, seed: int) -> Trace:

@@ -21,6 +21,7 @@ class Comparator:
     feature: int
     boost: Array
     """(S, J)"""
+    window: slice
 
     @property
     def V(self) -> float:
@@ -36,22 +37,24 @@ class Comparator:
 
     def least_alignment(self, kept: int) -> float:
         """The least ⟨y ∇f(X), Q(W*)⟩ in the window, over V's inputs with `kept` patches."""
-        trace, window = self.trace, phases.window(self.trace)
+        trace, window = self.trace, self.window
         rho = trace.rho[window.start] * self._members + self.boost
         on_noise = np.array([self._on_noise(each) for each in rho])
         for role, each in enumerate(rho):
             on_noise[role, 0] += trace.setting.alpha * self._on_first_features(each)[trace.groups.u]
         gamma = trace.gamma[window.start][:, None, trace.groups.feature]
-        slopes = Network.of(trace.setting).phi.slope(trace.inner_products()[window])
-        by_patch = np.sum(slopes * np.concatenate([gamma, on_noise], axis=1), axis=1)
-        return (trace.kept(kept)[0] @ by_patch[..., self._members]).min()
+        slopes = Network.of(trace.setting).phi.slope(trace.inner_products(self._members)[window])
+        by_patch = np.sum(
+            slopes * np.concatenate([gamma, on_noise], axis=1)[..., self._members], axis=1
+        )
+        return (trace.kept(kept)[0] @ by_patch).min()
 
     def summed_loss(self, kept: int, *, frozen: bool = False) -> float:
         """(η/n) Σ_t Σ_i ℓ over the window and V. If `frozen`, as if training stopped at T."""
-        trace, window = self.trace, phases.window(self.trace)
+        trace, window = self.trace, self.window
         counts, chances = trace.kept(kept)
-        losses = chances @ np.logaddexp(0, -(counts @ trace.outputs()[window]))
-        loss = losses @ (trace.groups.count * self._members) / trace.setting.n
+        losses = chances @ np.logaddexp(0, -(counts @ trace.outputs(self._members)[window]))
+        loss = losses @ trace.groups.count[self._members] / trace.setting.n
         tau = trace.tau[window]
         return np.trapezoid(tau * (loss[0] if frozen else loss), np.log(tau))
 
@@ -72,9 +75,9 @@ class Comparator:
 
 def comparators(trace: Trace, *tiers: Tier, adding: float, to: slice) -> list[Comparator]:
     """For each feature of these tiers, the W* that adds so much to these noises' ρ."""
-    found = []
+    found, window = [], phases.window(trace)
     for feature in trace.features_in(*tiers):
         boost = np.zeros_like(trace.groups.norms)
         boost[to, trace.groups.feature == feature] = adding
-        found.append(Comparator(trace, feature, boost))
+        found.append(Comparator(trace, feature, boost, window))
     return found

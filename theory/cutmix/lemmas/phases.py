@@ -28,14 +28,20 @@ def hitting_time(trace: Trace, values: Array, level: float) -> Array:
 
 
 def window(trace: Trace) -> slice:
-    """The times from the proof's T_ERM or T_Cutout on."""
-    setting, start = trace.setting, np.inf
-    rho = trace.rho[:, OWN] + setting.beta * trace.rho[:, RIVAL]
-    rho = rho[..., trace.groups_in(*UNLEARNED[trace.method])]
+    """The times from the proof's T_ERM or T_Cutout on.
+
+    From a large start those may never come. They are then the times by which Lemmas 17 and 26 say
+    that they have come, the second with its repair.
+    """
+    s, groups = trace.setting, trace.groups_in(*UNLEARNED[trace.method])
+    rho = trace.rho[:, OWN][..., groups] + s.beta * trace.rho[:, RIVAL][..., groups]
     if trace.method == "erm":
-        start = hitting_time(trace, rho[:, DOMINANT], 1 / setting.P).max(initial=0)
-    elif trace.method == "cutout":
-        kept, _ = trace.kept(setting.P - setting.C)
+        start = hitting_time(trace, rho[:, DOMINANT], 1 / s.P).max(initial=0)
+        latest = 18 * (s.n / s.D) / (s.P * s.beta)
+    else:
+        kept, _ = trace.kept(s.P - s.C)
         without_dominant = kept[(kept[:, 0] == 1) & (kept[:, 1] == 0)]
         start = hitting_time(trace, without_dominant[:, 1:] @ rho, 1).max(initial=0)
-    return slice(int(np.clip(np.searchsorted(trace.tau, start), 1, len(trace.tau) - 1)), None)
+        latest = 18 * (s.n / s.B) * s.P / s.beta
+    first = np.searchsorted(trace.tau, min(start, latest))
+    return slice(int(np.clip(first, 1, len(trace.tau) - 1)), None)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from theory.cutmix.engines import bookkeeping, limit
 from theory.cutmix.engines.recording import record
 from theory.cutmix.paper import Method, Setting
 from theory.cutmix.trace import Trace
-
-SOLVER_ERROR = 1.02
-"""The flows are solved to 1e-2 in a margin, which moves each side of a bound by up to 1%."""
 
 # A finite run is shown beside each asymptotic claim and never judged, so it has to be cheap.
 _MOST_FINITE_STEPS = 2000
@@ -38,6 +35,18 @@ def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
         return parameters.model_copy(update=as_proved).on(family, d)
     except InputError as error:
         raise Inconclusive(f"the family is no setting of the paper there: {error}") from error
+
+
+def error_on(family: Family, of: Literal["coefficient", "output", "tail"]) -> float:
+    """The factor by which a flow may be off. tests/cutmix/test_flow_errors.py measures it.
+
+    Feature noise can give a neuron the slope β where the flow books 1. A coefficient that it leaves
+    alone is as good as an output. The logarithm of a Gaussian tail is the square of one.
+    """
+    is_large = family.order("sigma_0 sigma_d sqrt(d)") >= family.order("1")
+    booking = max(1.5, 1 / max(family.at(1e200)["beta"], 1e-100)) if of == "coefficient" else 1.1
+    factor = max(booking, 3.0 * is_large)
+    return factor**2 if of == "tail" else factor
 
 
 def in_the_limit(setting: Setting, method: Method, share: Callable[..., Any]) -> Trace:
@@ -70,7 +79,11 @@ def _follow(setting: Setting, method: Method, share: Callable[..., Any]) -> Trac
         raise Inconclusive(f"no engine is valid there: {reasons[0]}")
     if method == "cutmix" and setting.P > _LARGEST_MIXED_P:
         raise Inconclusive(f"CutMix's pairs of subsets are too many at P = {setting.P}")
-    if setting.d <= _MOST_UNREDUCED and not limit.objections(setting, method):
+    if (
+        setting.d <= _MOST_UNREDUCED
+        and max(setting.copies) == 1
+        and not limit.objections(setting, method)
+    ):
         with suppress(Inconclusive):
             return limit.follow(setting, method, setting.d, share)
     return bookkeeping.follow(setting, method, setting.d, share)

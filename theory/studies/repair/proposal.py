@@ -13,7 +13,8 @@ from theory.orders.assumptions import Assumptions
 from theory.orders.audit import DEFAULT_LEVEL
 from theory.orders.family import Family
 from theory.orders.finite import least_sizes
-from theory.results.records import ClaimResult, Proposal, Record, Verdict
+from theory.results.plots import Record
+from theory.results.records import ClaimResult, Proposal, Verdict
 from theory.results.scenario import Section
 from theory.studies.repair.additions import (
     Choice,

@@ -9,7 +9,7 @@ from theory.orders.assumptions import Assumptions
 from theory.orders.expression import LOG_D, D, Hidden, Order, Power, product, spelled
 from theory.orders.linear import clauses_of
 from theory.orders.relations import Comparison, Relation
-from theory.results.records import Record
+from theory.results.plots import Record
 
 _LOG_POWERS = [Fraction(halves, 2) for halves in range(41)]
 # Past a limit that no family attains.

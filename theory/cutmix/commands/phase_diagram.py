@@ -10,9 +10,11 @@ from fractions import Fraction
 from typing import cast
 
 from theory import Family, Inconclusive, InputError
+from theory.cutmix.commands import MOST_STEPS
 from theory.cutmix.engines import limit, memory
 from theory.cutmix.paper import TIERS, Method, Setting
-from theory.cutmix.training import Engine, train
+from theory.cutmix.training import Engine, steps_taken, train
+from theory.simulate import available_bytes
 from theory.studies.sweep.grid import Cell
 from theory.studies.sweep.store import Layout, Row
 
@@ -31,7 +33,7 @@ _MEASURES = ("train_accuracy", *ACCURACIES, "accuracy_overall", *(f"output_{t}" 
 STATUSES = {
     "invalid": "no valid setting",
     "diverged": "training diverged",
-    "out-of-range": "outside the limit engine's range",
+    "out-of-range": "outside the engine's range",
     "too-large": "too large for the memory",
 }
 BOUNDARIES = (
@@ -90,13 +92,15 @@ class Sweep:
         steps = self.steps or setting.d / setting.eta
         if math.isinf(steps):
             return Row("out-of-range", note="d/η steps are more than a float can count")
+        if steps_taken(setting, method, self.engine, steps) > MOST_STEPS:
+            return Row("out-of-range", note=f"{steps:g} steps are too many to take one by one")
         try:
             memory.require_room(setting, method, self.engine)
         except InputError as error:
             return Row("too-large", note=str(error).removeprefix("--"))
         try:
             outcome = train(setting, method, self.engine, steps, (setting, cell.seed))
-        except Inconclusive as reason:
+        except (Inconclusive, InputError) as reason:
             return Row("out-of-range", note=str(reason))
         if outcome.test_accuracy is None or outcome.feature_outputs is None:
             return Row("diverged", note=f"the loss grew: {setting.eta:g} is too long a step")
@@ -107,7 +111,7 @@ class Sweep:
 
     def room_for(self, cells: list[Cell]) -> int:
         """How many of these cells are sure to fit in this machine's memory at once."""
-        have, needs = memory.available(), [1.0]
+        have, needs = available_bytes(), [1.0]
         for point, method in {(cell.point, cast(Method, cell.method)) for cell in cells}:
             with suppress(InputError):
                 needs.append(memory.needed(self.setting(point), method, self.engine))
