@@ -1,7 +1,8 @@
 """Each false statement, failing under plain descent in a setting that runs in seconds.
 
-They show the mechanism. None is an admissible point, since Assumption 8 needs n ≈ 3e11. A quantity
-is a function of the run so far and of its setting, and gives the two sides at the run's last time.
+They show the mechanism. None is an admissible point, since Assumption 8 needs n ≈ 3e11. `duration`
+is ηT. A quantity is a function of the run so far and of its setting, and gives the two sides at the
+run's last time.
 """
 
 from functools import partial
@@ -27,15 +28,15 @@ LARGE = {
     "sigma_0": 10,
     "rho_R": 0.04,
     "rho_E": 0.002,
-    "eta_T": 1e6,
+    "duration": 1e6,
 }
 SMALL = {"sigma_0": 1e-8}
 """The repair of a large start."""
 MIXED = LARGE | {"n": 48, "sigma_d": 4e-10, "sigma_b": 2e-10, "sigma_0": 7.5}
-MIXED |= {"rho_R": 1 / 4, "rho_E": 1 / 12, "eta": 2, "eta_T": 1500}
+MIXED |= {"rho_R": 1 / 4, "rho_E": 1 / 12, "eta": 2, "duration": 1500}
 """σ₀σ_d√d = 30. CutMix's steps cannot grow, so it has fewer samples."""
 DRIFTING = LARGE | SMALL | {"n": 400, "alpha": 0.4, "sigma_d": 1e-10, "sigma_b": 1e-11}
-DRIFTING |= {"rho_R": 0.01, "rho_E": 0, "eta": 0.1, "eta_T": 2e4}
+DRIFTING |= {"rho_R": 0.01, "rho_E": 0, "eta": 0.1, "duration": 2e4}
 """nα²/(σ_d² d) = 64."""
 
 _POINTS = 13
@@ -58,7 +59,7 @@ def setting_of(values):
 
 def _curves(method, quantity, values, seed):
     setting = setting_of(values)
-    run = descents.lately(setting, method, values["eta_T"], seed).trace()
+    run = descents.lately(setting, method, values["duration"], seed).trace()
     ends = np.unique(np.linspace(2, len(run.tau) - 1, _POINTS).astype(int))
     observed, allowed = np.array(
         [quantity(run.at(slice(end + 1)), setting) for end in ends], float

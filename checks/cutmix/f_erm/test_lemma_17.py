@@ -69,7 +69,7 @@ def least_rho(run, s):
             "the least ρ of a rare sample, by that time",
             "erm",
             least_rho,
-            LARGE | {"eta_T": 120},
+            LARGE | {"duration": 120},
             is_lower=True,
         ),
     ),

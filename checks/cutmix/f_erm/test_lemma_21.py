@@ -35,7 +35,7 @@ def largest_gamma(run, s):
 BY_A_FACTOR_OF_2 = (
     LARGE
     | SMALL
-    | {"alpha": 0.5, "beta": 1, "eta_T": 1e20}
+    | {"alpha": 0.5, "beta": 1, "duration": 1e20}
     | {"sigma_d": 160**0.5 * 1e-10, "rho_R": 0.02}
 )
 """That is how A5 is met here."""

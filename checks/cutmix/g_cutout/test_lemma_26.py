@@ -52,7 +52,7 @@ MANY_PATCHES = (
     | SMALL
     | {"P": 60, "C": 2, "n": 20, "sigma_d": 1e-10, "sigma_b": 1e-12, "rho_R": 0.1, "rho_E": 0}
 )
-MANY_PATCHES |= {"eta_T": 7.2e6}
+MANY_PATCHES |= {"duration": 7.2e6}
 """That is 18n/(βσ_b² d)."""
 
 
@@ -71,7 +71,7 @@ MANY_PATCHES |= {"eta_T": 7.2e6}
             "cutout",
             least_sum,
             MANY_PATCHES,
-            {"eta_T": 60 * 7.2e6},
+            {"duration": 60 * 7.2e6},
             is_lower=True,
             seeds=2,
         ),

@@ -75,7 +75,7 @@ def adds_up_to_little(evidence, given=()):
             "the summed Cutout loss",
             "cutout",
             summed_loss_is_small,
-            LARGE | {"sigma_0": 1000, "rho_E": 0.008, "eta_T": 1e9},
+            LARGE | {"sigma_0": 1000, "rho_E": 0.008, "duration": 1e9},
             log_y=True,
         ),
     ),
