@@ -6,9 +6,13 @@ k ≤ d/C.
 positive. `M` and `R` index the mislabeled and the rare example.
 """
 
+from dataclasses import replace
+
+import numpy as np
+
 from theory import claim
 from theory.forgetting.data import M, R, draw, first_split
-from theory.forgetting.max_margin import coefficients
+from theory.forgetting.max_margin import classifier, coefficients
 
 from .._common import chance_at_most
 
@@ -19,8 +23,35 @@ def idle(setting, rng, runs):
     return coefficients(A)[:, [M, R]] == 0
 
 
+def without(sample, index):
+    rest = np.arange(len(sample.y)) != index
+    return replace(sample, y=sample.y[rest], means=sample.means[rest], z=sample.z[:, rest])
+
+
 def without_A3(setting, d_per_n):
     return setting.but(d=d_per_n * setting.n, k=1, mu=setting.sigma)
+
+
+@claim(
+    "forgetting.lemma-7.separable",
+    statement=r"""Under A.1–A.3 and $k \le d/C$, a first split that is separable needs both its
+        mislabeled and its rare example, with probability $1 - \delta$: the classifier of the
+        largest margin on the rest gives each of them a margin under 1.""",
+    basis="statistical",
+    where="Lemma 7",
+    uses=["forgetting.equation-10"],
+    control="the same without A.3: d = n and μ = σ",
+)
+def test_separable(evidence):
+    def either_is_spare(setting, rng, runs):
+        setting = evidence.choose(setting, control=without_A3(setting, 1))
+        (A,) = draw(setting, rng, runs, first_split(setting.n))
+        margins = [A.margins(classifier(without(A, each)))[:, each] for each in (M, R)]
+        return np.maximum(*margins), 1
+
+    chance_at_most(
+        evidence, either_is_spare, lambda s: s.delta, "the rest fits one of them", trials=400
+    )
 
 
 @claim(

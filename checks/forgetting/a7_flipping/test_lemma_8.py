@@ -14,13 +14,15 @@ from functools import partial
 
 import numpy as np
 
-from theory import Erratum, claim
+from theory import Erratum, Inconclusive, claim
 from theory.forgetting.data import M
 from theory.forgetting.fine_tuning import fine_tune
 
 from .._common import (
     NO_UPPER_LIMIT,
+    STRONGEST_SIGNAL,
     chance_at_most,
+    region,
 )
 from ..events import all_times, from_a_rare_group, unflipped, with_weak_means
 
@@ -95,6 +97,39 @@ def test_lemma_8_corrected(evidence):
 
 
 @claim(
+    "forgetting.lemma-8.time",
+    statement=r"""Where the signal is as strong as A.3 allows, the time $T'$ of the flip is bounded
+        by a power of the first stage's length $T$: $\log T' = O(\log T)$.""",
+    basis="asymptotic",
+    where="Lemma 8",
+    uses=["forgetting.lemma-1", "forgetting.equation-31"],
+    control="T′ = O(T)",
+)
+def test_time(evidence):
+    setting = region(evidence).near(STRONGEST_SIGNAL)
+
+    def flip_and_first_stage(T):
+        longer = after(T, setting)
+        taus = expected_flip(longer) * np.geomspace(0.01, 4, 600)
+        margin = np.median(fine_tune(longer, evidence.rng("time"), 20, taus).a(M), axis=0)
+        if not (first := np.argmax(margin <= 0)):
+            raise Inconclusive("the flip comes too late to be measured")
+        flip = np.interp(0, margin[[first, first - 1]], taus[[first, first - 1]])
+        return evidence.choose((flip, longer.tau_A), control=(math.expm1(flip), T))
+
+    evidence.note(
+        r"Our copy of the lemma has $T = O(T)$, which says nothing. This is a true bound."
+    )
+    evidence.ladder(
+        flip_and_first_stage,
+        f"the median log T′ over log T ({setting})",
+        sizes=(1e2, 1e4, 1e6, 1e8, 1e10, 1e12),
+        axis="T",
+        fit_constant=True,
+    )
+
+
+@claim(
     "forgetting.lemma-8.time.corrected",
     statement=r"""Let $s = k\mu^2/\sigma^2$. If also $n s^2 \ge 64 d \log(1/\delta)$, then with
         probability $1 - \delta$ the mislabeled example flips at a log-time between half and twice
@@ -111,9 +146,6 @@ def test_time_corrected(evidence):
         early, late = fine_tune(longer, rng, runs, [tau / 2, 2 * tau]).a(M).T
         return np.maximum(-early, late), 0
 
-    evidence.note(
-        r"Our copy of the lemma has $T = O(T)$, which says nothing. This is the true time."
-    )
     for T in FIRST_STAGES:
         what = f"it flips at another time, with T = {T:g}"
         chance_at_most(
