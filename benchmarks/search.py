@@ -1,6 +1,7 @@
 """How often three searches break the planted and the classic false claims.
 
     python benchmarks/search.py [--evaluations N] [--seeds N]
+    python benchmarks/search.py --long benchmarks/statements/long [--seeds N]
 
 Each gets the same strategies and the same number of evaluations. Differential evolution works on
 the unit cube that our backend maps to those strategies.
@@ -9,10 +10,12 @@ the unit cube that our backend maps to those strategies.
 import argparse
 import runpy
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import hypothesis
+import long_search
 import numpy as np
 from hypothesis import HealthCheck, Phase
 from scipy.optimize import differential_evolution
@@ -120,6 +123,9 @@ def evolution(counted, seed):
         differential_evolution(loss, [(0, 1)] * len(keys), polish=False, tol=0, seed=rng)
 
 
+METHODS = {"Ours": ours, "Hypothesis's targeting": targeting, "Differential evolution": evolution}
+
+
 def problems():
     for plant in runpy.run_path(str(HERE / "planted.py"))["plants"]():
         if plant.basis == "search" and not plant.true:
@@ -129,7 +135,7 @@ def problems():
             yield name.removeprefix("test_"), lambda seed, check=check: check
 
 
-def finds(method, check, evaluations, seed):
+def finds(method, check, seed, evaluations):
     try:
         with suppress(Spent):
             method(Counted(check, evaluations), seed)
@@ -142,13 +148,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--evaluations", type=int, default=1000)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--long", type=Path, help="a folder of claims on sequences and matrices")
     given = parser.parse_args()
-    print("| Claim | Ours | Hypothesis's targeting | Differential evolution |\n|---|--:|--:|--:|")
+    if given.long:
+        methods, cases = long_search.METHODS, long_search.problems(given.long)
+        is_found = long_search.finds
+    else:
+        methods, cases = METHODS, problems()
+        is_found = partial(finds, evaluations=given.evaluations)
+    print(f"| Claim | {' | '.join(methods)} |\n|---|--:|--:|--:|")
     totals = np.zeros(3, int)
-    for name, make in problems():
+    for name, make in cases:
         found = [
-            sum(finds(method, make(seed), given.evaluations, seed) for seed in range(given.seeds))
-            for method in (ours, targeting, evolution)
+            sum(is_found(method, make(seed), seed) for seed in range(given.seeds))
+            for method in methods.values()
         ]
         totals += found
         print("|", " | ".join(map(str, [name, *found])), "|", flush=True)

@@ -8,7 +8,7 @@ CLASSICS = Path(__file__).parents[1] / "examples/classics"
 def test_the_false_classics_are_refuted_and_the_true_ones_hold(lemmacheck, reported):
     assert lemmacheck("verify", CLASSICS, "--controls", "--workers", 0).status == 0
     outcomes = sorted((c["verdict"], c["erratum"] is None) for c in reported().values())
-    assert outcomes == [("holds", True)] * 9 + [("refuted", False)] * 6
+    assert outcomes == [("holds", True)] * 12 + [("refuted", False)] * 8
 
 
 @pytest.mark.slow

@@ -1,8 +1,9 @@
 """The shipped demonstrations fail as printed and succeed once repaired."""
 
+from statistics import fmean
+
 import pytest
 
-from theory import seeded
 from theory.claims.attempt import Attempt
 from theory.claims.demonstrations import demonstrated
 from theory.claims.discovery import SHIPPED, files_under
@@ -51,18 +52,21 @@ def test_each_shows_its_failure_and_its_repair(run):
     [(3, "erm", "common", 3000), (4, "cutout", "rare", 3000), (5, "cutmix", "overall", 750)],
 )
 def test_gram_agrees_with_1000_samples(run, number, method, tier, steps):
-    """CutMix's start is a third of the demonstration's, past which its pairs take minutes."""
+    """CutMix's start is a third of the demonstration's, past which its pairs take minutes.
+
+    The engines draw apart, and one seed's error varies by 0.03, so means are compared.
+    """
     demonstration = run.catalog.claims[f"cutmix.theorem-{number}"].erratum.demonstration
     errors = []
     for values in (demonstration.setting, demonstration.setting | demonstration.repair):
         values = {k: each for k, each in values.items() if k in Setting.model_fields} | {"n": 1000}
         values["sigma_0"] /= 3 if method == "cutmix" else 1
         setting = Setting(**values, rho_C=1 - values["rho_R"] - values["rho_E"], stratified=True)
-        outcomes = (
-            train(setting, method, each, steps, seeded(0).integers(9))
-            for each in ("gram", "orthogonal")
+        runs = (
+            [train(setting, method, engine, steps, seed) for seed in range(3)]
+            for engine in ("gram", "orthogonal")
         )
-        errors.append([1 - each.test_accuracy[tier] for each in outcomes])
+        errors.append([1 - fmean(run.test_accuracy[tier] for run in each) for each in runs])
     assert errors[0][0] == pytest.approx(errors[0][1], abs=0.05)
     assert min(errors[0]) > 0.1
     assert max(errors[1]) <= 0.01

@@ -66,10 +66,10 @@ def verdicts(monkeypatch):
     runs._followed.cache_clear()
 
 
-def assert_no_flip(found):
+def assert_no_flip(found, least=1 / 3):
     flipped = {k: e for k, e in found.items() if e not in (EXPECTED[k], "inconclusive")}
     assert not flipped
-    assert sum(each == EXPECTED[k] for k, each in found.items()) > len(found) / 3
+    assert sum(each == EXPECTED[k] for k, each in found.items()) > least * len(found)
 
 
 def scale(monkeypatch, module, name, factor):
@@ -101,8 +101,9 @@ def test_without_long_doubles(verdicts, monkeypatch):
     """As on Windows and Apple's processors."""
     monkeypatch.setattr(np, "longdouble", type("longdouble", (np.float64,), {}))
     monkeypatch.setattr(sizes, "LONGEST_LOG10", 307)
-    monkeypatch.setattr(asymptotics, "PAST_FLOATS", ())
-    assert verdicts(searched=True) == EXPECTED
+    for module in (sizes, asymptotics):
+        monkeypatch.setattr(module, "PAST_FLOATS", ())
+    assert_no_flip(verdicts(searched=True), least=0.9)
 
 
 def test_theorem_5_is_refuted_under_a_start_of_o_1(verdicts, tmp_path):

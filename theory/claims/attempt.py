@@ -67,6 +67,8 @@ class Attempt:
     is_replay: bool = False
     is_lenient: bool = False
     """Whether comparisons are only recorded, as in a rerun under another rounding mode."""
+    is_probing: bool = False
+    """Whether they are only scored, for the adversary."""
     unbroken: set[Place] = field(default_factory=set)
     """A control goes on past its failures until it has broken these comparisons too."""
     has_failed: bool = False
@@ -216,6 +218,15 @@ class Attempt:
         finally:
             self.findings, self.scores, self.is_lenient = kept
 
+    @contextmanager
+    def probing(self) -> Iterator[Mapping[Hashable, Score]]:
+        with self._aside():
+            self.is_probing = True
+            try:
+                yield self.scores
+            finally:
+                self.is_probing = False
+
     def record(
         self, outcome: Outcome, seen: Observation, site: Site, why: str = "", **more: Any
     ) -> None:
@@ -234,8 +245,12 @@ class Attempt:
             self.unbroken.discard(site.place)
 
     def keep_if_tightest(self, seen: Observation) -> None:
-        closeness, found = seen.ratio or 0.0, self.findings
-        if found.tightest is None or closeness > (found.tightest.ratio or 0.0):
+        """0 against 0 is kept only for want of anything else."""
+
+        def closeness(of: Observation) -> float:
+            return -1 if of.observed == 0 == of.allowed and not of.spelled else of.ratio or 0.0
+
+        if (found := self.findings).tightest is None or closeness(seen) > closeness(found.tightest):
             found.tightest = self.placed(seen)
 
     def placed(self, seen: Observation) -> Observation:

@@ -198,6 +198,16 @@ class Evidence:
 
         prove(self._attempt, statement, given, for_large)
 
+    def worst_case_at_most(self, problem: Any, bound: float, what: str = "") -> None:
+        """Require the performance metric of a PEPit problem to be at most `bound`.
+
+        It holds for the whole class in every dimension, by a certificate that is rechecked, or is
+        refuted by an instance that is. Where the solver fails, the claim is inconclusive.
+        """
+        from theory.claims.bases.classes import worst_case  # cvxpy takes a second to import.
+
+        worst_case(self._attempt, problem, bound, what)
+
     def probability_at_most(
         self, event: Event, bound: float, what: str = "", *, trials: int | None = None
     ) -> None:

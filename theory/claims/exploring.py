@@ -14,12 +14,15 @@ from hypothesis.strategies import DataObject
 from theory.claims.attempt import Attempt
 from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
+from theory.claims.long_inputs import LongInputs
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
+from theory.results.plots import Plot
 from theory.results.records import Counterexample
-from theory.search import cases
+from theory.search import cases, shapes
 from theory.search.inputs import Given, Inputs, Search, body_of, is_search, run_once
 from theory.search.profiles import TIME_SHARE
+from theory.search.spaces import Space
 from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
@@ -53,6 +56,10 @@ def rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
     return True
 
 
+def plots_of(attempt: Attempt, counterexample: Counterexample) -> list[Plot]:
+    return [*shapes.plots_of(_decoded(attempt, counterexample.case) or {})]
+
+
 @dataclass
 class _Explorer:
     attempt: Attempt
@@ -78,7 +85,7 @@ class _Explorer:
                 if is_late and search.spent < search.budget:
                     found.notes.append("The search was cut short, to end within the time limit.")
                     found.is_cut_short = True
-                if is_late or found.effort["trials"]:
+                if is_late or found.effort["trials"] or found.effort["programs"]:
                     search.budget = search.spent
             found.readings.is_steered = search.has_climbed or bool(self._first)
             self._count(search, drawn)
@@ -89,6 +96,15 @@ class _Explorer:
             search.run(given, one_case, shrink=not attempt.is_control)
             if search.is_exhausted and found.has_drawn and self._tried:
                 self._draw_again(search.budget)
+            is_cheap = not (
+                is_dear
+                or found.proofs
+                or found.ladders
+                or found.effort["trials"]
+                or found.effort["programs"]
+            )
+            if is_cheap and not (search.is_exhausted or found.is_cut_short or found.suspicions):
+                self._go_long(given, search.budget, started + profile.timeout / 2)
         except Refuted as refutation:
             found.readings.is_steered, attempt.is_shrinking = True, False
             self._confirm(refutation)
@@ -100,6 +116,22 @@ class _Explorer:
         if not search.spent or (is_few and search.proposed > 2 * (search.spent + self._repeats)):
             found.doubts.append("Hypothesis found too few inputs that meet the premises")
         found.is_exhaustive = search.is_exhausted
+
+    def _go_long(self, given: Given, examples: int, deadline: float) -> None:
+        attempt, failures = self.attempt, list[Exception]()
+        attempt.findings.readings.is_steered = True
+        kept = _decoded(attempt, self._tried[-1]) if self._tried else None
+
+        def search() -> None:
+            try:
+                long = LongInputs(attempt, self.body, self._judge, deadline)
+                long.search(Space(given.strategies, kept or {}), examples)
+            except Exception as failure:  # Kept from Hypothesis, which would add its own notes.
+                failures.append(failure)
+
+        run_once(search)
+        for failure in failures:
+            raise failure
 
     def _draw_again(self, budget: int) -> None:
         """Its inputs are all tried, but not its draws. It gets more while its bound is in reach."""
@@ -160,7 +192,9 @@ class _Explorer:
         attempt, found = self.attempt, self.attempt.findings
         found.effort["examples"] += 1
         try:
+            sizes = shapes.of(inputs)
             _on_inputs(attempt, self.body, inputs)
+            found.reach(sizes)
         except Inconclusive as reason:
             found.effort["undecided examples"] += 1
             found.excuses.append(str(reason))

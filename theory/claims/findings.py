@@ -1,6 +1,8 @@
 """What a check has found so far."""
 
+import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,6 +47,8 @@ class Findings:
     reads: set[str] = field(default_factory=set)
     sites: dict[Place, Site] = field(default_factory=dict)
     readings: Readings = field(default_factory=Readings)
+    reached: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The largest shape of each list or array."""
     rounding: Observation | None = None
     proofs: int = 0
     has_drawn: bool = False
@@ -59,7 +63,7 @@ class Findings:
 
     @property
     def is_proof(self) -> bool:
-        if self.excuses or self.ladders or self.effort["trials"]:
+        if self.excuses or self.ladders or self.effort["trials"] or self.effort["programs"]:
             return False
         return (
             self.proofs == self.judged
@@ -75,6 +79,10 @@ class Findings:
     def blind_spots(self) -> list[str]:
         """Of each comparison that could nowhere have been seen to fail, what it has established."""
         return [e.blind[0] for e in self.sites.values() if e.blind and len(e.blind) >= e.tests]
+
+    def reach(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
+        for name, shape in shapes.items():
+            self.reached[name] = max(self.reached.get(name, shape), shape, key=math.prod)
 
     def onset(self) -> float | None:
         """The size from which every ladder along the first family was seen to hold."""
@@ -98,6 +106,7 @@ class Findings:
         return {
             "effort": dict(self.effort),
             "tightest": self.tightest,
+            "reached": {name: [*each] for name, each in self.reached.items()},
             "rounding": self.rounding,
             "readings": self.readings.taken,
             "premises": list(self.premises.values()),

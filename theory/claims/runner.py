@@ -17,7 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from theory.claims.attempt import Attempt
 from theory.claims.demonstrations import demonstrated
-from theory.claims.exploring import explore, rerun
+from theory.claims.exploring import explore, plots_of, rerun
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.family import Family
@@ -143,6 +143,8 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
         verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
     fields = found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    if counterexample:
+        fields["plots"] = [*plots_of(attempt, counterexample), *found.plots.values()]
     fields["suspect"] = verdict == "inconclusive" and bool(found.suspicions)
     fields["proved"] = verdict == "holds" and (is_step or found.is_proof)
     try:

@@ -13,7 +13,7 @@ Place = tuple[tuple[str, int], ...]
 """The files and lines of the calls that lead to a comparison, the innermost first."""
 
 _OURS = (str(Path(__file__).parent), str(Path(__file__).parents[1] / "search"))
-_DRIVERS = ("runner.py", "exploring.py", "declaration.py", "pieces.py")
+_DRIVERS = ("runner.py", "exploring.py", "declaration.py", "pieces.py", "long_inputs.py")
 _SIZES_KEPT = 200
 # Sides that are the same for so many different inputs do not depend on them.
 _MANY_CASES = 5

@@ -39,6 +39,7 @@ def result_lines(result: ClaimResult) -> Iterator[str]:
         unmet_premises=_lines(each.statement for each in result.premises if not each.met),
         counterexample=_counterexample(result.counterexample) if result.counterexample else "",
         tightest=str(result.tightest) if result.tightest else "",
+        reached=result.reach,
         rounding=str(result.rounding or ""),
         onset=f"{result.onset:.3g}" if result.onset else "",
         families=str(result.families or ""),

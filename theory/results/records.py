@@ -189,6 +189,8 @@ class ClaimResult(Record):
     premises: list[Premise] = []
     effort: dict[str, int] = {}
     measurements: dict[str, JsonValue] = {}
+    reached: dict[str, list[int]] = {}
+    """The largest shape that was tried of each input that is a list or an array."""
     tightest: Observation | None = None
     rounding: Observation | None = None
     """A violation that never rose clear of the check's own noise."""
@@ -233,12 +235,19 @@ class ClaimResult(Record):
     def is_skipped(self) -> bool:
         return self.verdict == "inconclusive" and self.reason.startswith("skipped: ")
 
+    @property
+    def reach(self) -> str:
+        return ", ".join(
+            f"{k} up to {' × '.join(map(str, each))}" for k, each in self.reached.items()
+        )
+
     def _gist(self) -> dict[str, str]:
         facts = {
             "statement": self.statement,
             "reason": self.reason,
             "counterexample": self.counterexample,
             "tightest case": self.verdict == "holds" and self.tightest,
+            "reached": self.verdict == "holds" and self.reach,
             "rounding": self.rounding,
             "onset": self.onset and f"{self.onset:.3g}",
             "families": self.families,

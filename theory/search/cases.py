@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from theory.judging.operands import spelled
 from theory.simulate.seeds import derive_seed
 
 _LONGEST_DESCRIPTION = 400
-_DEEPEST = 30
+_DEEPEST, _MOST_LISTED = 30, 16
 
 
 class Unreadable(InputError):
@@ -78,12 +79,28 @@ def _short(value: Any) -> str:
     if isinstance(value, Draws):
         return f"({', '.join(value.described)})"
     if isinstance(value, tuple | list):
-        return f"({', '.join(map(_short, value))})"
+        return _abridged([*map(_short, value)])
+    if isinstance(value, np.ndarray) and value.ndim and len(value) > _MOST_LISTED:
+        return _short(value.tolist())
     if isinstance(value, np.ndarray) and not value.size:
         return f"an empty array of shape {value.shape}"
     if (fields := _fields(value)) is not None:
         return f"({as_line(describe(fields))})"
     return " ".join(str(value).split())
+
+
+def _abridged(entries: list[str]) -> str:
+    """A long list by its period or its runs, if it has few, and otherwise by its ends."""
+    if len(entries) <= _MOST_LISTED:
+        return f"({', '.join(entries)})"
+    count = f"{len(entries):,} entries"
+    if len(runs := [(each, len([*run])) for each, run in groupby(entries)]) <= _MOST_LISTED // 2:
+        return f"({', '.join(each + f' {times} times' * (times > 1) for each, times in runs)})"
+    for length, lead in product(range(2, _MOST_LISTED // 2 + 1), range(3)):
+        if entries[lead:-length] == entries[lead + length :]:
+            period = f"{', '.join(entries[lead : lead + length])} over and over"
+            return f"({', '.join([*entries[:lead], 'then ' * bool(lead) + period])}; {count})"
+    return f"({', '.join([*entries[:6], '…', *entries[-2:]])}; {count})"
 
 
 def _is_long(value: Any) -> bool:

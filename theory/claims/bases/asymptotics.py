@@ -287,8 +287,14 @@ def _named(
     yield from (family for family in dict.fromkeys(others) if family and family != own)
 
 
+def _stays_broken(climbed: Climb) -> bool:
+    """A violation that is owed to little-o's not yet in force would fall as they come into it."""
+    top = climbed.ladder.ratios[-3:]
+    return len(top) == 3 and 1 < min(top) <= max(top) < 1.01 * min(top)
+
+
 def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
-    """The first ladder has to hold. Another may be open, unless its ratio is rising."""
+    """The first ladder has to hold. Another may be open, unless it rises or stays broken."""
     found, first = attempt.findings, climbs[0]
     found.ladders += [each.ladder for each in climbs]
     found.effort["rungs"] += sum(len(each.ladder.sizes) for each in climbs)
@@ -297,7 +303,7 @@ def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
     site.has_size |= any(any(each.ladder.ratios) for each in climbs)
     for each in climbs:
         ladder = each.ladder
-        if each.outcome == "open" and (each is first or each.is_rising):
+        if each.outcome == "open" and (each is first or each.is_rising or _stays_broken(each)):
             named = ladder.family * (each is not first)
             found.doubts.append(": ".join(filter(None, [named, ladder.reason])))
         elif ladder.is_extrapolated:

@@ -57,6 +57,10 @@ def compare(
         attempt.findings.excuses.append("the bound is infinite, so every value meets it")
         return
     worst = worst_entry(low, high, scale)
+    if attempt.is_probing:
+        small = worst.small if worst.broken else min(worst.small, worst.large)
+        attempt.aim(attempt.site(what), score(small, worst.large))
+        return
     sides = (worst.large, worst.small) if flipped else (worst.small, worst.large)
     seen = observation(what, *sides, ratio(worst.small, worst.large), is_lower=flipped)
     attempt.findings.judged += 1
@@ -85,6 +89,9 @@ def compare(
 
 
 def require(attempt: Attempt, is_met: bool, what: str) -> None:
+    if attempt.is_probing:
+        attempt.aim(attempt.site(what), score(int(not is_met) * 2, 1))
+        return
     attempt.findings.judged += 1
     attempt.findings.effort["comparisons"] += 1
     site, sides = attempt.site(what), (np.array(int(not is_met)), np.array(0))
