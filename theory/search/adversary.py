@@ -23,7 +23,7 @@ Probe = Callable[[dict[str, Any]], Mapping[Hashable, Score]]
 
 # The share of the effort that each way gets.
 _SHARES = {"patterns": 0.45, "polish": 0.2, "restart": 0.35}
-_DRAWN, _STALE, _GRADIENTS = 12, 30, 60
+_DRAWN, _STARTS, _STALE, _GRADIENTS = 40, 4, 30, 60
 _EQUAL = 1e-7
 _FAR = -50.0
 
@@ -128,7 +128,7 @@ class Adversary:
         """The best of a few. With the chance `largest` they are as large as may be."""
         rng, tried = self.rng, []
         reach = 1.0 if rng.random() < largest else rng.random() ** rng.choice([1, 3])
-        for _ in range(_DRAWN if has_patterns else _DRAWN // 3):
+        for _ in range(_DRAWN if has_patterns else _STARTS):
             candidate = Candidate(rng, reach, has_patterns, is_warped=rng.random() < 0.4)
             found = self._try(candidate, goal)
             tried.append((found if found < -_EQUAL else _FAR, candidate))

@@ -25,6 +25,13 @@ def _period(length: int, u: Array, T: int, k: int, _: float) -> Array:
     return _rows(u, length + 1, k)[np.r_[0, 1 + np.arange(T - 1) % length]]
 
 
+def _swings(u: Array, T: int, k: int, _: float) -> Array:
+    """Between a row and its opposite, after a part of one swing."""
+    rows = np.abs(np.arange(T)[:, None] % 2 - _rows(u[1:], 1, k))
+    rows[0] = 0.5 + (rows[0] - 0.5) * (0.25 + u[0] / 2)
+    return rows
+
+
 def _blocks(count: int, u: Array, T: int, k: int, _: float) -> Array:
     cuts = np.sort(u[: count - 1] ** 2) * T
     return _rows(u[count - 1 :], count, k)[np.searchsorted(cuts, np.arange(T), side="right")]
@@ -97,7 +104,7 @@ _SEQUENCES: list[_Fill] = [
     *(partial(_blocks, each) for each in (2, 3)),
     *(partial(_decay, is_power, False) for is_power in (True, True, True, False, False)),
     partial(_decay, True, True),
-    *(_growing_blocks, _spikes, _spikes, _knee, _wave),
+    *(_swings, _growing_blocks, _spikes, _spikes, _knee, _wave),
 ]
 _MATRICES: list[_Fill] = [
     *(partial(_low_rank, each) for each in (1, 1, 2)),
@@ -117,7 +124,7 @@ class Pattern:
         chance = 0.6 if is_square else 0.2 * (len(shape) == 2)
         fills = _MATRICES if rng.random() < chance else _SEQUENCES
         numbers = rng.random(_NUMBERS)
-        is_corner = rng.random(_NUMBERS) < rng.choice([0, 0.5, 0.9])
+        is_corner = rng.random(_NUMBERS) < rng.choice([0, 0.5, 0.8, 1])
         numbers[is_corner] = rng.choice([0, 1, zero, 1], is_corner.sum())
         return cls(fills[rng.integers(len(fills))], numbers)
 
