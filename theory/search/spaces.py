@@ -94,6 +94,11 @@ class Space:
             case "Builds":
                 named = {name: self._value(each, source) for name, each in s.kwargs.items()}
                 return s.target(*(self._value(each, source) for each in s.args), **named)
+            case "Permutation":
+                order = np.argsort(
+                    source.block((len(s.values),), 0, is_smooth=False), kind="stable"
+                )
+                return [s.values[each] for each in order]
             case "OneOf":
                 return self._value(_picked(s.element_strategies, source.size()), source)
         if (maker := self._maker(s)) is None:
