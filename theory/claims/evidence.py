@@ -187,16 +187,22 @@ class Evidence:
         bounds.require(self._attempt, operands.truth(condition, what, "(condition, what)"), what)
 
     def prove(
-        self, statement: str, *, given: Sequence[str] = (), for_large: str | None = None
+        self,
+        statement: str,
+        *,
+        given: Sequence[str] = (),
+        for_large: str | None = None,
+        guessed: Sequence[str] = (),
     ) -> None:
         """Require a formula, in plain text or LaTeX, for all values that meet what is `given`.
 
         With `for_large="n"` it is claimed of all large n, and may have an O(…). It is proved, or
-        refuted on an instance, or else the claim is inconclusive.
+        refuted on an instance, or else the claim is inconclusive. `guessed` conditions are ones that
+        the paper does not state: with any, a failure is only suspect.
         """
         from theory.claims.bases.formulas import prove  # SymPy takes a second to import.
 
-        prove(self._attempt, statement, given, for_large)
+        prove(self._attempt, statement, given, for_large, guessed)
 
     def worst_case_at_most(self, problem: Any, bound: float, what: str = "") -> None:
         """Require the performance metric of a PEPit problem to be at most `bound`.

@@ -16,7 +16,7 @@ from theory.errors import Inconclusive, InputError
 # Each name is a module of this package with a function `command`.
 _COMMANDS = (
     *("verify", "list", "show", "replay", "demonstrate", "report", "diff", "baseline", "new"),
-    *("assumptions", "ablate", "repair"),
+    *("assumptions", "ablate", "repair", "proofread"),
 )
 # Given a PATH, these run the simulation that it names. Without one, they are an installed paper's.
 _BY_PATH = ("train", "sweep")

@@ -1,7 +1,7 @@
 """Pick out of a paper's assumptions the relations that the grammar reads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from theory.errors import InputError
@@ -39,7 +39,7 @@ class Condition:
     """Those that it takes to be large or small, by their names alone."""
 
 
-def conditions_in(body: str, macros: dict[str, Macro]) -> Iterator[Condition]:
+def conditions_in(body: str, macros: Mapping[str, Macro]) -> Iterator[Condition]:
     for found in _FORMULA.finditer(body):
         formula = _NOISE.sub(" ", expanded(next(filter(None, found.groups()), ""), macros))
         for line in _BETWEEN.split(formula):

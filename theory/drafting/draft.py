@@ -1,16 +1,19 @@
-"""Write a manuscript's statements as claims with no check yet, and its conditions as a scenario."""
+"""Write a manuscript's statements as claims, and its conditions as a scenario."""
 
 import json
 import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
 from theory.drafting.conditions import Condition, conditions_in
-from theory.drafting.manuscript import Manuscript, Statement, without_labels
-from theory.drafting.source import Source
+from theory.drafting.formulas import Formula, formula_of
 from theory.errors import InputError
+from theory.manuscripts.outline import Outline, Statement
+from theory.manuscripts.references import without_labels
+from theory.manuscripts.source import Source, read_source
 from theory.notation.macros import expanded
 from theory.results.links import reachable
 from theory.scenarios.files import MAX_LINES
@@ -32,7 +35,7 @@ _CLAIM = """
 {arguments}
 )
 def test_{function}(evidence):
-    raise Inconclusive("no check yet")
+    {check}
 """
 
 
@@ -45,41 +48,46 @@ class Draft:
 
 
 def draft(name: str, main: Path) -> Draft:
-    source = Source(main)
-    manuscript, warnings = Manuscript(source.text()), source.warnings
+    source = read_source(main, keeps_notation=True)
+    manuscript = Outline(source)
+    warnings = [*manuscript.warnings]
     if not (ids := _ids(name, [each for each in manuscript.statements if each.is_claim])):
         raise InputError(
             " ".join(
                 [f"{main}: has no theorem, lemma or the like.", *warnings, "Is it the main file?"]
             )
         )
-    if manuscript.undeclared:
-        kinds = ", ".join(sorted(manuscript.undeclared))
-        warnings.append(
-            f"The source does not declare {kinds}. Each is counted apart: check the numbers."
-        )
-    uses = _proof_graph(manuscript, ids, warnings)
-    title = re.sub(
-        r"\\thanks\s*\{[^{}]*\}|\\\\", " ", expanded(manuscript.title, manuscript.macros)
-    )
+    uses = _proof_graph(ids, warnings)
+    title = re.sub(r"\\thanks\s*\{[^{}]*\}|\\\\", " ", expanded(manuscript.title, source.macros))
     head = _HEAD.format(
-        macros=_literal(f"\n{manuscript.preamble}\n" if manuscript.preamble else ""),
+        macros=_literal(_preamble(source)),
         name=_literal(name),
         title=_literal(" ".join(title.split()) or name),
         steps=_literal(f"{name}.steps"),
     )
     functions = _distinct([re.sub(r"\W", "_", id.partition(".")[2]) for id in ids.values()], "_")
+    formulas = {each: formula_of(expanded(each.body, source.macros)) for each in ids}
     claims = (
         _CLAIM.format(
-            arguments="\n".join(_arguments(manuscript, each, id, uses[id])), function=function
+            arguments="\n".join(_arguments(manuscript, each, id, uses[id])),
+            function=function,
+            check=_check(formulas[each]),
         )
         for (each, id), function in zip(ids.items(), functions, strict=True)
     )
-    scenario, read, unread = _scenario(name, manuscript)
-    summary = f"Claims drafted: {len(ids)}. Conditions read: {read}; left as comments: {unread}."
+    scenario, read, unread = _scenario(name, manuscript, source)
+    summary = (
+        f"Claims drafted: {len(ids)}, of which {sum(map(bool, formulas.values()))} with a check. "
+        f"Conditions read: {read}; left as comments: {unread}."
+    )
     return Draft(
         {"test_claims.py": "".join([head, *claims]), "scenario.toml": scenario}, summary, warnings
     )
+
+
+def _preamble(source: Source) -> str:
+    lines = [each.source for each in source.macros.values() if each.is_notation]
+    return "\n".join(["", *lines, ""]) if lines else ""
 
 
 def _slug(statement: Statement) -> str:
@@ -98,47 +106,55 @@ def _ids(paper: str, statements: list[Statement]) -> dict[Statement, str]:
 
 def _distinct(names: list[str], joint: str) -> list[str]:
     taken: dict[str, None] = {}
+    repeats = {name: count(2) for name in names}
     for name in names:
-        choices = (name, *(f"{name}{joint}{count}" for count in range(2, len(names) + 2)))
+        choices = chain([name], (f"{name}{joint}{each}" for each in repeats[name]))
         taken[next(each for each in choices if each not in taken)] = None
     return [*taken]
 
 
-def _proof_graph(
-    manuscript: Manuscript, ids: dict[Statement, str], warnings: list[str]
-) -> dict[str, list[str]]:
+def _proof_graph(ids: dict[Statement, str], warnings: list[str]) -> dict[str, list[str]]:
     """A proof may mention the theorem that it serves. So lemmas get their links after theorems, and
     a link that would close a circle is left out."""
     uses: dict[str, list[str]] = {id: [] for id in ids.values()}
+    needed: set[str] = set()
     for statement in sorted(ids, key=lambda each: "lemma" in each.kind.casefold()):
-        id, cited = ids[statement], (manuscript.labels.get(label) for label in statement.cited)
+        id = ids[statement]
         for used in dict.fromkeys(
-            ids[each] for each in cited if each in ids and each is not statement
+            ids[e] for e in statement.cited if e in ids and e is not statement
         ):
-            if id in reachable(uses, used):
+            if id in needed and id in reachable(uses, used):
                 warnings.append(
                     f"The proof of {id} refers to {used}, which rests on it. That link is left out."
                 )
             else:
                 uses[id].append(used)
+                needed.add(used)
     return uses
 
 
 def _arguments(
-    manuscript: Manuscript, statement: Statement, id: str, uses: list[str]
+    manuscript: Outline, statement: Statement, id: str, uses: list[str]
 ) -> Iterator[str]:
     text = without_labels(statement.body, manuscript.names) or "(empty)"
     lines = textwrap.wrap(text, _WIDTH - 12, break_long_words=False, break_on_hyphens=False)
     note = without_labels(statement.note, manuscript.names)
     yield f"    {_literal(id)},"
     yield "    statement={},".format(_literal("\n    ".join(lines)))
-    yield "    where={},".format(
-        _literal(f"{statement.kind} {statement.number}".strip() + f" ({note})" * bool(note))
-    )
+    yield "    where={},".format(_literal(statement.name + f" ({note})" * bool(note)))
     if "theorem" in statement.kind.casefold() and not statement.in_appendix:
         yield "    main=True,"
     if uses:
         yield f"    uses={json.dumps(uses)},"
+
+
+def _check(formula: Formula | None) -> str:
+    if formula is None:
+        return 'raise Inconclusive("no check yet")'
+    lists = {"given": formula.given, "guessed": formula.guessed}
+    lines = [_literal(formula.statement)]
+    lines += [f"{name}=[{', '.join(map(_literal, each))}]" for name, each in lists.items() if each]
+    return "evidence.prove({}\n    )".format("".join(f"\n        {each}," for each in lines))
 
 
 def _literal(text: str) -> str:
@@ -152,21 +168,21 @@ def _literal(text: str) -> str:
     return "r" * ("\\" in text) + quotes + text + quotes if is_plain else repr(text)
 
 
-def _numbered(statement: Statement, manuscript: Manuscript) -> Iterator[tuple[str, Condition]]:
+def _numbered(statement: Statement, source: Source) -> Iterator[tuple[str, Condition]]:
     """By the paper's own items, if it has any."""
     items = re.split(r"\\item\b", statement.body)
     for number, item in enumerate(items):
-        found = list(conditions_in(item, manuscript.macros))
+        found = list(conditions_in(item, source.macros))
         for index, each in enumerate(found, start=1):
             parts = [number] * (len(items) > 1) + [index] * (len(items) == 1 or len(found) > 1)
             yield "-".join(map(str, parts)), each
 
 
-def _scenario(name: str, manuscript: Manuscript) -> tuple[str, int, int]:
+def _scenario(name: str, manuscript: Outline, source: Source) -> tuple[str, int, int]:
     premises = [each for each in manuscript.statements if each.is_premise]
     lines, constants, counts = [], dict[str, object](), [0, 0]
     for statement, stem in zip(premises, _distinct([*map(_slug, premises)], "-"), strict=True):
-        for index, each in _numbered(statement, manuscript):
+        for index, each in _numbered(statement, source):
             text = "".join(filter(str.isprintable, each.text))
             line = f"{stem.replace('.', '-')}-{index} = " + (
                 json.dumps(text, ensure_ascii=False) if "'" in text else f"'{text}'"

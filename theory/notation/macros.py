@@ -1,128 +1,213 @@
-"""Read the arguments of LaTeX commands, and the macros that a preamble defines."""
+"""Read the macros that an author defines, and write out what they stand for."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-_COMMENT = re.compile(r"(\\.)|%[^\n]*(\n[ \t]*(?!\n))?", re.DOTALL)
-_TOKEN = re.compile(r"\s*(\\[A-Za-z@]+|\\.|[^\s}])", re.DOTALL)
-_BRACKETS = re.compile(r"\\.|[{}\]]", re.DOTALL)
-_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
-_DEFINER = re.compile(
-    r"\\((?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator"
-    r"|DeclarePairedDelimiter|[gex]?def)(?![A-Za-z@])(\*?)"
+from theory.errors import InputError
+from theory.notation.tex import Stream, Token, joined, lexed, without_comments
+
+_DEFINERS = re.compile(
+    r"\\((re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|let|[gex]?def"
+    r"|DeclarePairedDelimiterX?|(New|Renew|Provide|Declare)DocumentCommand|(re)?newenvironment)"
 )
-_MOST_EXPANSIONS, _LONGEST = 2000, 100_000
+# We are no TeX. A macro that needs one is left as it is.
+_PROGRAMS = re.compile(
+    r"\\(\w*@\w*|if[xc]\w*|csname|expandafter|futurelet|IfNoValue\w*|IfValue\w*)"
+)
+_SPECIFIER = re.compile(r"([Oo])(?:\{((?:[^{}]|\{[^{}]*\})*)\})?|([a-zA-Z])")
+_DEEPEST, _MOST_FOR_A_CALL = 60, 200_000
+# Of a token that `\let` has copied: it keeps the meaning that it had then.
+_FROZEN = -1
 
-
-def without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda found: found[1] or (" " if found[2] else ""), text)
-
-
-@dataclass
-class Cursor:
-    text: str
-    at: int
-
-    def star(self) -> bool:
-        return bool(self._take(r"\s*\*"))
-
-    def word(self) -> str:
-        """A file's name that has no braces around it."""
-        return self._take(r"[ \t]+[^\s{}\\]+").strip()
-
-    def optional(self) -> str | None:
-        return self._until("]") if self._take(r"[ \t]*\n?[ \t]*\[") else None
-
-    def argument(self) -> str:
-        if not (found := _TOKEN.match(self.text, self.at)):
-            return ""
-        self.at = found.end()
-        return self._until("}") if found[1] == "{" else found[1]
-
-    def _take(self, pattern: str) -> str:
-        found = re.compile(pattern).match(self.text, self.at)
-        self.at = found.end() if found else self.at
-        return found[0] if found else ""
-
-    def _until(self, closer: str) -> str:
-        start, depth = self.at, 0
-        for found in _BRACKETS.finditer(self.text, start):
-            if found[0] == closer and not depth:
-                self.at = found.end()
-                return self.text[start : found.start()]
-            depth += (found[0] == "{") - (found[0] == "}")
-        return ""
+Tokens = tuple[Token, ...]
+Parameter = str | Tokens
+"""`m` is an argument and `s` a star that may be there. Tokens are the default of an optional one."""
 
 
 @dataclass(frozen=True)
 class Macro:
     name: str
-    body: str
-    arguments: int
-    default: str | None
-    """Of the first argument, if that is optional."""
-    span: tuple[int, int]
-    """Where the text defines it."""
+    """For the two halves of an environment, `begin x` and `end x`."""
+    body: Tokens
+    parameters: tuple[Parameter, ...] = ()
+    source: str = ""
+    """Its definition, as it was typed."""
+
+    @cached_property
+    def text(self) -> str:
+        return joined(self.body)
+
+    @cached_property
+    def is_program(self) -> bool:
+        return "?" in self.parameters or bool(_PROGRAMS.search(self.text))
+
+    @property
+    def is_a_counter(self) -> bool:
+        r"""Whether it says how one is printed, as `\thetheorem` does."""
+        return bool(re.match("the(?!ta|orem|re)", self.name)) and not self.parameters
+
+    @property
+    def is_notation(self) -> bool:
+        is_plain = not (self.is_program or self.is_a_counter or "@" in self.name)
+        return is_plain and bool(self.source)
 
 
-def macros_in(text: str) -> list[Macro]:
-    """In a text that has no comments."""
-    macros, end = [], 0
-    while found := _DEFINER.search(text, end):
-        cursor, count, default = Cursor(text, found.end()), "0", None
-        name = cursor.argument().strip().removeprefix("\\")
-        if found[1] == "DeclareMathOperator":
-            body = rf"\operatorname{found[2]}{{{cursor.argument()}}}"
-        elif found[1] == "DeclarePairedDelimiter":
-            count, body = "1", rf"\left{cursor.argument()} #1 \right{cursor.argument()} "
-        elif found[1].endswith("def"):
-            pattern = re.compile(r"[^{]{0,200}").match(text, cursor.at)
-            cursor.at += len(parameters := pattern[0] if pattern else "")
-            count, body = str(parameters.count("#")), cursor.argument()
+class Explodes(InputError):
+    pass
+
+
+class Expander:
+    """Reads definitions as they come, and replaces each macro by its body."""
+
+    def __init__(self, tokens: list[Token], macros: Mapping[str, Macro] | None = None) -> None:
+        self.stream, self.macros = Stream(tokens), dict(macros or {})
+        self.handlers: dict[str, Callable[[Token], None]] = {}
+        """For commands that act, and leave nothing behind."""
+        self.allowance = 10 * (_MOST_FOR_A_CALL + sum(len(each.text) for each in tokens))
+        """How many characters all macros together may stand for."""
+        self._floor, self._left = len(tokens), 0
+
+    def tokens(self, *, defines: bool = True) -> Iterator[Token]:
+        while self.stream:
+            token = self.stream.take()
+            if token.text[0] != "\\" or token.depth == _FROZEN:
+                yield token
+            elif defines and _DEFINERS.fullmatch(token.text):
+                self._define(token)
+            elif handler := self.handlers.get(token.text):
+                handler(token)
+            elif (macro := self.macros.get(token.text[1:])) and self.expands(macro):
+                self.call(macro, token)
+            else:
+                yield from self.passed(token)
+            if self.stream.scanned > self.allowance:
+                raise InputError(f"{token.place}: braces are opened and never closed.")
+
+    def expands(self, macro: Macro) -> bool:
+        return not macro.is_program
+
+    def passed(self, command: Token) -> Iterator[Token]:
+        """A command that is none of its macros."""
+        yield command
+
+    def defined(self, macro: Macro, at: Token) -> None:
+        self.macros.pop(macro.name, None)
+        self.macros[macro.name] = macro
+
+    def call(self, macro: Macro, at: Token) -> None:
+        stream, values = self.stream, {}
+        for number, each in enumerate(macro.parameters, 1):
+            if each == "s":
+                value = [at._replace(text="*")] * stream.skips("*")
+            elif isinstance(each, str):
+                value = stream.argument()
+            elif (given := stream.optional()) is None:
+                value = [e._replace(place=at.place, depth=at.depth + 1) for e in each]
+            else:
+                value = given
+            values[f"#{number}"] = value
+        body: list[Token] = []
+        for text, _, depth in macro.body:
+            own = Token(text.replace("##", "#"), at.place, min(depth, 0) or at.depth + 1)
+            body += values.get(text, [own])
+            if len(body) > self.allowance:
+                break
+        self._charge(at, body, sum(len(e.text) for each in values.values() for e in each))
+        stream.put_back(body)
+
+    def _charge(self, at: Token, body: list[Token], given: int) -> None:
+        if not at.depth and len(self.stream) <= self._floor:
+            self._floor, self._left = len(self.stream), _MOST_FOR_A_CALL + 20 * given
+        size = 1 + sum(len(each.text) for each in body)
+        self._left, self.allowance = self._left - size, self.allowance - size
+        if at.depth > _DEEPEST or min(self._left, self.allowance) < 0:
+            raise Explodes(f"{at.place}: the macro {at.text} never ends, or grows without bound.")
+
+    def _define(self, at: Token) -> None:
+        stream, kind = self.stream, at.text[1:]
+        star, name = "*" * stream.skips("*"), stream.name()
+        if kind.endswith("environment"):
+            parameters, _ = self._counted()
+            self.defined(Macro(f"begin {name}", (*stream.argument(),), parameters), at)
+            return self.defined(Macro(f"end {name}", (*stream.argument(),)), at)
+        macro = self._read(kind, name.removeprefix("\\"), star)
+        head = name if kind == "let" or kind.endswith("def") else f"{{{name}}}"
+        before = self.macros.get(macro.name)
+        # A program in place of a macro mostly wraps it, to swap its starred form and its plain one.
+        if not (before and (kind.lower().startswith("provide") or macro.is_program)):
+            self.defined(replace(macro, source=f"{at.text}{star}{head}{macro.source}"), at)
+        return None
+
+    def _read(self, kind: str, name: str, star: str) -> Macro:
+        stream = self.stream
+        if kind == "let":
+            found = [*filter(None, [stream.character()])]
+            found = [*filter(None, [stream.character()])] if joined(found) == "=" else found
+            copied = self.macros.get(joined(found)[1:])
+            frozen = Macro(name, (*(each._replace(depth=_FROZEN) for each in found),))
+            return replace(copied or frozen, name=name, source=joined(found))
+        if kind == "DeclareMathOperator":
+            text = joined(stream.argument())
+            return Macro(name, (*lexed(rf"\operatorname{star}{{{text}}}"),), (), f"{{{text}}}")
+        if kind.startswith("DeclarePaired"):
+            return self._delimited(name, has_body=kind.endswith("X"))
+        if kind.endswith("def"):
+            pattern = joined(stream.until("{")).strip()
+            is_plain = re.fullmatch(r"(#\d)*", pattern)
+            parameters: tuple[Parameter, ...] = ("m" if is_plain else "?",) * pattern.count("#")
+            body, head = stream.until("}"), pattern
+        elif kind.endswith("DocumentCommand"):
+            specification = stream.name()
+            parameters = (*map(_parameter, _SPECIFIER.finditer(specification)),)
+            body, head = stream.argument(), f"{{{specification}}}"
         else:
-            count, default, body = cursor.optional() or "0", cursor.optional(), cursor.argument()
-        if count.strip().isdecimal():
-            macros.append(
-                Macro(name, body, min(int(count), 9), default, (found.start(), cursor.at))
-            )
-        end = cursor.at
-    return macros
+            (parameters, head), body = self._counted(), stream.argument()
+        return Macro(name, (*body,), parameters, f"{head}{{{joined(body)}}}")
+
+    def _counted(self) -> tuple[tuple[Parameter, ...], str]:
+        r"""The `[2][default]` of `\newcommand`."""
+        count, default = self.stream.optional(), self.stream.optional()
+        digit = joined(count).strip()
+        parameters: list[Parameter] = ["m"] * (int(digit) if re.fullmatch(r"\d", digit) else 0)
+        parameters[:1] = parameters[:1] if default is None else [(*default,)]
+        return (*parameters,), "".join(f"[{joined(e)}]" for e in (count, default) if e is not None)
+
+    def _delimited(self, name: str, *, has_body: bool) -> Macro:
+        """It may have a star, or a size."""
+        parameters, head = self._counted() if has_body else (("m",), "")
+        parts = [self.stream.name() for _ in range(2 + has_body)]
+        inside = re.sub(r"#(\d)", lambda e: f"#{int(e[1]) + 2}", parts[2] if has_body else "#1")
+        body = lexed(rf"\left{parts[0]} {inside} \right{parts[1]} ".replace(r"\delimsize", ""))
+        source = head + "".join(f"{{{each}}}" for each in parts)
+        return Macro(name, (*body,), ("s", (), *parameters), source)
+
+
+def _parameter(found: re.Match[str]) -> Parameter:
+    if found[1]:
+        return (*lexed(found[2] or ""),)
+    return found[3] if found[3] in "ms" else "?"
+
+
+@lru_cache(maxsize=16)
+def macros_in(preamble: str) -> Mapping[str, Macro]:
+    expander = Expander(lexed(without_comments(preamble)))
+    with suppress(Explodes):
+        for _ in expander.tokens():
+            pass
+    return expander.macros
 
 
 def written_out(text: str, preamble: str) -> str:
     """A formula without the macros that a preamble defines."""
-    return expanded(text, _defined_in(preamble)) if "\\" in text else text
+    return expanded(text, macros_in(preamble))
 
 
-@lru_cache(maxsize=16)
-def _defined_in(preamble: str) -> dict[str, Macro]:
-    return {each.name: each for each in macros_in(without_comments(preamble))}
-
-
-def expanded(text: str, macros: dict[str, Macro]) -> str:
+def expanded(text: str, macros: Mapping[str, Macro]) -> str:
     """With the macros replaced by their bodies. Those that never end are left as they are."""
-    original, at = text, 0
-    for _ in range(_MOST_EXPANSIONS):
-        found = next((each for each in _COMMAND.finditer(text, at) if each[1] in macros), None)
-        if found is None:
-            return text
-        macro, cursor = macros[found[1]], Cursor(text, found.end())
-        values = []
-        if macro.body.startswith(r"\left"):
-            cursor.star()
-        if macro.default is not None:
-            values.append(macro.default if (given := cursor.optional()) is None else given)
-        values += [cursor.argument() for _ in range(macro.arguments - len(values))]
-        body = macro.body
-        for number, value in enumerate(values, start=1):
-            body = body.replace(f"#{number}", f" {value} ")
-        # A space keeps a command at the body's end from running into a letter after it.
-        gap = " " * bool(re.search(r"\\[A-Za-z]+$", body))
-        lead = " " * bool(
-            re.search(r"\\[A-Za-z]+$", text[max(found.start() - 40, 0) : found.start()])
-        )
-        text, at = f"{text[: found.start()]}{lead}{body}{gap}{text[cursor.at :]}", found.start()
-        if len(text) > _LONGEST:
-            break
-    return original
+    with suppress(InputError):
+        if macros and "\\" in text:
+            return joined(Expander(lexed(text), macros).tokens(defines=False))
+    return text

@@ -28,7 +28,7 @@ from theory.proofs.vectors import Gram
 
 _SAMPLES, _STARTS, _HALVINGS, _LIMITS = 200, 4, 90, 3
 # Of vectors, sequences and functions: before a proof is sought, and after none is found.
-_DRAWS, _MORE_DRAWS = 150, 1500
+_DRAWS, _MORE_DRAWS, _FEW = 150, 1500, 8
 
 
 @dataclass(frozen=True)
@@ -47,18 +47,27 @@ def settle(
     statement: str, given: Sequence[str] = (), *, for_large: str | None = None, macros: str = ""
 ) -> Settled:
     understood = read(statement, given, for_large=for_large, macros=macros)
+    return replace(_settled(understood, is_thorough=True), understood=str(understood))
+
+
+def is_provable(statement: Statement) -> bool:
+    """For one that has already been searched for a counterexample."""
+    return _settled(statement, is_thorough=False).outcome == "proved"
+
+
+def _settled(statement: Statement, *, is_thorough: bool) -> Settled:
     with precisely():
         try:
-            settled = _Prover(understood).settle()
+            return _Prover(statement, is_thorough).settle()
         except (TypeError, RecursionError) as error:  # SymPy refuses to compare what is not real.
             if "sympy" not in traceback.extract_tb(error.__traceback__)[-1].filename:
                 raise
-            settled = Settled("inconclusive", f"SymPy cannot work with it: {error}")
-    return replace(settled, understood=str(understood))
+            return Settled("inconclusive", f"SymPy cannot work with it: {error}")
 
 
 class _Prover:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, is_thorough: bool) -> None:
+        self._is_thorough = is_thorough
         self._statement, self._rng, terms = statement, random.Random(0), [*statement.terms]
         self._has_vectors = any(each.is_vector for each in terms)
         self._has_folds = any(each.is_big or each.op == "entry" for each in terms)
@@ -84,12 +93,12 @@ class _Prover:
         self._model = model
         if statement.for_large:
             return self._for_large(statement.for_large)
-        tried = [*self._instances(_DRAWS)]
+        tried = [*islice(self._instances(_DRAWS), None if self._is_thorough else _FEW)]
         for link in statement.links:
             if refuted := self._refuted(link, tried):
                 return refuted
         left = [(link, why) for link in statement.links if (why := self._doubt(link, tried))]
-        for link, _ in left:
+        for link, _ in left * self._is_thorough:
             more = self._descents(link, tried) if self._is_plain else self._instances(_MORE_DRAWS)
             if refuted := self._refuted(link, more):
                 return refuted
@@ -196,7 +205,7 @@ class _Prover:
         free = (*domains.symbols_of(*(e for e in self._symbols if e not in solved), *conditions),)
         model = dict.fromkeys(free, fmpq(0)) | dict(self._model)
         return [
-            *domains.samples(free, conditions, _SAMPLES),
+            *domains.samples(free, conditions, _SAMPLES if self._is_thorough else 4 * _FEW),
             *[model] * domains.are_met(conditions, model),
         ]
 

@@ -1,10 +1,10 @@
 """Put each paper's own macros into its claims, and say what still cannot be typeset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from textwrap import shorten
 from typing import Any
 
-from theory.notation.macros import Macro, expanded, macros_in, without_comments
+from theory.notation.macros import Macro, expanded, macros_in
 from theory.report.prose import spans
 from theory.results.records import ClaimResult, PaperInfo, Results
 
@@ -14,9 +14,7 @@ _MOST_WARNINGS = 10
 
 def with_macros(results: Results) -> Results:
     macros = {
-        name: {each.name: each for each in macros_in(without_comments(paper.macros))}
-        for name, paper in results.papers.items()
-        if paper.macros
+        name: macros_in(paper.macros) for name, paper in results.papers.items() if paper.macros
     }
     papers = {
         name: PaperInfo.model_validate(
@@ -60,7 +58,7 @@ def _authors_texts(results: Results) -> Iterator[tuple[str, str]]:
         yield from ((claim.id, text) for text in texts)
 
 
-def _expanded(value: Any, macros: dict[str, Macro]) -> Any:
+def _expanded(value: Any, macros: Mapping[str, Macro]) -> Any:
     if isinstance(value, dict):
         return {k: each if k in _VERBATIM else _expanded(each, macros) for k, each in value.items()}
     if isinstance(value, list | tuple):

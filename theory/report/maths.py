@@ -7,7 +7,8 @@ from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from theory.notation.macros import Cursor, expanded, macros_in
+from theory.notation.macros import written_out
+from theory.notation.tex import Cursor
 
 _LONGEST = 5000
 # Common packages' commands. Colours, links, numbers and the spacing of a page are dropped.
@@ -23,9 +24,6 @@ _PREAMBLE = r"""
 \def\hfill{} \def\nobreak{} \def\hspace#1{\;} \def\vspace#1{}
 \def\color#1{} \def\textcolor#1#2{{#2}} \def\href#1#2{{#2}}
 """
-_MACROS = {
-    each.name: each for each in macros_in(re.sub(r"\\let(\\\w+)(\\\w+)", r"\\def\1{\2}", _PREAMBLE))
-}
 # Each displayed environment, and the unnumbered one that can stand inside a formula in its place.
 DISPLAYED = {
     **dict.fromkeys(("equation", "displaymath", "gather", "multline"), "gathered"),
@@ -50,7 +48,7 @@ def standard(latex: str) -> str:
     """The formula in commands that both math-core and the usual packages know."""
     if len(latex) > _LONGEST:
         raise Unsettable("It is too long.")
-    latex = _ENVIRONMENT.sub(_inner_environment, _maths_out_of_text(expanded(latex, _MACROS)))
+    latex = _ENVIRONMENT.sub(_inner_environment, _maths_out_of_text(written_out(latex, _PREAMBLE)))
     if found := _PROGRAMMING.search(latex):
         raise Unsettable(f"{found[0]} has no place in a formula.")
     try:

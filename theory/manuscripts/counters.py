@@ -53,6 +53,12 @@ class Counters:
             self.values[child] = 0
         return self.printed(name)
 
+    def printed_as(self, name: str, number: str) -> str:
+        """Count on from a number that LaTeX is known to have printed."""
+        if last := re.search(r"\d{1,6}$", number):
+            self.values[self.real(name)] = int(last[0])
+        return number
+
     def printed(self, name: str, depth: int = 0) -> str:
         def part(found: re.Match[str]) -> str:
             if found[1]:

@@ -1,0 +1,1 @@
+"""Find slips in the displayed chains of a manuscript, with no check written."""

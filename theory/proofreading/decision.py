@@ -1,0 +1,261 @@
+"""Give each link of a chain its outcome."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from theory.proofreading.findings import Finding, Mend, Outcome
+from theory.proofreading.instances import failing_instance
+from theory.proofreading.links import Link, Steps
+from theory.proofreading.parser import Reading, Unread, parse
+from theory.proofreading.premises import VAGUE, Premise
+from theory.proofreading.proving import is_proved
+from theory.proofreading.readings import readings_of
+from theory.proofreading.shapes import Shape
+from theory.proofreading.signs import DOTS, EXACT, GE, GREEK, LE, Sign, written
+from theory.proofreading.suspicion import Suspicion, missing_premise, named, suspicion_of
+from theory.proofreading.trees import Node
+from theory.proofreading.trials import Trial, relevant
+from theory.proofreading.worlds import Effort, Spent
+
+_MOST_SIGNS, _MOST_DEFINITIONS = 1500, 5
+# How many nodes may be evaluated to confirm a link, and then again to find what is wrong with it.
+_EFFORT = 25_000
+_UNSEEN = "it rests on something that was not seen"
+
+
+def decide(steps: Steps, *, proves: bool = True) -> list[Finding]:
+    readings = readings_of(steps.chain.sides, steps.habits)
+    deciders = [_Decider(steps, index, readings, proves) for index in steps.links]
+    findings = [each.finding() for each in deciders]
+    for index, decider in enumerate(deciders):
+        for other in (e for e in deciders[max(index - 1, 0) : index + 2] if e.suspicion):
+            if findings[index].outcome == "open":
+                with suppress(Spent):
+                    findings[index] = decider.mended_like(other) or findings[index]
+    return findings
+
+
+class _Decider:
+    def __init__(self, steps: Steps, index: int, readings: list[Reading], proves: bool) -> None:
+        self._proves = proves
+        self._steps, self._readings, self._index = steps, readings, index
+        self._link: Link = steps.links[index]
+        self._is_flipped = self._link.relation in (GE, ">")
+        self._effort = Effort(_EFFORT)
+        self._failing: list[Trial] = []
+        self.suspicion: Suspicion | None = None
+
+    def finding(self) -> Finding:
+        link = self._link
+        if link.is_dismissed:
+            return self._found("open", "it is dismissed by a comment")
+        try:
+            pairs = self._pairs()
+        except Unread as reason:
+            return self._found("unread", str(reason))
+        if why := self._vagueness(*pairs[0]):
+            return self._found("open", why)
+        try:
+            return self._tried(pairs)
+        except Spent:
+            return self._found("open", _UNSEEN if self._failing else "it is too large to be tried")
+
+    def _tried(self, pairs: list[tuple[Node, Node]]) -> Finding:
+        doubt, failing = "", list[list[Trial]]()
+        for pair in pairs:
+            trials = [*islice(self._trials(*pair), 2 if failing else None)]
+            for trial in (each for each in trials if each.result == "holds"):
+                self._effort.left = 4 * _EFFORT
+                if not (why := _hollowness(trial := _least(trial), self._link)):
+                    return self._confirmed(trial)
+                doubt = doubt or why
+            failing.append([each for each in trials if each.result == "fails"])
+        if doubt:
+            return self._found("open", doubt)
+        if not any(failing):
+            if trials[0].result == "empty":
+                return self._found("open", "no instance was found in which it has a value")
+            return self._found("unread", "its numbers, vectors and matrices do not fit together")
+        return self._doubted(failing)
+
+    def _pairs(self) -> list[tuple[Node, Node]]:
+        """The two sides, the lesser first, in each way in which they can be read."""
+        sides = (self._link.left, self._link.right)[:: -1 if self._is_flipped else 1]
+        if sum(map(len, sides)) > _MOST_SIGNS:
+            raise Unread("it is too long")
+        found, reason = dict[tuple[Node, Node], None](), ""
+        for reading in self._readings:
+            try:
+                found[parse(sides[0], reading), parse(sides[1], reading)] = None
+            except Unread as error:
+                reason = reason or str(error)
+        if not found or any(each.op == "opaque" and each.parts for each in next(iter(found))):
+            raise Unread(reason or "one side is of a kind that is not read")
+        return [*found]
+
+    def _vagueness(self, *sides: Node) -> str:
+        nodes = [each for side in sides for each in side.values()]
+        if self._link.relation not in EXACT:
+            return f"${self._link.relation}$ is no relation that numbers can settle"
+        if VAGUE.search(written([*self._link.left, *self._link.right])):
+            return "it hides a constant"
+        if any(each.op == "opaque" and each.name in (DOTS, r"\infty") for each in nodes):
+            return "it has terms left out, or an infinite one"
+        return ""
+
+    def _trials(self, small: Node, large: Node) -> Iterator[Trial]:
+        """With no premise; with all; and with the definitions left out or swapped in turn."""
+        steps, is_equation = self._steps, self._link.relation == "="
+        declared: dict[str, Shape] = {
+            each.subject.key: each.kind
+            for each in steps.premises[::-1]
+            if each.kind == "vector" or each.kind == "matrix"
+        }
+        plain = Trial(small, large, is_equation, (*self._context(),), declared, self._effort)
+        yield plain
+        premises = relevant(steps.premises, (small, large))
+        definitions = [each for each in premises if each.kind == "="]
+        rest = [e for e in premises if e.kind != "=" and (not is_equation or e.kind == "symmetric")]
+        nearest = [*{each.subject: each for each in definitions[::-1]}.values()][::-1]
+        first = nearest[:_MOST_DEFINITIONS]
+        choices = [
+            nearest,
+            [each for each in nearest if each.is_near],
+            [],
+            *([each] for each in definitions[: _MOST_DEFINITIONS + 2]),
+            *([e for e in nearest if e is not each] for each in first),
+            *(
+                [each, *(e for e in nearest if e.subject != each.subject)]
+                for each in definitions[: 2 * _MOST_DEFINITIONS]
+            ),
+        ]
+        sets = [frozenset([*each, *rest]) for each in choices]
+        sets += [frozenset([*each, *(e for e in rest if e.is_near)]) for each in (nearest, [])]
+        sets += [frozenset(e for e in premises if e in nearest or e.kind != "=")]
+        for each in filter(None, dict.fromkeys(sets)):
+            yield plain.under([premise for premise in premises if premise in each])
+
+    def _context(self) -> Iterator[tuple[Node, Node]]:
+        sides: list[list[Sign]] = self._steps.chain.sides
+        for each in (sides[k] for k in {0, max(self._index - 1, 0), self._index + 2} if sides[k:]):
+            with suppress(Unread):
+                yield (tree := parse(each[:_MOST_SIGNS], self._readings[0])), tree
+
+    def _confirmed(self, trial: Trial) -> Finding:
+        signed = trial.within(positive=())
+        trial = signed if signed.result == "holds" else trial
+        proved = self._proves and is_proved(trial)
+        reason = "it is proved" if proved else "no counterexample was found"
+        return self._found("confirmed", reason, proved=proved, premises=_used(trial))
+
+    def _doubted(self, failing: list[list[Trial]]) -> Finding:
+        """A distant definition may have been replaced, so it raises no suspicion."""
+        self._effort.left = _EFFORT
+        likeliest = failing[0][1:2] or failing[0]
+        latest = {each.subject: each for each in self._steps.premises[::-1] if each.kind == "="}
+        near = [
+            trial
+            for trial in failing[0]
+            if all(e.is_near and e is latest[e.subject] for e in trial.premises if e.kind == "=")
+        ]
+        self._failing = near[:_MOST_DEFINITIONS] * (not self._link.is_unsure)
+        found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
+        is_suspect = isinstance(found, Suspicion)
+        if isinstance(found, Suspicion):
+            self._effort.left = 4 * _EFFORT
+            likeliest = [found.trial, *likeliest, *(each[-1] for each in failing[1:] if each)]
+        for trial in likeliest:
+            if premise := missing_premise(trial, is_thorough=is_suspect):
+                self._failing = []
+                return self._found("open", f"it holds if {premise}", premises=_said(trial))
+        if isinstance(found, Suspicion):
+            return self._suspected(found) or self._found("open", _UNSEEN)
+        return self._found("open", f"it holds if {found}" if found else _UNSEEN)
+
+    def _suspected(self, found: Suspicion) -> Finding | None:
+        trial = found.trial
+        if found.mended:
+            small, large = found.mended
+            needed = _least(replace(trial.under(trial.premises), small=small, large=large)).premises
+            trial = trial.under(needed)
+        if not (numbers := failing_instance(trial, found.mended, is_flipped=self._is_flipped)):
+            return None
+        self.suspicion, mend = found, None
+        if found.edit:
+            mend = Mend(old=str(found.edit.old), new=str(found.edit.new))
+        elif found.is_reversed:
+            mend = Mend(old=self._link.relation, new=LE if self._is_flipped else GE)
+        return self._found("suspect", found.why, numbers=numbers, mend=mend, premises=_said(trial))
+
+    def mended_like(self, other: "_Decider") -> Finding | None:
+        """A slip in the side that two links share breaks both."""
+        found = other.suspicion
+        if not (found and found.edit and found.mended):
+            return None
+        self._effort.left = _EFFORT
+        edited = found.trial.small if found.mended[0] is found.edit.tree else found.trial.large
+        for trial in (each for each in self._failing if edited in (each.small, each.large)):
+            small, large = (
+                found.edit.tree if e == edited else e for e in (trial.small, trial.large)
+            )
+            if small != large and trial.result_of(small, large) == "holds":
+                why = "the edit that mends its neighbour makes it true"
+                return self._suspected(Suspicion(trial, why, found.edit, (small, large)))
+        return None
+
+    def _found(self, outcome: Outcome, reason: str, **more: Any) -> Finding:
+        link = self._link
+        text = f"{written(link.left)} {link.relation} {written(link.right)}"
+        file, line = link.place
+        return Finding(file=file, line=line, outcome=outcome, reason=reason, link=text, **more)
+
+
+def _least(trial: Trial) -> Trial:
+    """Without the premises that it can spare."""
+    least = trial
+    for premise in trial.premises[::-1]:
+        fewer = least.under([each for each in least.premises if each is not premise])
+        least = fewer if fewer.result_of(fewer.small, fewer.large, worlds=2) == "holds" else least
+    return least if least.result == "holds" else trial
+
+
+def _hollowness(trial: Trial, link: Link) -> str:
+    """Why it would hold here and need not in the paper, if there is a reason."""
+    if trial.is_flat:
+        return "one of its events was hardly ever seen to happen, or to fail"
+    for each in trial.premises if link.is_lone or not trial.is_equation else ():
+        if {each.subject, each.value} == {trial.small, trial.large} and each.place.line:
+            return f"it only repeats line {each.place.line}"
+    means = [each for side in trial.trees for each in side.values() if each.op == "mean"]
+    for mean in (each for each in means if not each.parts[0].name):
+        inside = mean.parts[1].keys & trial.fixed
+        varying = [e for e in inside if _may_be_random(e, trial) or inside == mean.parts[1].keys]
+        if varying:
+            return f"it holds if {named(sorted(varying))} not random"
+    return ""
+
+
+def _may_be_random(key: str, trial: Trial) -> bool:
+    name = key.rstrip("_")
+    is_estimate = name.startswith((r"\hat", r"\tilde")) or name in {*"XYZ"}
+    is_iterate = key.endswith("_") and name not in GREEK and trial.setting.shapes.get(key)
+    return not key.endswith("()") and bool(is_estimate or is_iterate)
+
+
+def _said(trial: Trial) -> list[str]:
+    return [_with_place(each) for each in trial.premises]
+
+
+def _with_place(premise: Premise) -> str:
+    return f"{premise} (line {premise.place.line})" if premise.place.line else str(premise)
+
+
+def _used(trial: Trial) -> list[str]:
+    limited = {each.subject.key for each in trial.premises if each.kind in ("=", "at least")}
+    keys: Sequence[str] = sorted(
+        trial.setting.positive - limited - {*trial.setting.shapes, "e", r"\pi"}
+    )
+    return [*_said(trial), *[f"that {named(keys)} positive"] * bool(keys)] if keys else _said(trial)

@@ -1,0 +1,170 @@
+"""What a formula or a phrase lets a link take for granted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from theory.notation.tex import Place
+from theory.proofreading.chains import Chain
+from theory.proofreading.parser import COUNTERS, Reading, Unread, items, parse
+from theory.proofreading.readings import readings_of
+from theory.proofreading.signs import DEFINES, GE, LE, Sign, signs_of, written
+from theory.proofreading.trees import ZERO, Node, made, symbol
+
+Kind = Literal[
+    "=", "at most", "at least", "norm at most", "relation", "vector", "matrix", "symmetric",
+    "convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser",
+]  # fmt: skip
+PROPERTIES = ("convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser")
+
+_WAYS = {"=": 0, DEFINES: 0, "=:": 0, "<": 1, LE: 1, ">": -1, GE: -1}
+_PROPERTY = re.compile(
+    r"(?:\$(?P<constant>[^$]{1,40})\$\}?[-\s~]*(?:\\emph\{)?)?"
+    r"(?<!non-)(?<!non)(?<!not )(?<!quasi-)(?<!log-)(?<!exp-)"
+    r"(?P<kind>smooth|strong(?:ly)?[-\s]+convex|Lipschitz|convex|concav|Jensen)"
+    r"(?!\w*\s+(?:set|domain|hull|body|combination|cone|subset|conjugate|program))",
+)
+_MENTION = re.compile(r"\$\s*(\\nabla\s*)?((?:\\[A-Za-z]+\s*\{\s*)?(?:\\[A-Za-z]+|[A-Za-z])\}?)")
+_MOST_SIGNS = 300
+VAGUE = re.compile(r"((?<![A-Za-z])[oO]|\\Omega|\\Theta|\{poly(log)?)\}*(_\{\w\})?\(")
+"""Finds a constant that is hidden, as in O(n)."""
+
+
+class Premise(NamedTuple):
+    kind: Kind
+    subject: Node
+    value: Node = ZERO
+    """A `relation` says that its subject is at most this."""
+    place: Place = Place()
+    is_near: bool = True
+    """Whether it stands in the link's own proof or statement, or nothing else defines its name."""
+
+    @property
+    def variables(self) -> set[str]:
+        """What it holds for all values of: the counters among its indices, and the arguments that its
+        value names. A bound on a length holds for any argument."""
+        indices = (each for each in self.subject.head.parts if each.op != "opaque")
+        found = {name for each in indices for name in each.names} & COUNTERS
+        arguments = self.subject.parts[1:] if self.subject.op == "call" else ()
+        plain = {
+            each.name for each in arguments if each == symbol(each.name) and "*" not in each.name
+        }
+        return found | (plain if self.kind == "norm at most" or plain & self.value.names else set())
+
+    def applied_to(self, node: Node) -> Node | None:
+        """Its value for this entry or call, if that is its subject but for the names of variables."""
+        free, found = self.variables, dict[Node, Node]()
+
+        def fits(pattern: Node, given: Node) -> bool:
+            if pattern.key in free:
+                return found.setdefault(pattern, given) == given
+            is_alike = pattern[:2] == given[:2] and len(pattern.parts) == len(given.parts)
+            return is_alike and all(map(fits, pattern.parts, given.parts))
+
+        def filled(tree: Node) -> Node:
+            return found.get(tree) or tree._replace(parts=(*map(filled, tree.parts),))
+
+        return filled(self.value) if fits(self.subject, node) else None
+
+    def __str__(self) -> str:
+        subject, value = self.subject, self.value
+        match self.kind:
+            case "=" | "at most" | "at least" | "relation":
+                sign = {"=": "=", "at least": GE}.get(self.kind, LE)
+                return f"${subject} {sign} {value}$"
+            case "norm at most":
+                return rf"$\|{subject}\| \le {value}$"
+            case "minimiser":
+                return f"${value}$ minimises ${subject}$"
+            case "symmetric":
+                return "the matrices are symmetric and positive definite"
+        return f"${subject}$ is {f'${value}$-' * (value != ZERO)}{self.kind}"
+
+
+def premises_in(chain: Chain, habits: Reading) -> Iterator[Premise]:
+    """Of a chain of steps, only its first link and its two ends say something lasting."""
+    reading, signs = readings_of(chain.sides, habits)[0], [each.text for each in chain.relations]
+    pairs = [*zip(signs, pairwise(chain.sides), strict=True)]
+    if signs[1:] and len(ways := {_WAYS.get(each) for each in signs} - {0}) <= 1:
+        sign = {1: LE, -1: GE, 0: "="}.get(next(iter(ways), 0) or 0) if None not in ways else ""
+        pairs = [(sign or "", (chain.sides[0], chain.sides[-1])), *pairs]
+    for sign, (left, right) in pairs:
+        if len(left) + len(right) > _MOST_SIGNS or VAGUE.search(written([*left, *right])):
+            continue
+        for each in items(left, ","):
+            with suppress(Unread):
+                yield from _said(parse(each, reading), sign, right, reading)
+
+
+def _said(left: Node, sign: str, signs: Sequence[Sign], reading: Reading) -> Iterator[Premise]:
+    if sign == r"\in":
+        yield from _member(left, signs, reading)
+    elif (way := _WAYS.get(sign)) is not None:
+        right = parse(signs, reading)
+        if way:
+            yield from _ordered(*(left, right)[::way])
+        elif (name := right if sign == "=:" else left).key:
+            body = left if sign == "=:" else right
+            # A few members of a set have no true minimiser among them.
+            if not any(each == name or each.name.startswith("arg") for each in body.walk()):
+                yield Premise("=", name, body)
+        elif left.op == "norm" and left.parts[0].key:
+            yield from _ordered(left, right)
+
+
+def _ordered(small: Node, large: Node) -> Iterator[Premise]:
+    if small.op == "power" and small.parts[1].name == "2" and small.parts[0].op == "norm":
+        small, large = small.parts[0], Node("function", "sqrt", (large,))
+    is_a_length = (small.op, small.name) in (("norm", ""), ("norm", "2"), ("function", "abs"))
+    if is_a_length and small.parts[0].key and small.parts[0].key not in large.keys:
+        yield Premise("norm at most", small.parts[0], large)
+    elif small.key and small.key not in large.keys:
+        yield Premise("at most", small, large)
+    elif large.key and large.key not in small.keys:
+        yield Premise("at least", large, small)
+    elif small.keys or large.keys:
+        yield Premise("relation", small, large)
+
+
+def _member(name: Node, signs: Sequence[Sign], reading: Reading) -> Iterator[Premise]:
+    text = written(signs)
+    if not (name.key and signs):
+        return
+    if re.fullmatch(r"\\math\w+\{R\}\^\{.*[a-zA-Z2-9].*\}", text):
+        yield Premise("matrix" if r"\cdot" in text else "vector", name)
+    elif re.fullmatch(r"\\math\w+\{R\}[_^]\{(\++|>0|\\ge0)\}", text):
+        yield Premise("at least", name, ZERO)
+    elif text.startswith(r"\partial") and (gradient := parse(signs[1:], reading)).op == "call":
+        head = gradient.head._replace(name=rf"\nabla {gradient.head.name}")
+        yield Premise("=", name, gradient.with_part(0, head))
+    elif text[0] in "([" and text[-1] in ")]" and len(ends := items(signs[1:-1], ",")) == 2:
+        for kind, end in zip(("at least", "at most"), ends, strict=True):
+            if r"\infty" not in written(end):
+                yield Premise(kind, name, parse(end, reading))  # type: ignore[arg-type]
+
+
+def properties_in(prose: str) -> Iterator[tuple[int, Premise]]:
+    """Each with its offset. Its subject lists the names in its sentence, the nearest first."""
+    for found in _PROPERTY.finditer(prose):
+        start = max(prose.rfind(each, 0, found.start()) for each in (". ", ".\n", "\n\n")) + 1
+        start = max(start, found.start() - 200)
+        ends = (prose.find(each, found.end()) for each in (". ", ".\n", "\n\n"))
+        end = min([found.end() + 60, *(each for each in ends if each >= 0)])
+        mentions = [
+            each
+            for each in _MENTION.finditer(prose, start, end)
+            if not found.start() <= each.start() < found.end()
+        ]
+        mentions.sort(key=lambda each: abs(each.start() - found.start()))
+        kinds: dict[str, Kind] = {"sm": "smooth", "st": "strongly convex", "Li": "Lipschitz"}
+        kind = kinds.get(found["kind"][:2], "concave" if found["kind"] == "concav" else "convex")
+        is_of_a_gradient = "gradient" in prose[found.start() - 25 : found.end() + 22].split(",")[0]
+        if kind == "Lipschitz" and (is_of_a_gradient or (mentions and mentions[0][1])):
+            kind = "smooth"
+        names = made("range", *(symbol(written(signs_of(each[2]))) for each in mentions))
+        with suppress(Unread):
+            has_constant = kind in kinds.values()
+            value = parse(signs_of(found["constant"] or ""), Reading()) if has_constant else ZERO
+            yield found.start(), Premise(kind, names, value)

@@ -1,0 +1,222 @@
+"""Say when a link that fails looks like a slip, and not like a premise that we cannot see.
+
+Most links that fail rest on something unseen, so a failure alone says nothing. An edit that mends
+one counts only if it could hardly do so by chance.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from theory.proofreading.arithmetic import Mismatch
+from theory.proofreading.mends import Edit, edits_of
+from theory.proofreading.signs import GREEK
+from theory.proofreading.trees import Node
+from theory.proofreading.trials import Trial
+from theory.proofreading.worlds import Range
+
+_MOST_SYMBOLS = 6
+# Such a constant may be another one on each side.
+_GENERIC = re.compile(r"[Cc]'*_?")
+_UNIT, _SMALL, _ABOVE_1, _LARGE = (1.0, 0.0), (1e-3, 0.0), (1.0, 1.0), (1e3, 1e3)
+_LIKELIEST = ("sign", "number", "power", "index", "factor", "term", "symbol", "name")
+
+
+class Suspicion(NamedTuple):
+    trial: Trial
+    why: str
+    edit: Edit | None = None
+    mended: tuple[Node, Node] | None = None
+    is_reversed: bool = False
+
+
+def missing_premise(trial: Trial, *, is_thorough: bool) -> str:
+    """One under which it would hold, if there is a usual one."""
+    keys = sorted({key for each in trial.trees for key in each.keys} - {"e", r"\pi"})
+    limited = {each.subject.key for each in trial.premises if each.kind != "at least"}
+    scalars = [e for e in keys if e not in (*trial.setting.shapes, *trial.setting.wholes, *limited)]
+    if _holds_with_room(trial.within(positive=keys)):
+        signed = [e for e in scalars if e not in trial.setting.positive]
+        return f"{named(signed)} positive" if signed else "its vectors have positive entries"
+    greek = [each for each in scalars if each.rstrip("_") in GREEK]
+    constants = [each for each in scalars if each in trial.setting.positive][:_MOST_SYMBOLS]
+    tries: list[tuple[Sequence[str], Range, str]] = [
+        (greek, _UNIT, "between 0 and 1"),
+        (scalars, _UNIT, "between 0 and 1"),
+        (scalars, _ABOVE_1, "above 1"),
+    ]
+    if trial.is_equation and not is_thorough:
+        return ""
+    if is_thorough and not trial.is_equation:
+        tries += [([each], _SMALL, "small enough") for each in constants]
+        tries += [([each], _LARGE, "large enough") for each in constants]
+        tries += [(greek, _SMALL, "small enough")]
+    for names, within, text in tries:
+        if names and _holds_with_room(trial.within(keys, dict.fromkeys(names, within))):
+            return f"{named(names)} {text}"
+    return ""
+
+
+def _holds_with_room(trial: Trial) -> bool:
+    """At extreme sizes the two sides of any inequality may agree to all their digits."""
+    is_true = trial.result == "holds"
+    return is_true and (trial.is_equation or trial.is_strict(trial.small, trial.large))
+
+
+def named(keys: Sequence[str]) -> str:
+    names = [*dict.fromkeys(f"${each.rstrip('_()')}$" for each in keys)]
+    return f"{', '.join(names[:-1])} and {names[-1]} are" if names[1:] else f"{names[0]} is"
+
+
+def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str | None:
+    """Of a link that fails under each of these sets of premises. A text is a missing premise."""
+    plain = trials[0]
+    if is_lone and plain.is_equation and plain.small.key:  # It may define that name anew.
+        return None
+    if not any(each.keys or each.has("opaque") for each in (plain.small, plain.large)):
+        is_rounded = any("." in e.name for side in plain.trees for e in side.walk())
+        return None if is_rounded else Suspicion(plain, "it is false of these numbers")
+    if not plain.is_equation and any(map(_GENERIC.fullmatch, plain.small.keys | plain.large.keys)):
+        return None
+    for trial in trials if not plain.is_equation else ():
+        with suppress(Mismatch):
+            if _is_reversed(trial):
+                why = "the opposite inequality always holds"
+                return Suspicion(trial, why, mended=(trial.large, trial.small), is_reversed=True)
+    for trial in filter(_has_like_names, trials):
+        with suppress(Mismatch):
+            if found := _by_an_edit(trial, is_lone):
+                return found
+    return None
+
+
+def _is_reversed(trial: Trial) -> bool:
+    """Were its sides the other way round, it would be confirmed."""
+    if any(each.name == "int" or each.op == "compare" for e in trial.trees for each in e.values()):
+        return False  # Five points give no integral's value, and three outcomes no tail.
+    if trial.result_of(trial.large, trial.small) != "holds" or trial.is_flat:
+        return False
+    # One that only contradicts an earlier bound may be another case.
+    bounded = {each.subject.key for each in trial.premises if each.kind != "="} - {""}
+    return trial.failures() > 0.1 and not bounded & {trial.small.key, trial.large.key}
+
+
+def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
+    sides = trial.small, trial.large
+    for index, edit in _edits(trial):
+        small, large = (edit.tree, sides[1]) if index == 0 else (sides[0], edit.tree)
+        if trial.result_of(small, large, worlds=1) != "holds":
+            continue
+        is_a_copy = _is_a_copy(edit, sides[index], sides[1 - index])
+        is_apt = trial.is_equation or is_a_copy
+        if not is_apt and edit.slip != "symbol" and trial.small.keys and trial.large.keys:
+            is_apt = trial.is_just_enough(small, large)
+        if not is_apt or trial.result_of(small, large) != "holds":
+            continue
+        if edit.slip == "term":
+            dropped = next(each for each in edit.old.parts if each not in _terms(edit.new))
+            return f"${dropped.parts[0] if dropped.op == 'minus' else dropped}$ is 0"
+        # Nobody writes a = a. So that link says something new, and is no misspelt identity.
+        if _sorted(small) == _sorted(large) or (edit.slip == "sign" and _is_by_symmetry(trial)):
+            return None
+        if edit.slip in ("name", "symbol") and any(
+            e.applied_to(small) == large for e in trial.premises
+        ):
+            return None  # It defines a variant.
+        # An equation on its own may be one to solve, which some symbol in the right place does.
+        extremes = [*map(_extremes, sides)]
+        is_far_fetched = edit.slip in ("name", "symbol") and (is_lone or any(extremes))
+        is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
+        if trial.is_equation and (is_a_copy or not is_far_fetched):
+            return Suspicion(trial, "one small edit makes it an identity", edit, (small, large))
+        if not trial.is_equation and trial.is_strict(small, large):
+            why = "one small edit makes it true" + " and tight" * (not is_a_copy)
+            return Suspicion(trial, why, edit, (small, large))
+    return None
+
+
+def _is_by_symmetry(trial: Trial) -> bool:
+    """A random variable may have the law of its opposite."""
+
+    def unsigned(node: Node) -> Node:
+        parts = (*map(unsigned, node.parts),)
+        return parts[0] if node.op == "minus" else node._replace(parts=parts)
+
+    return trial.small.has("mean") and _sorted(unsigned(trial.small)) == _sorted(
+        unsigned(trial.large)
+    )
+
+
+def _is_a_copy(edit: Edit, side: Node, other: Node) -> bool:
+    """Whether the edit makes a term the same as one on the other side, where it had been miscopied."""
+    if edit.slip == "index":  # One entry of a sequence often bounds the next.
+        return False
+    theirs, before = ({*_pieces(each)} for each in (other, side))
+    return any(each.size > 3 and each in theirs for each in {*_pieces(edit.tree)} - before)
+
+
+def _pieces(side: Node) -> Iterator[Node]:
+    """Its terms with their signs, and their larger factors."""
+    for node in (Node("add", "", (side,)), *side.values()):
+        if node.op == "add":
+            yield from (Node("add", "", (each,)) for each in node.parts)
+        elif node.op == "times":
+            yield from (each for each in node.parts if each.size > 4)
+
+
+def _terms(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.op == "add" else (node,)
+
+
+def _extremes(side: Node) -> int:
+    """A few members of a set say nothing of where its maximum lies."""
+    return sum(e.op == "fold" and e.name not in ("sum", "prod", "int") for e in side.values())
+
+
+def _has_like_names(trial: Trial) -> bool:
+    """No one edit can give a side two names that it lacks. A bare name says nothing of its value."""
+    defined = {each.subject.key: each.value.keys for each in trial.premises if each.kind == "="}
+    known = {*defined, *(trial.small.keys & trial.large.keys)}
+    if any(side.op == "symbol" and side.key not in known for side in (trial.small, trial.large)):
+        return False
+
+    def unfolded(keys: set[str]) -> set[str]:
+        for _ in range(3):
+            keys = keys | {inner for key in keys for inner in defined.get(key, ())}
+        return {key.rstrip("_") for key in keys - defined.keys()}
+
+    one, other = unfolded(trial.small.keys), unfolded(trial.large.keys)
+    return min(len(one - other), len(other - one)) <= 1 + (len(trial.premises) > len(defined))
+
+
+def _edits(trial: Trial) -> list[tuple[int, Edit]]:
+    sides = trial.small, trial.large
+    bound = {e.parts[0].name for side in sides for e in side.walk() if e.op == "fold"}
+    counts = Counter(e for side in trial.trees for e in side.values() if e.op == "symbol")
+    symbols = [e for e, _ in counts.most_common() if not e.names & bound and e.key != "e"]
+
+    def is_likely(edit: Edit) -> bool:
+        if edit.slip == "name":  # One that occurs once more likely has a definition.
+            return trial.is_equation and counts[edit.old] > 1 and edit.old in symbols
+        if edit.slip == "symbol" and edit.new.size < edit.old.size:
+            return all(counts[e] > 1 for e in edit.old.parts if e.key and e not in edit.new.walk())
+        if edit.slip == "index":  # A sequence that nothing defines may well grow or shrink.
+            return trial.is_equation or bool(trial.premises)
+        return trial.is_equation or edit.slip != "term"
+
+    found = [
+        (index, edit)
+        for index in (1, 0)
+        for edit in filter(is_likely, edits_of(sides[index], symbols[:_MOST_SYMBOLS]))
+    ]
+    return sorted(found, key=lambda each: _LIKELIEST.index(each[1].slip))
+
+
+def _sorted(node: Node) -> Node:
+    """The same for two trees that differ only in the order of their terms and factors."""
+    parts = [*map(_sorted, node.parts)]
+    if node.op in ("add", "times"):
+        parts = sorted(e for each in parts for e in (each.parts if each.op == node.op else [each]))
+    return node._replace(parts=(*parts,))
