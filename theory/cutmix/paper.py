@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 import numpy as np
 from pydantic import Field, PositiveFloat, field_validator, model_validator
 
-from theory import Family, Paper, Parameters
+from theory import Family, Inconclusive, Paper, Parameters
 
 Method = Literal["erm", "cutout", "cutmix"]
 Tier = Literal["common", "rare", "extreme"]
@@ -149,6 +149,8 @@ class Crowded(Setting):
 
     @classmethod
     def of(cls, setting: Setting) -> Crowded:
+        if sum(setting.rho_E) >= 0.5:
+            raise Inconclusive("the extremely rare features leave the common one no share")
         fields: Any = dict(setting) | {"rho_C": (0.5 - float(sum(setting.rho_E)),)}
         return cls.model_construct(**fields)
 

@@ -74,13 +74,19 @@ def power(base: Array, exponent: Array) -> Array:
         return base ** scalar(exponent)
     if base.shape[1] != base.shape[2] or exponent.size > 1 or not np.isfinite(base).all():
         raise Mismatch
+    if exponent.item() % 1:
+        return _spectral(lambda values: values**exponent, base)
     try:
-        if exponent.item() % 1 == 0:
-            return np.linalg.matrix_power(base, int(exponent.item()))
-        values, vectors = np.linalg.eigh(base)
+        return np.linalg.matrix_power(base, int(exponent.item()))
     except np.linalg.LinAlgError:
         raise Mismatch from None
-    return vectors * values[:, None] ** exponent @ vectors.mT
+
+
+def _spectral(function: Callable[[Array], Array], matrix: Array) -> Array:
+    """Of one that is not symmetric, it is NaN."""
+    values, vectors = np.linalg.eigh(np.nan_to_num(matrix))
+    is_symmetric = np.isclose(matrix, matrix.mT).all((1, 2), keepdims=True)
+    return np.where(is_symmetric, vectors * function(values[:, None]) @ vectors.mT, np.nan)
 
 
 def norm(value: Array, kind: str) -> Array | None:
@@ -105,4 +111,6 @@ def function(name: str, arguments: Sequence[Array]) -> Array:
         return (np.linalg.trace if name == "tr" else np.linalg.det)(arguments[0])[:, None, None]
     if name == "abs":
         return np.sqrt(inner(arguments[0], arguments[0]))
+    if name in ("exp", "log", "sqrt") and 1 < arguments[0].shape[1] == arguments[0].shape[2]:
+        return _spectral(_FUNCTIONS[name], arguments[0])
     return _FUNCTIONS[name](*map(scalar, arguments))

@@ -12,6 +12,7 @@ from theory.proofreading.links import Link, Steps
 from theory.proofreading.parser import Reading, Unread, parse
 from theory.proofreading.premises import VAGUE, Premise
 from theory.proofreading.proving import is_proved
+from theory.proofreading.quoting import quoted
 from theory.proofreading.readings import readings_of
 from theory.proofreading.shapes import Shape
 from theory.proofreading.signs import DOTS, EXACT, GE, GREEK, LE, Sign, written
@@ -20,7 +21,7 @@ from theory.proofreading.trees import Node
 from theory.proofreading.trials import Trial, relevant
 from theory.proofreading.worlds import Effort, Spent
 
-_MOST_SIGNS, _MOST_DEFINITIONS = 1500, 5
+_MOST_SIGNS, _MOST_DEFINITIONS, _MOST_PREMISES = 1500, 5, 6
 # How many nodes may be evaluated to confirm a link, and then again to find what is wrong with it.
 _EFFORT = 25_000
 _UNSEEN = "it rests on something that was not seen"
@@ -102,8 +103,12 @@ class _Decider:
             return f"${self._link.relation}$ is no relation that numbers can settle"
         if VAGUE.search(written([*self._link.left, *self._link.right])):
             return "it hides a constant"
-        if any(each.op == "opaque" and each.name in (DOTS, r"\infty") for each in nodes):
+        operands = [*sides, *(part for each in nodes if each.op != "call" for part in each.parts)]
+        if any(each.op == "opaque" and each.name in (DOTS, r"\infty") for each in operands):
             return "it has terms left out, or an infinite one"
+        is_a_series = any(r"\infty" in str(each.parts[1]) for each in nodes if each.op == "fold")
+        if is_a_series and not all(each.has("fold") for each in sides):
+            return "it sums a series, or has an integral with no end"
         return ""
 
     def _trials(self, small: Node, large: Node) -> Iterator[Trial]:
@@ -137,6 +142,12 @@ class _Decider:
         sets += [frozenset(e for e in premises if e in nearest or e.kind != "=")]
         for each in filter(None, dict.fromkeys(sets)):
             yield plain.under([premise for premise in premises if premise in each])
+        (small, large), quotes = quoted((small, large), steps.premises, is_equation=is_equation)
+        if quotes:
+            others = [each for each in premises if each.kind != "relation"]
+            renamed = replace(plain, small=small, large=large)
+            yield renamed.under([*quotes, *(each for each in others if each.kind != "=")])
+            yield renamed.under([*quotes, *(e for e in others if e.kind != "=" or e in nearest)])
 
     def _context(self) -> Iterator[tuple[Node, Node]]:
         sides: list[list[Sign]] = self._steps.chain.sides
@@ -159,9 +170,13 @@ class _Decider:
         near = [
             trial
             for trial in failing[0]
-            if all(e.is_near and e is latest[e.subject] for e in trial.premises if e.kind == "=")
+            if all(
+                e.is_near and e is latest.get(e.subject, e) for e in trial.premises if e.kind == "="
+            )
         ]
-        self._failing = near[:_MOST_DEFINITIONS] * (not self._link.is_unsure)
+        self._failing = [*near[:_MOST_DEFINITIONS], *near[_MOST_DEFINITIONS:][-1:]] * (
+            not self._link.is_unsure
+        )
         found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
         is_suspect = isinstance(found, Suspicion)
         if isinstance(found, Suspicion):
@@ -179,8 +194,10 @@ class _Decider:
         trial = found.trial
         if found.mended:
             small, large = found.mended
-            needed = _least(replace(trial.under(trial.premises), small=small, large=large)).premises
-            trial = trial.under(needed)
+            least = _least(replace(trial.under(trial.premises), small=small, large=large))
+            if _hollowness(least, self._link):
+                return None
+            trial = trial.under(least.premises)
         if not (numbers := failing_instance(trial, found.mended, is_flipped=self._is_flipped)):
             return None
         self.suspicion, mend = found, None
@@ -226,13 +243,20 @@ def _hollowness(trial: Trial, link: Link) -> str:
     """Why it would hold here and need not in the paper, if there is a reason."""
     if trial.is_flat:
         return "one of its events was hardly ever seen to happen, or to fail"
-    for each in trial.premises if link.is_lone or not trial.is_equation else ():
+    has_a_name = any(each.op == "symbol" and each.name[0] != "{" for each in trial.trees[:2])
+    for each in trial.premises if link.is_lone or (has_a_name and not trial.is_equation) else ():
         if {each.subject, each.value} == {trial.small, trial.large} and each.place.line:
             return f"it only repeats line {each.place.line}"
+    if not trial.is_equation and trial.small.keys != trial.large.keys:
+        # What is far from tight may hold only because our instances are few or small.
+        is_bounded = trial.small.has("compare") and not trial.large.has("compare", "mean")
+        if is_bounded or len(trial.premises) > _MOST_PREMISES or not trial.is_ever_near():
+            return _UNSEEN
     means = [each for side in trial.trees for each in side.values() if each.op == "mean"]
-    for mean in (each for each in means if not each.parts[0].name):
+    for mean in means:
         inside = mean.parts[1].keys & trial.fixed
-        varying = [e for e in inside if _may_be_random(e, trial) or inside == mean.parts[1].keys]
+        is_total, is_idle = not mean.parts[0].name, inside == mean.parts[1].keys
+        varying = [e for e in inside if is_idle or (is_total and _may_be_random(e, trial))]
         if varying:
             return f"it holds if {named(sorted(varying))} not random"
     return ""

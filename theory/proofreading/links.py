@@ -15,12 +15,12 @@ from theory.proofreading.hints import Hint, hints_in
 from theory.proofreading.parser import Reading
 from theory.proofreading.premises import Premise, premises_in, properties_in
 from theory.proofreading.readings import habits_of
-from theory.proofreading.signs import DEFINES, EXACT, LOOSE, Sign
+from theory.proofreading.signs import DEFINES, EXACT, LOOSE, Sign, is_name
 from theory.proofreading.trees import Node
 
 # How far running text is read for premises, before a display and after it, in characters.
-_BEFORE, _AFTER, _FAR = 2500, 400, 8000
-_LONGEST_PROOF, _LONGEST_SECTION, _MOST_RIVALS = 20_000, 30_000, 3
+_BEFORE, _AFTER, _FAR, _FARTHEST = 2500, 400, 8000, 60_000
+_LONGEST_PROOF, _LONGEST_SECTION, _MOST_RIVALS, _MOST_SHOWN = 20_000, 30_000, 3, 150
 _HAS_RELATION = re.compile(
     r"[=<>≤≥]|\\([lg]e|in\b|in[^a-z]|colone|triangleq|equiv|doteq|gets|lefta)"
 )
@@ -70,6 +70,16 @@ class _Said:
     premises: dict[int, list[Premise]] = field(default_factory=dict)
 
 
+def _names_in(signs: Iterable[Sign]) -> set[str]:
+    return {each.text for each in signs if is_name(each.text)}
+
+
+def _may_be_an_identity(chain: Chain) -> bool:
+    """Otherwise a lone relation in running text only states something."""
+    left, right = map(_names_in, chain.sides)
+    return bool(left) == bool(right) and (left <= right or right <= left)
+
+
 class Manuscript:
     def __init__(self, source: Source) -> None:
         self.source, self.outline, text = source, Outline(source), source.text
@@ -116,6 +126,8 @@ class Manuscript:
         own = {e.subject for e in self._of(said, chain) if e.kind == "="}
         is_new = own and not any(e.kind == "=" and e.subject in own for e in premises)
         if is_lone and (self._is_stated(said) or is_new or (own and said not in self._in_proof)):
+            return {}
+        if is_lone and said not in self._in_proof and not _may_be_an_identity(chain):
             return {}
         for index, sign in enumerate(chain.relations):
             place = self.source.place(sign.at)
@@ -177,7 +189,11 @@ class Manuscript:
             yield from (each._replace(place=self.source.place(low + at)) for at, each in found)
             if re.search(r"symmetric|positive[ -](semi-?)?definite|\\succ|Hessian", text[low:high]):
                 yield Premise("symmetric", Node("range"), place=self.source.place(low))
-        yield from self._distant(chain, near, min(each for each, _ in spans), formula.start)
+        own = (
+            self._stated[proof.statement] if proof and proof.statement else [stated] * bool(stated)
+        )
+        first = min([start, *(each.start for each in own if each)])
+        yield from self._distant(chain, near, first, formula.start)
 
     def _hinted(
         self, start: int, formula: Formula, proof: Part | None, statement: list[Part]
@@ -200,8 +216,7 @@ class Manuscript:
 
     def _own(self, said: _Said, other: Chain, chain: Chain) -> list[Premise]:
         is_before = other.relations[0].at < chain.relations[0].at
-        found = self._of(said, other) if other.is_aside or is_before else []
-        return [each for each in found if each.kind != "relation"]
+        return self._of(said, other) if other.is_aside or is_before else []
 
     def _remarked(self, said: _Said) -> Iterator[Premise]:
         r"""Those in a display's `\tag` or `\text`."""
@@ -239,7 +254,7 @@ class Manuscript:
             each
             for each in found
             if not (is_a_past_case and each.kind == "=")
-            and (each.kind != "relation" or (is_chosen and not is_display))
+            and (each.kind != "relation" or is_display or is_chosen)
             and (each.kind != "=" or is_chosen or each.value.parts or each.subject.parts)
         ]
 
@@ -254,14 +269,31 @@ class Manuscript:
                 known = self._lasting.get(name, [])
                 last = bisect_left(known, end, key=lambda each: each[0])
                 latest = known[max(last - _MOST_RIVALS, 0) : last][::-1]
+                latest = [(at, e) for at, e in latest if e.is_near or start - at < _FARTHEST]
                 found += [e._replace(is_near=e.is_near or start - at < _FAR) for at, e in latest]
             names = {name for each in found for name in each.value.names} - names
             yield from found
+        names = _names_in(each for side in chain.sides for each in side)
+        last = bisect_left(self._shown, start, key=lambda each: each[0])
+        for _, own, each in self._shown[max(last - _MOST_SHOWN, 0) : last][::-1]:
+            yield from [each] * (own <= names)
         text, low = self.source.text, max(start - _FAR, 0)
         assumed = [(e.start, e.end) for e in self._assumptions if e.end < start][-10:]
         for low_, high in [(low, start), *assumed[::-1]]:
             for at, each in [*properties_in(text[low_:high])][::-1]:
                 yield each._replace(place=self.source.place(low_ + at), is_near=False)
+
+    @cached_property
+    def _shown(self) -> list[tuple[int, set[str], Premise]]:
+        """The relations that statements and running text display, each with its first side's names."""
+        displays = (e for e in self._said if e.formula.is_display and e not in self._in_proof)
+        return [
+            (said.formula.start, each.subject.names & _names_in(chain.sides[0]), premise)
+            for said in displays
+            for chain in said.chains
+            for each in self._of(said, chain)
+            if each.kind in ("relation", "equation") and (premise := each._replace(is_near=False))
+        ]
 
     @cached_property
     def _assumptions(self) -> list[Part]:
@@ -287,6 +319,7 @@ class Manuscript:
                     found[each.subject.head.name].append((said.formula.start, each))
         for name, known in found.items():
             is_sole = len({e.value for _, e in known if e.kind == "="}) == 1
+            is_sole &= len(name) > 1 or len(self.source.text) < 3 * _FARTHEST
             found[name] = [(at, e._replace(is_near=is_sole and e.kind == "=")) for at, e in known]
         return found
 

@@ -31,7 +31,7 @@ from theory.proofreading.trees import ONE, ZERO, Node, made, symbol
 COUNTERS = frozenset("ijklmnrsthdTNKMH") | commands("ell tau")
 _MEANS = {"E": r"\\math(bb|bf)\{E\}", "Pr": r"\\Pr|\\math(bb|bf|rm)\{(P|Pr|Prob)\}"}
 _MEANS |= {"Var": r"\\math\w+\{(Var|var)\}|\\mathbb\{V\}"}
-_INDICATOR = re.compile(r"\\math(bb|bf)\{1\}|\\mathbb\{I\}")
+_INDICATOR = re.compile(r"\\math(bb|bf)\{1\}|\\math(bb|bf)\{I\}|I")
 _TRACE = re.compile(r"\\math\w+\{[tT]r(ace)?\}")
 _FOLDS = commands("sum prod min max sup inf lim")
 _MARKS = frozenset("*'+-") | commands("dagger perp circ sharp")
@@ -223,6 +223,8 @@ class _Parser:
         if text in OPENERS:
             return self._part(self._bracketed())
         self._take()
+        if text == "1" and self._next in ("_", r"\{"):
+            return self._named(r"\mathbf{1}", start)
         if text.isdigit() or (text == "." and self._next.isdigit()):
             while self._next.isdigit() or (self._next == "." and self._ahead(1).isdigit()):
                 text += self._take()
@@ -330,7 +332,7 @@ class _Parser:
         names = [each.text for each in under if is_name(each.text)][:1] or ["i"]
         pieces = [*parted(under, RELATIONS)]
         relations, ends = [each[0].text for each in pieces[1:]], [each[1:] for each in pieces[1:]]
-        if relations == ["="] and len(pieces[0]) == 1 and over and written(over) != r"\infty":
+        if relations == ["="] and len(pieces[0]) == 1 and over:
             within = made("range", self._part(ends[0]), self._part(over))
         elif relations == [r"\le"] * 2 and len(ends[0]) == 1:
             names, within = [ends[0][0].text], made("range", *map(self._part, (pieces[0], ends[1])))
@@ -368,6 +370,7 @@ class _Parser:
             if self._next == "(":
                 measure = made("call", symbol(variable), inside := self._part(self._bracketed()))
                 variable, body = inside.name or "?", made("times", body, measure)
+        under = items(under, "=")[-1]
         is_finite = under and over and r"\infty" not in written([*under, *over])
         within = made("range", self._part(under), self._part(over)) if is_finite else None
         return Node("fold", "int", (symbol(variable), within or opaque([*under, *over]), body))
@@ -397,13 +400,13 @@ class _Parser:
     # Names
 
     def _named(self, text: str, start: int) -> Node:
-        is_bare = text in "EP" and self._next == "["
+        is_bare = text in "EP" and self._opens_an_event(text)
         for kind, pattern in _MEANS.items():
             if re.fullmatch(pattern, text) or (is_bare and kind[0] == text):
                 return self._mean(kind)
         if not is_name(text or ",") and " " not in text and text != r"\det":
             raise Unread(f"${text}$ is out of place" if text else "it ends too soon")
-        if _INDICATOR.fullmatch(text) and (self._next in OPENERS or self._next == "_"):
+        if _INDICATOR.fullmatch(text) and self._is_an_indicator(text):
             inside = self._scripts()[0] or self._bracketed()
             inside = inside[1:-1] if inside and inside[0].text in (r"\{", "[") else inside
             return Node("function", "indicator", (self._event(inside),))
@@ -425,6 +428,23 @@ class _Parser:
             parts = map(self._part, arguments)
             node = made("call", *(node.parts if node.op == "call" else [node]), *parts)
         return self._raised(node, power) if power else node
+
+    def _opens_an_event(self, letter: str) -> bool:
+        """Whether a plain E or P is an expectation or a probability."""
+        at, _ = self._at, self._scripts()
+        is_one = self._next == "[" or (
+            letter == "P" and self._next in OPENERS and self._bracket_has("", *RELATIONS)
+        )
+        self._at = at
+        return is_one
+
+    def _is_an_indicator(self, text: str) -> bool:
+        """And no vector of ones, or identity matrix."""
+        at = self._at
+        inside = self._scripts()[0] or (self._bracketed() if self._next in OPENERS else [])
+        is_an_argument, self._at = self._signs[at : at + 1] and self._signs[at].text != "_", at
+        has_a_relation = any(each.text in RELATIONS for each in inside)
+        return has_a_relation or bool(inside and is_an_argument and "mathbb" in text)
 
     def _scripted(self, text: str) -> tuple[Node, Signs]:
         name, indices, power = text, tuple[Node, ...](), list[Sign]()

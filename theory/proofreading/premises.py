@@ -14,7 +14,7 @@ from theory.proofreading.signs import DEFINES, GE, LE, Sign, signs_of, written
 from theory.proofreading.trees import ZERO, Node, made, symbol
 
 Kind = Literal[
-    "=", "at most", "at least", "norm at most", "relation", "vector", "matrix", "symmetric",
+    "=", "at most", "at least", "norm at most", "relation", "equation", "vector", "matrix", "symmetric",
     "convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser",
 ]  # fmt: skip
 PROPERTIES = ("convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser")
@@ -36,7 +36,8 @@ class Premise(NamedTuple):
     kind: Kind
     subject: Node
     value: Node = ZERO
-    """A `relation` says that its subject is at most this."""
+    """A `relation` says that its subject, which is no mere name, is at most this. An `equation` says
+    that it is this."""
     place: Place = Place()
     is_near: bool = True
     """Whether it stands in the link's own proof or statement, or nothing else defines its name."""
@@ -45,6 +46,8 @@ class Premise(NamedTuple):
     def variables(self) -> set[str]:
         """What it holds for all values of: the counters among its indices, and the arguments that its
         value names. A bound on a length holds for any argument."""
+        if self.kind == "=" and not self.value.names:
+            return set()
         indices = (each for each in self.subject.head.parts if each.op != "opaque")
         found = {name for each in indices for name in each.names} & COUNTERS
         arguments = self.subject.parts[1:] if self.subject.op == "call" else ()
@@ -110,8 +113,9 @@ def _said(left: Node, sign: str, signs: Sequence[Sign], reading: Reading) -> Ite
             # A few members of a set have no true minimiser among them.
             if not any(each == name or each.name.startswith("arg") for each in body.walk()):
                 yield Premise("=", name, body)
-        elif left.op == "norm" and left.parts[0].key:
-            yield from _ordered(left, right)
+        elif left.keys and left != right:
+            yield from _ordered(left, right) if left.op == "norm" and left.parts[0].key else ()
+            yield Premise("equation", left, right)
 
 
 def _ordered(small: Node, large: Node) -> Iterator[Premise]:

@@ -55,7 +55,7 @@ class _Inference:
             for each in parts[: 1 + (node.op == "inner")]:
                 self._mark_matrix(each) if each.key and self._has_matrices else None
                 self._mark(each)
-        elif node.op == "function" and node.name in ("tr", "det"):
+        elif node.op == "function" and node.name in ("tr", "det") and self._has_matrices:
             self._mark_matrix(parts[0])
         elif node.op == "transposed":
             self._mark_matrix(parts[0])
@@ -154,6 +154,8 @@ def _is_plain(end: Node) -> bool:
 def is_usually_positive(key: str) -> bool:
     """Constants, counts and step sizes are. The values of functions and of variables are not."""
     name = key.rstrip("_()")
+    if name.startswith("{"):  # It stands for an expression.
+        return bool(re.fullmatch(r"\{(\\?\|[^|]*\|(_\w)?(\^2)?|\\Pr[^\]]*\])\}", name))
     if key.endswith("()"):
         return name.startswith((r"\mathrm", "d", "D", "p", "q", r"\#", r"\chi", r"\pi"))
     return (name in GREEK or not _OF_ANY_SIGN.match(name)) and not _OF_ANY_SIGN.match(name)

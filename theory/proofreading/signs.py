@@ -87,7 +87,7 @@ _SILENT = {"~", "$", "\\ ", "\\\n"} | commands(
 )
 _WITH_AN_ARGUMENT = {HINT} | commands(
     "label tag hspace vspace phantom hphantom vphantom color textcolor eqref ref cref Cref "
-    "intertext shortintertext footnote mspace"
+    "intertext shortintertext footnote mspace addtocounter setcounter stepcounter refstepcounter"
 )
 _FONTS = commands("mathbf mathbb mathcal mathfrak vec hat tilde bar dot ddot check breve underline")
 _UPRIGHT = commands(
@@ -155,7 +155,7 @@ class _Cleaner:
                 return [Sign(name, sign.at), *_braced(found, sign), *_braced(self.all(), sign)]
             for each in self._read(sign):
                 pair = _PAIRS.get((found[-1].text, each.text)) if found else None
-                if pair and (each.text != BAR or each.at == found[-1].at + 1):
+                if pair and (each.text != BAR or _is_one_sign(found, each)):
                     found[-1] = found[-1]._replace(text=pair)
                 else:
                     found.append(each)
@@ -174,7 +174,8 @@ class _Cleaner:
             return self._with_arguments(Sign(text, at))
         if text in _WITH_AN_ARGUMENT:
             self._skips("*")
-            self._raw()
+            for _ in range(1 + (text in (r"\addtocounter", r"\setcounter"))):
+                self._raw()
             return []
         if text in _FONTS | _UPRIGHT:
             self._skips("*")
@@ -253,6 +254,8 @@ class _Cleaner:
                 return [Sign(r"\top", font.at)]
             is_word = word[1:] and re.fullmatch(r"[A-Za-z][A-Za-z\d.-]*", word)
             return [Sign(rf"\mathrm{{{word}}}", font.at)] if is_word else inside
+        if inside[0].text in OPERATORS:
+            return inside
         is_scripted = len(inside) == 1 or inside[1].text in ("_", "^", "'")
         head, rest = (inside[0].text, inside[1:]) if is_scripted else (word, [])
         return [Sign(f"{font.text}{{{head}}}", font.at), *rest]
@@ -294,6 +297,11 @@ class _Cleaner:
 
     def _argument(self) -> list[Sign]:
         return _Cleaner(self._text, self._raw(), self._depth + 1).all()
+
+
+def _is_one_sign(before: list[Sign], bar: Sign) -> bool:
+    """In ||x|| two bars are, and in |a||b| they are not."""
+    return bar.at == before[-1].at + 1 and sum(each.text == BAR for each in before) % 2 == 1
 
 
 def _braced(signs: list[Sign], near: Sign, braces: str = "{}") -> list[Sign]:

@@ -18,6 +18,7 @@ from theory.proofreading.trials import Trial
 from theory.proofreading.worlds import Range
 
 _MOST_SYMBOLS = 6
+_BOUNDS = ("at most", "at least", "norm at most")
 # Such a constant may be another one on each side.
 _GENERIC = re.compile(r"[Cc]'*_?")
 _UNIT, _SMALL, _ABOVE_1, _LARGE = (1.0, 0.0), (1e-3, 0.0), (1.0, 1.0), (1e3, 1e3)
@@ -82,7 +83,7 @@ def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str |
         return None
     for trial in trials if not plain.is_equation else ():
         with suppress(Mismatch):
-            if _is_reversed(trial):
+            if _is_reversed(trial, is_lone):
                 why = "the opposite inequality always holds"
                 return Suspicion(trial, why, mended=(trial.large, trial.small), is_reversed=True)
     for trial in filter(_has_like_names, trials):
@@ -92,15 +93,25 @@ def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str |
     return None
 
 
-def _is_reversed(trial: Trial) -> bool:
+def _is_reversed(trial: Trial, is_lone: bool) -> bool:
     """Were its sides the other way round, it would be confirmed."""
-    if any(each.name == "int" or each.op == "compare" for e in trial.trees for each in e.values()):
-        return False  # Five points give no integral's value, and three outcomes no tail.
-    if trial.result_of(trial.large, trial.small) != "holds" or trial.is_flat:
+    if _rough_parts(trial.small) != _rough_parts(trial.large):
         return False
-    # One that only contradicts an earlier bound may be another case.
-    bounded = {each.subject.key for each in trial.premises if each.kind != "="} - {""}
-    return trial.failures() > 0.1 and not bounded & {trial.small.key, trial.large.key}
+    bounds = [each.subject for each in trial.premises if each.kind in _BOUNDS]
+    # A bound on a function's values, or one that it contradicts outright, may be another case's.
+    if any(each.op == "call" and "nabla" not in each.key for each in bounds):
+        return False
+    if {trial.small, trial.large} & {each for each in bounds if is_lone or each.name[:1] != "{"}:
+        return False
+    is_true = trial.result_of(trial.large, trial.small) == "holds" and not trial.is_flat
+    return is_true and trial.failures() > 0.1
+
+
+def _rough_parts(side: Node) -> set[Node | str]:
+    """Five points give no integral's value, three outcomes no tail, and a few members no set's size."""
+    folds = [each for each in side.values() if each.op == "fold"]
+    rough = {each.parts[1] for each in folds if each.name == "int" or each.parts[1].has("opaque")}
+    return {*rough, *["event"] * side.has("compare")}
 
 
 def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
@@ -129,6 +140,8 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         extremes = [*map(_extremes, sides)]
         is_far_fetched = edit.slip in ("name", "symbol") and (is_lone or any(extremes))
         is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
+        if not is_a_copy and any(each.has("compare") for each in sides):
+            continue
         if trial.is_equation and (is_a_copy or not is_far_fetched):
             return Suspicion(trial, "one small edit makes it an identity", edit, (small, large))
         if not trial.is_equation and trial.is_strict(small, large):
@@ -199,7 +212,7 @@ def _edits(trial: Trial) -> list[tuple[int, Edit]]:
 
     def is_likely(edit: Edit) -> bool:
         if edit.slip == "name":  # One that occurs once more likely has a definition.
-            return trial.is_equation and counts[edit.old] > 1 and edit.old in symbols
+            return trial.is_equation and counts[edit.old] > 1 and edit.old in {*symbols} - {*sides}
         if edit.slip == "symbol" and edit.new.size < edit.old.size:
             return all(counts[e] > 1 for e in edit.old.parts if e.key and e not in edit.new.walk())
         if edit.slip == "index":  # A sequence that nothing defines may well grow or shrink.

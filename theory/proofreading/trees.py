@@ -97,7 +97,7 @@ _BRACKETS = {"abs": "||", "floor": (r"\lfloor ", r"\rfloor "), "ceil": (r"\lceil
 def _printed(node: Node) -> str:
     name, parts = node.name, [*map(_printed, node.parts)]
     match node.op:
-        case "symbol" if parts:
+        case "symbol" if parts and name[0] != "{":
             return f"{name}_{_script(','.join(parts))}"
         case "number" | "symbol" | "opaque":
             return name

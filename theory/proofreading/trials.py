@@ -108,6 +108,12 @@ class Trial:
         """Whether it is no identity."""
         return any((self.excess(e, small, large)[0] < -1e-4).any() for _, e in self._worlds(3))
 
+    def is_ever_near(self) -> bool:
+        """Whether it holds in a fair share of all instances, and in some by little."""
+        found = [self.excess(world, self.small, self.large)[0] for _, world in self._worlds(3)]
+        trials = sum(each.trials for each in self._plans[:3])
+        return sum(map(len, found)) > trials / 50 and np.concatenate(found).max() > -0.03
+
     def failures(self) -> float:
         """The share of instances in which it fails."""
         found = np.concatenate(
@@ -175,6 +181,8 @@ class Trial:
         keys = {key for each in self.trees for key in each.keys}
         signed = needing_a_sign([*self.trees, *(each for pair in self.context for each in pair)])
         positive = {key for key in keys if is_usually_positive(key) or key in signed}
+        nodes = (each for tree in self.trees for each in tree.values())
+        rooted = {key for each in nodes if _is_analytic(each) for key in each.parts[0].keys}
         own = [(self.small, self.large)]
         own += [(e.subject, e.value) for e in self.premises if e.kind in ("=", "relation")]
         own += [(e.value, e.value) for e in self.premises if e.kind not in PROPERTIES]
@@ -195,6 +203,7 @@ class Trial:
                 frozenset(positive),
                 self.fixed,
                 has_entries,
+                frozenset(rooted),
                 self.effort,
             )
             if setting not in settings:
@@ -220,6 +229,11 @@ class Trial:
         return frozenset(found)
 
 
+def _is_analytic(node: Node) -> bool:
+    is_a_root = node.op == "power" and node.parts[1].has("over")
+    return is_a_root or (node.op == "function" and node.name in ("exp", "log", "sqrt"))
+
+
 def _outside_means(node: Node) -> set[str]:
     if node.op in ("mean", "opaque"):
         return set()
@@ -235,6 +249,7 @@ def relevant(premises: Sequence[Premise], sides: Sequence[Node]) -> list[Premise
     for _ in range(3):
         for each in premises:
             is_about = each.subject.key in keys and each.kind not in (
+                "equation",
                 "vector",
                 "matrix",
                 *PROPERTIES,
@@ -244,7 +259,9 @@ def relevant(premises: Sequence[Premise], sides: Sequence[Node]) -> list[Premise
                 found.setdefault((each.kind, each.subject, each.kind == "=" and each.value), each)
         keys |= {key for each in found.values() for key in each.value.keys}
     relations = [
-        e for e in premises if e.kind == "relation" and e.subject.keys | e.value.keys <= keys
+        e
+        for e in premises
+        if e.kind == "relation" and e.is_near and e.subject.keys | e.value.keys <= keys
     ]
     trees = [*sides, *(each.value for each in found.values())]
     symmetric = [each for each in premises if each.kind == "symmetric"]

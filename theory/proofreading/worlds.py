@@ -22,6 +22,8 @@ from theory.proofreading.shapes import Shapes
 from theory.proofreading.trees import Node
 
 _OUTCOMES, _LONGEST_SUM, _MOST_STEPS = 3, 80, 3000
+# Where a series is cut off: past every other whole number.
+_ENDLESS = 7
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 _GRADIENT = r"\nabla "
 
@@ -51,6 +53,8 @@ class Setting:
     """The keys of what is not random."""
     has_entries: bool
     """Whether sums run over the coordinates of vectors."""
+    positive_definite: frozenset[str]
+    """The keys of what has a root, an exponential or a logarithm."""
     effort: Effort
     ranges: Mapping[str, Range] = field(default_factory=dict)
 
@@ -119,6 +123,8 @@ class World:
                 return constant(node.name)
             case "symbol" | "call":
                 return self._of_a_name(node, scope)
+            case "opaque" if node.name == r"\infty":
+                return constant(_ENDLESS * max(self._counts, 1))
             case "opaque":
                 is_random = not node.names <= self.setting.fixed or not node.names
                 key = "?" + str(self._index(node, scope))
@@ -290,6 +296,8 @@ class World:
     ) -> Array:
         draws, shape, size = self.draws, self.setting.shapes.get(key), self._dimension
         identity = name, indices, outcome
+        if name in (r"\mathbf{1}", r"\mathbb{1}", r"\vec{1}") and not indices and shape != "matrix":
+            return np.ones((1, size if shape else 1, 1))
         if shape == "vector":
             found = draws.entries(draws.of(identity, arguments, size, 1), identity)
             return np.abs(found) if key + "_" in self.setting.positive else found
@@ -298,6 +306,7 @@ class World:
                 return np.eye(size)[None]
             found = draws.entries(draws.of(identity, arguments, size, size), identity)
             is_symmetric = any(each.kind == "symmetric" for each in self.setting.premises)
+            is_symmetric |= key in self.setting.positive_definite
             return found @ found.mT + np.eye(size) if is_symmetric or "nabla" in name else found
         found = draws.size(draws.of(identity, arguments, 1, 1))
         if within := self.setting.ranges.get(key):

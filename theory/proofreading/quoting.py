@@ -1,0 +1,46 @@
+"""Let a link use an earlier relation between two expressions, such as E[X] = μ or a lemma's bound.
+
+Where the link has one of them word for word, that gets a name, and the relation becomes a
+definition or a bound of the name. Instances then come near the bound, as they would not by chance.
+"""
+
+from collections.abc import Sequence
+
+from theory.proofreading.parser import COUNTERS
+from theory.proofreading.premises import Kind, Premise
+from theory.proofreading.trees import Node, symbol
+
+_MOST = 4
+
+
+def quoted(
+    sides: tuple[Node, Node], premises: Sequence[Premise], *, is_equation: bool
+) -> tuple[tuple[Node, Node], list[Premise]]:
+    """The sides with such names in them, and the premises about those names."""
+    found: list[Premise] = []
+    for each in premises:
+        ways: list[tuple[Node, Node, Kind]] = []
+        if each.kind == "equation":
+            ways = [(each.subject, each.value, "="), (each.value, each.subject, "=")]
+        elif each.kind == "relation" and not is_equation:
+            ways = [(each.subject, each.value, "at most"), (each.value, each.subject, "at least")]
+        for part, other, kind in ways:
+            is_there = part.keys and not part.key and any(part in side.walk() for side in sides)
+            if is_there and part not in other.walk() and len(found) < _MOST:
+                name = _name_of(part)
+                sides = _replaced(sides[0], part, name), _replaced(sides[1], part, name)
+                found = [e._replace(value=_replaced(e.value, part, name)) for e in found]
+                found.append(each._replace(kind=kind, subject=name, value=other))
+                break
+    return sides, found
+
+
+def _name_of(part: Node) -> Node:
+    bound = {each.parts[0].name for each in part.walk() if each.op == "fold"}
+    return Node("symbol", f"{{{part}}}", (*map(symbol, sorted(part.names & COUNTERS - bound)),))
+
+
+def _replaced(tree: Node, part: Node, name: Node) -> Node:
+    if tree == part:
+        return name
+    return tree._replace(parts=(*(_replaced(each, part, name) for each in tree.parts),))
