@@ -1,7 +1,10 @@
 """`lemmacheck new --from`, on manuscripts as authors write them."""
 
 import json
+import re
 import runpy
+import shutil
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -162,3 +165,128 @@ def test_a_bad_source_leaves_nothing_behind(lemmacheck, text, says):
         Path("main.tex").write_text(text)
     finished = lemmacheck("new", "p", "--from", "main.tex")
     assert (finished.status, says in finished.err, Path("p").exists()) == (2, True, False)
+
+
+LEMMAS = THEOREM + r"\newtheorem{lemma}[theorem]{Lemma}"
+A, B = r"\begin{lemma}\label{a}a\end{lemma}", r"\begin{theorem}\label{b}b\end{theorem}"
+MANUSCRIPTS = {
+    "wrapped": (
+        LEMMAS + r"\newenvironment{main}{\begin{center}\begin{theorem}}{\end{theorem}\end{center}}",
+        A + r"\begin{main}[Big]\label{b}b\end{main}",
+        ["Lemma 1", "Theorem 2 (Big)"],
+    ),
+    "nested": (
+        LEMMAS + r"\newtheorem{example}[theorem]{Example}",
+        rf"\begin{{example}}{A}\end{{example}}{B}",
+        ["Lemma 2", "Theorem 3"],
+    ),
+    "a section in a macro": (
+        r"\newtheorem{theorem}{Theorem}[section]\newcommand{\hd}[1]{\section{#1}}\def\h{\hd{x}}",
+        r"\h\h " + B,
+        ["Theorem 2.1"],
+    ),
+    "switches": (
+        LEMMAS + r"\newif\iflong\longfalse\def\draft{1}",
+        rf"\iflong{B}\else\ifnum\draft=1 {A}\fi\fi\longtrue\iflong{B}\else{A}\fi",
+        ["Lemma 1", "Theorem 2"],
+    ),
+    "a number by hand": (
+        THEOREM + r"\newenvironment{again}[1]{\renewcommand\thetheorem{#1}\theorem}{\endtheorem}",
+        r"\begin{again}{7}\label{a}a\end{again}" + B,
+        ["Theorem 7", "Theorem 2"],
+    ),
+}
+
+
+def document(name):
+    preamble, body, _ = MANUSCRIPTS[name]
+    return rf"\documentclass{{article}}{preamble}\begin{{document}}{body}\end{{document}}"
+
+
+@pytest.mark.parametrize("name", MANUSCRIPTS)
+def test_statements_have_the_numbers_that_pdflatex_prints(drafted, name):
+    _, claims, _ = drafted(document(name))
+    assert [each.where for each in claims.values()] == MANUSCRIPTS[name][2]
+    if shutil.which("pdflatex"):
+        subprocess.run(
+            ["pdflatex", "-halt-on-error", "main"], cwd="tex", capture_output=True, check=True
+        )
+        printed = re.findall(r"newlabel\{\w\}\{\{([\d.]+)", Path("tex/main.aux").read_text())
+        assert printed == [each.where.split()[1] for each in claims.values()]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\documentclass{colt2025}" + B + A, ["Theorem 1", "Lemma 2"]),
+        (
+            r"\newtcbtheorem[number within=section]{box}{Theorem}{}{th}\section{A}"
+            r"\begin{box}{Rate}{r}x\end{box}",
+            ["Theorem 1.1 (Rate)"],
+        ),
+        (r"\newmdtheoremenv[linewidth=1]{theorem}{Satz}" + B, ["Satz 1"]),
+    ],
+)
+def test_classes_and_boxes(drafted, text, expected):
+    assert [each.where for each in drafted(text)[1].values()] == expected
+
+
+def test_the_aux_file_has_the_last_word(drafted):
+    text = LEMMAS + A + r"\begin{theorem}c\end{theorem}"
+    _, claims, _ = drafted(text, **{"main.aux": r"\newlabel{a}{{12}{3}}"})
+    assert [each.where for each in claims.values()] == ["Lemma 12", "Theorem 13"]
+
+
+def test_a_range_of_references_and_one_in_a_macro(drafted):
+    lemmas = "".join(rf"\begin{{lemma}}\label{{l:{each}}}{each}\end{{lemma}}" for each in "wxyz")
+    proof = r"\begin{proof}\crefrange{l:w}{l:y}, \see{z}\end{proof}"
+    _, claims, _ = drafted(LEMMAS + r"\newcommand\see[1]{\ref{l:#1}}" + lemmas + B + proof)
+    assert claims["p.theorem-5"].uses == tuple(f"p.lemma-{each}" for each in range(1, 5))
+
+
+def test_providecommand_yields_to_what_is_there(drafted):
+    macros = r"\newcommand{\D}{d}\providecommand{\D}{\sqrt{d}}"
+    drafted(macros + r"\begin{assumption}$n \ll \D$\end{assumption}" + B)
+    assert r"'n \ll d'" in Path("p/scenario.toml").read_text()
+
+
+def test_what_looks_like_a_theorem_and_is_passed_over_is_named(drafted):
+    finished, _, _ = drafted(B + r"\begin{fancythm}x\end{fancythm}\begin{algorithm}\end{algorithm}")
+    assert "fancythm looks like a statement" in finished.err
+    assert "algorithm" not in finished.err
+
+
+@pytest.mark.parametrize(
+    "macros",
+    [r"\def\a{\label{x}\a}", r"\def\c#1{#1#1#1#1\label{x}}\def\a{" + r"\c{" * 15 + "x" + "}" * 16],
+)
+def test_a_macro_that_explodes_is_refused(lemmacheck, macros):
+    Path("main.tex").write_text(macros + "\n" + r"\a" + B)
+    finished = lemmacheck("new", "p", "--from", "main.tex")
+    assert (finished.status, Path("p").exists()) == (2, False)
+    assert "main.tex:2: the macro" in finished.err
+
+
+def test_a_statement_that_is_read_whole_gets_a_check(drafted, lemmacheck, reported):
+    statements = {
+        r"For all $x \ge 0$, $\log(1 + x) \le x$.": "holds",
+        r"For $x \ge 0$, \[ \log(1 + x) \ge x. \]": "refuted",
+        r"Let $a, b$ be positive reals. Then $\sqrt{ab} \le (a + b)/2$.": "holds",
+        r"For every integer $T \ge 1$ we have $\sum_{t=1}^T t = T (T + 1)/2$.": "holds",
+        r"We have $\norm{x + y}^2 \le 2 \norm{x}^2 + 2 \norm{y}^2$.": "holds",
+        r"It holds that $z^2 \le z$.": "suspect",
+        r"With high probability, $x^2 \ge x$.": "no check yet",
+        r"$R \le 2 \sqrt{T}$.": "no check yet",
+    }
+    body = "".join(rf"\begin{{lemma}}{each}\end{{lemma}}" for each in statements)
+    drafted(r"\newcommand\norm[1]{\|#1\|}\newtheorem{lemma}{Lemma}" + body)
+    lemmacheck("verify", "p", "--workers", 0)
+    found = [
+        "suspect"
+        if e["suspect"]
+        else e["reason"]
+        if e["verdict"] == "inconclusive"
+        else e["verdict"]
+        for e in reported().values()
+    ]
+    assert found == [*statements.values()]

@@ -197,8 +197,8 @@ class Evidence:
         """Require a formula, in plain text or LaTeX, for all values that meet what is `given`.
 
         With `for_large="n"` it is claimed of all large n, and may have an O(…). It is proved, or
-        refuted on an instance, or else the claim is inconclusive. `guessed` conditions are ones that
-        the paper does not state: with any, a failure is only suspect.
+        refuted on an instance, or else the claim is inconclusive. `guessed` conditions are ones
+        that the paper does not state: with any, a failure is only suspect.
         """
         from theory.claims.bases.formulas import prove  # SymPy takes a second to import.
 

@@ -132,7 +132,8 @@ class _Reader(Expander):
             yield from (command, command._replace(text=f"{{{name}}}"))
 
     def _wrapping(self, name: str) -> tuple[Macro, Macro] | None:
-        """The halves of an environment of the author's, if it opens another that means something."""
+        """The halves of an environment of the author's, if it opens another that means
+        something."""
         begin, end = self.macros.get(f"begin {name}"), self.macros.get(f"end {name}")
         if not (begin and end) or begin.is_program:
             return None

@@ -24,7 +24,8 @@ _FROZEN = -1
 
 Tokens = tuple[Token, ...]
 Parameter = str | Tokens
-"""`m` is an argument and `s` a star that may be there. Tokens are the default of an optional one."""
+"""`m` is an argument and `s` a star that may be there. Tokens are the default of an optional
+one."""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,11 @@ class Chain:
 
     def extend(self, piece: list[tuple[Sign, bool]]) -> None:
         for sign, is_relation in piece:
-            if is_relation:
+            if (
+                is_relation and self.relations and not self.sides[-1]
+            ):  # It ended the line before too.
+                self.relations[-1] = sign
+            elif is_relation:
                 self.relations.append(sign)
                 self.sides.append([])
             else:

@@ -244,8 +244,10 @@ def _hollowness(trial: Trial, link: Link) -> str:
     if trial.is_flat:
         return "one of its events was hardly ever seen to happen, or to fail"
     has_a_name = any(each.op == "symbol" and each.name[0] != "{" for each in trial.trees[:2])
-    for each in trial.premises if link.is_lone or (has_a_name and not trial.is_equation) else ():
-        if {each.subject, each.value} == {trial.small, trial.large} and each.place.line:
+    for each in trial.premises:
+        is_no_step = link.is_lone or (has_a_name and not trial.is_equation)
+        is_no_step |= each.place.file == link.place.file and each.place.line >= link.place.line
+        if is_no_step and {each.subject, each.value} == {trial.small, trial.large}:
             return f"it only repeats line {each.place.line}"
     if not trial.is_equation and trial.small.keys != trial.large.keys:
         # What is far from tight may hold only because our instances are few or small.

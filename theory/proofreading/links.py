@@ -198,7 +198,8 @@ class Manuscript:
     def _hinted(
         self, start: int, formula: Formula, proof: Part | None, statement: list[Part]
     ) -> Iterator[Premise]:
-        """A comment holds to the end of its proof or section, and one in a statement for its proof."""
+        """A comment holds to the end of its proof or section, and one in a statement for its
+        proof."""
         section = self._in_section[self._said[bisect_left(self._starts, formula.start)]]
         line_end = self.source.text.find("\n", formula.end)
         for hint in self._hints[::-1]:
@@ -285,15 +286,17 @@ class Manuscript:
 
     @cached_property
     def _shown(self) -> list[tuple[int, set[str], Premise]]:
-        """The relations that statements and running text display, each with its first side's names."""
+        """The relations displayed outside all proofs, each with the names that a link needs."""
         displays = (e for e in self._said if e.formula.is_display and e not in self._in_proof)
-        return [
-            (said.formula.start, each.subject.names & _names_in(chain.sides[0]), premise)
-            for said in displays
-            for chain in said.chains
-            for each in self._of(said, chain)
-            if each.kind in ("relation", "equation") and (premise := each._replace(is_near=False))
-        ]
+        found = []
+        for said, chain in ((each, chain) for each in displays for chain in each.chains):
+            for each in self._of(said, chain):
+                is_a_bound = each.kind in ("at most", "at least") and bool(each.value.keys)
+                if is_a_bound or each.kind in ("relation", "equation"):
+                    names = each.subject.names | (each.value.names if is_a_bound else set())
+                    names &= _names_in(sign for side in chain.sides for sign in side)
+                    found.append((said.formula.start, names, each._replace(is_near=False)))
+        return found
 
     @cached_property
     def _assumptions(self) -> list[Part]:

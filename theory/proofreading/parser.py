@@ -59,7 +59,8 @@ class Reading:
     sequences: frozenset[str] = frozenset()
     """The names whose superscripts count, as in x^{k+1}."""
     is_greedy: bool = False
-    """Whether a sum takes in terms that lack its variable, and a slash or a function all factors."""
+    """Whether a sum takes in terms that lack its variable, and a slash or a function all
+    factors."""
 
 
 def parse(signs: Signs, reading: Reading) -> Node:
@@ -218,7 +219,9 @@ class _Parser:
         if text == r"\langle":
             if len(pair := items(self._bracketed(), ",")) != 2:
                 return opaque(self._signs[start : self._at])
-            _ = self._scripts() if self._next == "_" else None
+            kind = written(self._scripts()[0]) if self._next == "_" else ""
+            if not re.match(r"$|[F2L]|\\math(cal|bb|rm)|\\ell", kind):
+                return made("call", symbol(rf"\langle\rangle_{{{kind}}}"), *map(self._part, pair))
             return made("inner", *map(self._part, pair))
         if text in OPENERS:
             return self._part(self._bracketed())
@@ -343,6 +346,8 @@ class _Parser:
             names = [each.text for each in lead if is_name(each.text)] or names
             within = opaque([*under, *over])
         body = self._scope(names)
+        if name not in ("sum", "prod") and not {*names} & body.names:  # Its variable is implicit.
+            return made("call", Node("symbol", f"\\{name}", (within,) * bool(under)), body)
         for each in reversed(names[:2]):
             body = Node("fold", name, (symbol(each), within, body))
         return body

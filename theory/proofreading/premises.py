@@ -14,8 +14,8 @@ from theory.proofreading.signs import DEFINES, GE, LE, Sign, signs_of, written
 from theory.proofreading.trees import ZERO, Node, made, symbol
 
 Kind = Literal[
-    "=", "at most", "at least", "norm at most", "relation", "equation", "vector", "matrix", "symmetric",
-    "convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser",
+    "=", "at most", "at least", "norm at most", "relation", "equation", "vector", "matrix",
+    "symmetric", "convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser",
 ]  # fmt: skip
 PROPERTIES = ("convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser")
 
@@ -36,16 +36,16 @@ class Premise(NamedTuple):
     kind: Kind
     subject: Node
     value: Node = ZERO
-    """A `relation` says that its subject, which is no mere name, is at most this. An `equation` says
-    that it is this."""
+    """A `relation` says that its subject, which is no mere name, is at most this. An `equation`
+    says that it is this."""
     place: Place = Place()
     is_near: bool = True
     """Whether it stands in the link's own proof or statement, or nothing else defines its name."""
 
     @property
     def variables(self) -> set[str]:
-        """What it holds for all values of: the counters among its indices, and the arguments that its
-        value names. A bound on a length holds for any argument."""
+        """What it holds for all values of: the counters among its indices, and the arguments that
+        its value names. A bound on a length holds for any argument."""
         if self.kind == "=" and not self.value.names:
             return set()
         indices = (each for each in self.subject.head.parts if each.op != "opaque")
@@ -57,7 +57,8 @@ class Premise(NamedTuple):
         return found | (plain if self.kind == "norm at most" or plain & self.value.names else set())
 
     def applied_to(self, node: Node) -> Node | None:
-        """Its value for this entry or call, if that is its subject but for the names of variables."""
+        """Its value for this entry or call, if that is its subject but for the names of
+        variables."""
         free, found = self.variables, dict[Node, Node]()
 
         def fits(pattern: Node, given: Node) -> bool:

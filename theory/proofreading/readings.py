@@ -9,12 +9,14 @@ from theory.proofreading.parser import COUNTERS, Reading
 from theory.proofreading.signs import BARS, CLOSERS, LEFT_BARS, OPENERS, Sign, is_name, written
 
 _ALWAYS_FUNCTIONS = frozenset({"f"})
-_STEPPED = re.compile(r"\^\{[kt][+-]1\}")
+_STEPPED, _COUNTED = re.compile(r"\^\{[kt][+-]1\}"), re.compile(r"\^\{[kt]\}")
 
 
 def habits_of(chains: Iterable[Chain]) -> Reading:
-    """A function is somewhere applied to a plain argument. A sequence has a step such as x^{k+1}."""
+    """A function is somewhere applied to a plain argument. A sequence has a step such as
+    x^{k+1}."""
     functions, sequences = {*_ALWAYS_FUNCTIONS}, set[str]()
+    counted: set[str] = set()
     for side in (each for chain in chains for each in chain.sides):
         for index, after in _names(side):
             name = side[index].text
@@ -23,7 +25,10 @@ def habits_of(chains: Iterable[Chain]) -> Reading:
             is_a_vector = index and side[index - 1].text in (BARS, LEFT_BARS, r"\langle")
             if (is_alone or is_a_vector) and _STEPPED.search(written(side[index:after])):
                 sequences.add(name)
-    numbers = {*"eijkmnst"}
+            counted |= (
+                {name} if is_a_vector and _COUNTED.search(written(side[index:after])) else set()
+            )
+    numbers, sequences = {*"eijkmnst"}, sequences and sequences | counted
     return Reading(frozenset(functions - numbers), sequences=frozenset(sequences - numbers))
 
 

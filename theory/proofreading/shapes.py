@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from theory.proofreading.parser import COUNTERS
@@ -16,6 +17,7 @@ _LOOKS_LIKE_A_MATRIX = re.compile(
 )
 _IDENTITY = re.compile(r"(I|\\math\w+\{I\})_?")
 _TELLING = ("call", "norm", "inner", "function", "transposed", "times", "add")
+_CAPITAL = re.compile(r"(\\\w+\{)*\\?[A-Z][a-z]*\}*_*$")
 _SCALAR = re.compile(r"([ijkmnTL]|\\(eta|gamma|alpha|tau|rho|kappa))_*$")
 _OF_ANY_SIGN = re.compile(
     r"(\\\w+\{)*([abfghsuvwxyzXYZUVWS]|\\(theta|xi|zeta|phi|psi|Delta|Phi))\b"
@@ -46,7 +48,11 @@ class _Inference:
         parts = node.parts
         if node.op == "call" and node.head.name.startswith(r"\nabla"):
             self.shapes[node.key] = "matrix" if node.head.name.startswith(r"\nabla^2") else "vector"
-            self._mark(parts[1]) if len(parts) == 2 else None
+        if node.op == "call" and len(parts) == 2:  # A function takes one kind of argument.
+            name = node.head.name.removeprefix(r"\nabla ")
+            if node.head.name.startswith(r"\nabla") or self.shapes.get(parts[1].key) == "vector":
+                self.shapes[f"argument of {name}"] = "vector"
+            self._mark(parts[1]) if f"argument of {name}" in self.shapes else None
         elif node.op == "norm" and node.name in ("F", r"\mathrm{op}", r"\mathrm{F}"):
             self._mark_matrix(parts[0], is_sure=True)
         elif node.op in ("norm", "inner"):
@@ -64,6 +70,16 @@ class _Inference:
             for index, each in enumerate(parts[:-1]):
                 if each.op == "transposed" and self.of(each.parts[0]) == "vector":
                     self._mark(made("times", *parts[index + 1 :]))
+            bases = [each.parts[0] if each.op == "power" else each for each in parts]
+            capitals = [e for e in bases if _CAPITAL.match(e.key) and not _SCALAR.match(e.key)]
+            are_matrices = sum("mathbf" in each.key for each in capitals) > 1
+            are_matrices |= any(
+                self.of(one) == "matrix" and two in capitals for one, two in pairwise(bases)
+            )
+            for each in capitals if are_matrices or 1 < len({*capitals}) < len(capitals) else ():
+                self._mark_matrix(
+                    each, is_sure=True
+                )  # As in A B A, which no one writes of numbers.
             if len(parts) > 1 and self.of(parts[-2]) == "matrix" and parts[-1].key:
                 self._mark_matrix(parts[-1])
                 self._mark(parts[-1]) if _may_be_a_vector(parts[-1]) else None

@@ -108,7 +108,8 @@ def _is_reversed(trial: Trial, is_lone: bool) -> bool:
 
 
 def _rough_parts(side: Node) -> set[Node | str]:
-    """Five points give no integral's value, three outcomes no tail, and a few members no set's size."""
+    """Five points give no integral's value, three outcomes no tail, and a few members no set's
+    size."""
     folds = [each for each in side.values() if each.op == "fold"]
     rough = {each.parts[1] for each in folds if each.name == "int" or each.parts[1].has("opaque")}
     return {*rough, *["event"] * side.has("compare")}
@@ -139,6 +140,7 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         # An equation on its own may be one to solve, which some symbol in the right place does.
         extremes = [*map(_extremes, sides)]
         is_far_fetched = edit.slip in ("name", "symbol") and (is_lone or any(extremes))
+        is_far_fetched |= is_lone and edit.slip == "index" and bool(trial.premises)
         is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
         if not is_a_copy and any(each.has("compare") for each in sides):
             continue
@@ -163,7 +165,8 @@ def _is_by_symmetry(trial: Trial) -> bool:
 
 
 def _is_a_copy(edit: Edit, side: Node, other: Node) -> bool:
-    """Whether the edit makes a term the same as one on the other side, where it had been miscopied."""
+    """Whether the edit makes a term the same as one on the other side, where it had been
+    miscopied."""
     if edit.slip == "index":  # One entry of a sequence often bounds the next.
         return False
     theirs, before = ({*_pieces(each)} for each in (other, side))
@@ -189,7 +192,8 @@ def _extremes(side: Node) -> int:
 
 
 def _has_like_names(trial: Trial) -> bool:
-    """No one edit can give a side two names that it lacks. A bare name says nothing of its value."""
+    """No one edit can give a side two names that it lacks. A bare name says nothing of its
+    value."""
     defined = {each.subject.key: each.value.keys for each in trial.premises if each.kind == "="}
     known = {*defined, *(trial.small.keys & trial.large.keys)}
     if any(side.op == "symbol" and side.key not in known for side in (trial.small, trial.large)):

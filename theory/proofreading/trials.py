@@ -73,7 +73,8 @@ class Trial:
         return self.result_of(self.small, self.large)
 
     def result_of(self, small: Node, large: Node, *, worlds: int | None = None) -> Result:
-        """Of these sides, in the instances of its own. The first few `worlds` give only a glance."""
+        """Of these sides, in the instances of its own. The first few `worlds` give only a
+        glance."""
         valid = 0
         for plan, world in self._worlds(worlds):
             try:
@@ -90,7 +91,8 @@ class Trial:
         return "holds" if valid >= (2 if worlds else _FEWEST) else "empty"
 
     def is_just_enough(self, small: Node, large: Node) -> bool:
-        """Whether these edited sides often leave less room than a little of the edit, or of any term."""
+        """Whether these edited sides often leave less room than a little of the edit, or of any
+        term."""
         shares = []
         for _, world in self._worlds(2):
             terms = (

@@ -290,7 +290,7 @@ def _named(
 def _stays_broken(climbed: Climb) -> bool:
     """A violation that is owed to little-o's not yet in force would fall as they come into it."""
     top = climbed.ladder.ratios[-3:]
-    return len(top) == 3 and 1 < min(top) <= max(top) < 1.01 * min(top)
+    return len(top) == 3 and 1 < min(top) <= max(top) <= 1.01 * min(top)
 
 
 def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:

@@ -1,0 +1,123 @@
+"""What each kind of link comes to."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+SMOOTH = r"\begin{lemma}Let $f$ be convex and $L$-smooth, and $0 < \eta \le 1/L$.\end{lemma}"
+STEP = r"Let $x_{t+1} = x_t - \eta \nabla f(x_t)$."
+
+TRUE = [
+    (r"(a+b)^2 = a^2 + 2ab + b^2", ""),
+    (r"\|x-y\|^2 = \|x\|^2 - 2 x^T y + \|y\|^2", ""),
+    (r"\langle u, v\rangle \leq \lVert u\rVert \lVert v \rVert", ""),
+    (r"{\|p-q\|}_2^2 = \sum_{i=1}^k (p(i) - q(i))^2", ""),
+    (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}", ""),
+    (r"\mathbb{E}[(X - \mathbb{E}X)^2] = \mathbb E[X^2] - (\mathbb{E}[X])^2", ""),
+    (r"\Pr[X \ge t] \le e^{-\lambda t}\, \mathbb{E}\left[e^{\lambda X}\right]", ""),
+    (r"\operatorname{tr}(A x x^\top) = x^\top A x", ""),
+    (r"\int_0^1 \beta t \|y\|^2 dt = {\beta \over 2} \|y\|^2", ""),
+    (r"(1 - \delta)^n \le e^{-\delta n}", r"Fix $\delta \in (0, 1)$."),
+    (r"f(x) - f(y) \le \nabla f(x)^\top (x - y)", SMOOTH),
+    (r"\|\nabla f(x)\|^2 \le 2L (f(x) - f(x^*))", SMOOTH),
+    (r"\eta^2 L \|g\|^2 \le \eta \|g\|^2", SMOOTH),
+    (r"\|x_{s+1} - x_s\| = \eta \|\nabla f(x_s)\|", STEP),
+    (r"\|x^{k+1} - x^k\|^2 = \gamma^2 \|g^k\|^2", r"\[ x^{k+1} = x^k - \gamma g^k \]"),
+    (r"\mathbb{E}[\|g\|^2] + c \le \sigma^2 + c", r"\[ \mathbb{E}[\|g\|^2] \le \sigma^2 \]"),
+]
+SLIPS = [
+    (r"(a+b)^2 = a^2 + ab + b^2", "", "2 a b"),
+    (r"\|x-y\|^2 = \|x\|^2 + 2 x^T y + \|y\|^2", "", "-2"),
+    (r"\|x-y\|^2 = \|x\|^2 - 2 \langle x, y\rangle + \|y\|", "", r"\|y\|^2"),
+    (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T", "", "a_{T + 1}"),
+    (r"\langle u, v\rangle \geq \|u\| \|v\|", "", r"\le"),
+    (r"\langle u, v\rangle \le \frac14 \|u\|^2 + \frac12 \|v\|^2", "", r"\frac{2}{4}"),
+    (r"f(y) \le f(x) + \nabla f(x)^\top (y-x) + \frac{L}{4} \|y-x\|^2", SMOOTH, r"\frac{L}{2}"),
+    (r"\|x_{s+1} - x_s\|^2 = \eta \|\nabla f(x_s)\|^2", STEP, r"\eta^2"),
+    (r"\frac12 + \frac13 \le \frac34", "", None),
+]
+# Each is right under something that a paper may say far away, or is no step at all.
+UNSEEN = [
+    r"\|g_t\|^2 \le G^2",
+    r"\|x_{t+1} - x^*\| \le \|x_t - x^*\|",
+    r"\eta^2 \|g\|^2 \le \eta \|g\|^2",
+    r"\|a + b\|^2 = \|a\|^2 + \|b\|^2",
+    r"\mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]",
+    r"\mathbb{E}[Z_i \mid Z_1, \dots, Z_{i-1}] = Z_{i-1}",
+    r"\mathbb{E}[\max_u \sigma_1 u] = \mathbb{E}[\max_u -\sigma_1 u]",
+    r"\Pr[|X - \mu| \ge t] \le 2 \exp(-2 n t^2)",
+    r"C n + C n^2 \le C n^2",
+    r"2 x + 1 = x + 1",
+    r"\sum_{t=1}^T \frac1t \le O(\log T)",
+    r"\sum_{t=1}^\infty \frac1t \le 10",
+    r"\min_x g(x) = g(y)",
+    r"2 \langle A, B \rangle_X = 2 \operatorname{tr}(X^{-1} A X^{-1} B)",
+]
+# Each would hold if we took a random variable for a constant, or a matrix for a number.
+HOLLOW = [
+    r"\mathbb{E}[X^2] = X^2",
+    r"\mathbb{E}[(X - \mu)^2] = \mathbb{E}[X^2] - 2 \mu X + \mu^2",
+    r"\mathbb{E}_P[X] = \mathbb{E}_Q[X]",
+    r"\|A B x\| = \|B A x\|",
+    r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}",
+    r"\min (u + v) = \min u + \min v",
+    r"2 g(a + b) = 2 g(a) + 2 g(b)",
+    r"\sum_{i \in S} a_i = \sum_{i \in T} a_i",
+    r"\sup_{h} (h(x) + h(y)) = \sup_{h} h(x) + \sup_{h} h(y)",
+]
+
+
+@pytest.mark.parametrize(("link", "before"), TRUE)
+def test_a_true_link_is_confirmed(findings, link, before):
+    proof = f"\\[{link}\\]" if "lemma" in before or "[" in before else f"{before} \\[{link}\\]"
+    assert findings(proof, before)[-1].outcome == "confirmed"
+
+
+@pytest.mark.parametrize(("link", "before", "mend"), SLIPS)
+def test_a_slip_is_suspect_and_mended(findings, link, before, mend):
+    found = findings(f"\\[{link}\\]", before)[-1]
+    assert (found.outcome, "left side is" in found.numbers) == ("suspect", True)
+    assert mend in found.mend.new if mend else found.mend is None
+
+
+@pytest.mark.parametrize("link", UNSEEN + HOLLOW)
+def test_what_rests_on_more_is_open(findings, link):
+    assert [each.outcome for each in findings(f"\\[{link}\\]")] == ["open"]
+
+
+def test_the_numbers_can_be_checked_by_hand(findings):
+    (found,) = findings(r"\[ (a+b)^2 = a^2 + ab + b^2 \]")
+    a, b, left, right = map(Fraction, re.findall(r"(-?[\d/]+)\$", found.numbers))
+    assert (left, right) == ((a + b) ** 2, a * a + a * b + b * b) != (right, left)
+
+
+def test_the_missing_premise_is_named(findings):
+    first, second = findings(r"\[ \eta^2 c \le \eta c \] \[ (a+b)^2 = a^2 + b^2 \]")
+    assert r"\eta$ is between 0 and 1" in first.reason
+    assert second.outcome != "confirmed"
+
+
+def test_a_lemma_is_no_premise_of_its_own_proof(findings):
+    lemma = r"\begin{lemma}Let $w \ge 0$. Then \[ \|w\|^2 + R \le B. \]\end{lemma}"
+    proof = r"\[ 2 \|w\|^2 + 2R \le 2B \]"
+    assert findings(proof, lemma)[0].outcome == "open"
+    assert findings(proof, lemma + r"\begin{theorem}So.\end{theorem}")[0].outcome == "confirmed"
+
+
+def test_a_slip_in_a_shared_side_marks_both_links(findings):
+    chain = r"\[ (a+b)^2 = a^2 + 3ab + b^2 \le 2a^2 + 2b^2 \]"
+    assert [each.outcome for each in findings(chain)] == ["suspect"] * 2
+
+
+def test_only_what_the_prover_proves_is_called_proved(findings):
+    proof = r"\[ 2ab \le a^2 + b^2 \] \[ \sum_{i} 2 a_i b_i \le \sum_i (a_i^2 + b_i^2) \]"
+    found = findings(proof, proves=True)
+    assert [(each.outcome, each.proved) for each in found] == [
+        ("confirmed", e) for e in (True, False)
+    ]
+
+
+def test_a_definition_is_no_link_and_a_table_is_unread(findings):
+    proof = r"\[ y = 2x + 1 \] \[ z := y \] \[ 2h(x) = \begin{cases} 1 & x > 0 \\ 0 \end{cases} \]"
+    assert [each.outcome for each in findings(proof)] == ["unread"]
