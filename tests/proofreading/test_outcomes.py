@@ -49,6 +49,7 @@ UNSEEN = [
     r"\Pr[|X - \mu| \ge t] \le 2 \exp(-2 n t^2)",
     r"C n + C n^2 \le C n^2",
     r"2 x + 1 = x + 1",
+    r"(a + b)^2 < a^2 + 2ab + b^2",
     r"\sum_{t=1}^T \frac1t \le O(\log T)",
     r"\sum_{t=1}^\infty \frac1t \le 10",
     r"\min_x g(x) = g(y)",

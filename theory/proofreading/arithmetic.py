@@ -110,6 +110,8 @@ def function(name: str, arguments: Sequence[Array]) -> Array:
             raise Mismatch
         return (np.linalg.trace if name == "tr" else np.linalg.det)(arguments[0])[:, None, None]
     if name == "abs":
+        if min(arguments[0].shape[1:]) > 1:  # Some row or column has been taken for a matrix.
+            raise Mismatch
         return np.sqrt(inner(arguments[0], arguments[0]))
     if name in ("exp", "log", "sqrt") and 1 < arguments[0].shape[1] == arguments[0].shape[2]:
         return _spectral(_FUNCTIONS[name], arguments[0])

@@ -12,7 +12,7 @@ from theory.proofreading.links import Link, Steps
 from theory.proofreading.parser import Reading, Unread, parse
 from theory.proofreading.premises import VAGUE, Premise
 from theory.proofreading.proving import is_proved
-from theory.proofreading.quoting import quoted
+from theory.proofreading.quoting import miscopies, quoted
 from theory.proofreading.readings import readings_of
 from theory.proofreading.shapes import Shape
 from theory.proofreading.signs import DOTS, EXACT, GE, GREEK, LE, Sign, written
@@ -158,7 +158,7 @@ class _Decider:
     def _confirmed(self, trial: Trial) -> Finding:
         signed = trial.within(positive=())
         trial = signed if signed.result == "holds" else trial
-        proved = self._proves and is_proved(trial)
+        proved = self._proves and is_proved(trial, is_strict=self._link.relation in "<>")
         reason = "it is proved" if proved else "no counterexample was found"
         return self._found("confirmed", reason, proved=proved, premises=_used(trial))
 
@@ -178,6 +178,7 @@ class _Decider:
             not self._link.is_unsure
         )
         found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
+        found = found or (self._miscopy(self._failing[0]) if self._failing else None)
         is_suspect = isinstance(found, Suspicion)
         if isinstance(found, Suspicion):
             self._effort.left = 4 * _EFFORT
@@ -189,6 +190,17 @@ class _Decider:
         if isinstance(found, Suspicion):
             return self._suspected(found) or self._found("open", _UNSEEN)
         return self._found("open", f"it holds if {found}" if found else _UNSEEN)
+
+    def _miscopy(self, plain: Trial) -> Suspicion | None:
+        sides = plain.small, plain.large
+        for index, edit in islice(miscopies(sides, self._steps.premises), 3):
+            mended = (edit.tree, sides[1]) if index == 0 else (sides[0], edit.tree)
+            for trial in [*self._trials(*mended)][-2:]:
+                quotes = [each for each in trial.premises if each.subject.name[:1] == "{"]
+                if quotes and trial.result == "holds" and not _hollowness(trial, self._link):
+                    why = f"one small edit makes it follow from line {quotes[0].place.line}"
+                    return Suspicion(plain, why, edit)
+        return None
 
     def _suspected(self, found: Suspicion) -> Finding | None:
         trial = found.trial
@@ -243,6 +255,19 @@ def _hollowness(trial: Trial, link: Link) -> str:
     """Why it would hold here and need not in the paper, if there is a reason."""
     if trial.is_flat:
         return "one of its events was hardly ever seen to happen, or to fail"
+    if link.relation in "<>" and not trial.is_strict(trial.small, trial.large):
+        return "its sides are equal, so it holds only in a proof by contradiction"
+    ends = {
+        e
+        for side in trial.trees[:2]
+        for each in side.walk()
+        if each.op == "range"
+        for e in each.parts
+    }
+    if any(
+        e in ends and (e.op == "call" or e.parts) and e.key for s in trial.trees for e in s.values()
+    ):
+        return _UNSEEN  # It counts a sum's terms, and we gave it any value.
     has_a_name = any(each.op == "symbol" and each.name[0] != "{" for each in trial.trees[:2])
     for each in trial.premises:
         is_no_step = link.is_lone or (has_a_name and not trial.is_equation)

@@ -16,7 +16,7 @@ from theory.proofreading.parser import Reading
 from theory.proofreading.premises import Premise, premises_in, properties_in
 from theory.proofreading.readings import habits_of
 from theory.proofreading.signs import DEFINES, EXACT, LOOSE, Sign, is_name
-from theory.proofreading.trees import Node
+from theory.proofreading.trees import ZERO, Node
 
 # How far running text is read for premises, before a display and after it, in characters.
 _BEFORE, _AFTER, _FAR, _FARTHEST = 2500, 400, 8000, 60_000
@@ -257,6 +257,7 @@ class Manuscript:
             if not (is_a_past_case and each.kind == "=")
             and (each.kind != "relation" or is_display or is_chosen)
             and (each.kind != "=" or is_chosen or each.value.parts or each.subject.parts)
+            and (each.kind != "=" or each.value != ZERO or each.subject.parts)
         ]
 
     def _distant(
@@ -271,6 +272,7 @@ class Manuscript:
                 last = bisect_left(known, end, key=lambda each: each[0])
                 latest = known[max(last - _MOST_RIVALS, 0) : last][::-1]
                 latest = [(at, e) for at, e in latest if e.is_near or start - at < _FARTHEST]
+                latest = [(at, e) for at, e in latest if e.kind != "=" or e.value.parts]
                 found += [e._replace(is_near=e.is_near or start - at < _FAR) for at, e in latest]
             names = {name for each in found for name in each.value.names} - names
             yield from found

@@ -35,10 +35,10 @@ def _within(node: Node, symbols: Sequence[Node], *, is_index: bool) -> Iterator[
         is_counter = node.op in ("symbol", "range")
         is_term = node.op in ("add", "function", "norm", "inner", "mean", "call", "power", "over")
         if is_term and not (node.op in ("call", "power") and not index) and part.op != "number":
-            for slip, new in _of_a_term(part, symbols if node.op == "add" else ()):
+            for slip, new in _of_a_term(part, symbols if node.op in ("add", "function") else ()):
                 if not (node.op == "over" and not index):
                     yield Edit(slip, part, new, node.with_part(index, new))
-        elif node.op == "add":
+        elif node.op == "add" or (node.op == "power" and index):
             yield Edit("sign", node, *[node.with_part(index, made("minus", part))] * 2)
         for edit in _within(part, symbols, is_index=is_counter):
             if node.op == "call" and not index and edit.slip not in ("index", "name"):
@@ -77,7 +77,7 @@ def _of_a_value(node: Node, symbols: Sequence[Node]) -> Iterator[tuple[Slip, Nod
             value * 4,
             value / 4,
         }
-        others |= {Fraction(each) for each in (1, 2, 3, 4)}
+        others |= {Fraction(each) for each in (1, 2, 3, 4, *[8, 16, 32, 64, 128] * (value > 4))}
         whole = (each for each in sorted(others - {value}) if each > 0 and each.denominator == 1)
         yield from (("number", number(each)) for each in whole)
     elif node.op in ("symbol", "call", "norm", "add", "inner", "mean") or node.name == "abs":

@@ -46,7 +46,8 @@ class Premise(NamedTuple):
     def variables(self) -> set[str]:
         """What it holds for all values of: the counters among its indices, and the arguments that
         its value names. A bound on a length holds for any argument."""
-        if self.kind == "=" and not self.value.names:
+        is_endless = self.subject.op == "call" and self.subject.key in self.value.keys
+        if self.kind == "=" and (is_endless or not self.value.names):
             return set()
         indices = (each for each in self.subject.head.parts if each.op != "opaque")
         found = {name for each in indices for name in each.names} & COUNTERS

@@ -19,10 +19,12 @@ class _Beyond(Exception):
     """The prover knows no sums of unknown terms, matrices or expectations."""
 
 
-def is_proved(trial: Trial) -> bool:
+def is_proved(trial: Trial, *, is_strict: bool) -> bool:
     """Wherever both sides are defined."""
     try:
-        return is_provable(_Translation(trial).statement())
+        return is_provable(
+            _Translation(trial).statement("=" if trial.is_equation else "<" if is_strict else "<=")
+        )
     except _Beyond:
         return False
 
@@ -34,12 +36,12 @@ class _Translation:
         self._classes = {e.subject.name for e in trial.premises if e.kind in PROPERTIES}
         self._nodes = self._depth = 0
 
-    def statement(self) -> Statement:
+    def statement(self, sign: str) -> Statement:
         trial = self._trial
         small, large = self._term(trial.small), self._term(trial.large)
         if small.is_vector != large.is_vector:
             raise _Beyond
-        found = Statement([Term("compare", (small, large), "=" if trial.is_equation else "<=")])
+        found = Statement([Term("compare", (small, large), sign)])
         found.given += [Term("defined", (each,)) for each in (small, large)]
         for each in trial.premises:
             if each.kind in ("convex", "smooth", "strongly convex", "Lipschitz"):

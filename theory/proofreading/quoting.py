@@ -4,13 +4,14 @@ Where the link has one of them word for word, that gets a name, and the relation
 definition or a bound of the name. Instances then come near the bound, as they would not by chance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from theory.proofreading.mends import Edit, edits_of
 from theory.proofreading.parser import COUNTERS
 from theory.proofreading.premises import Kind, Premise
 from theory.proofreading.trees import Node, symbol
 
-_MOST = 4
+_MOST, _SHORTEST = 4, 5
 
 
 def quoted(
@@ -33,6 +34,20 @@ def quoted(
                 found.append(each._replace(kind=kind, subject=name, value=other))
                 break
     return sides, found
+
+
+def miscopies(sides: tuple[Node, Node], premises: Sequence[Premise]) -> Iterator[tuple[int, Edit]]:
+    """The edits of either side that would let it quote something more."""
+    ends = {e for p in premises if p.kind in ("relation", "equation") for e in (p.subject, p.value)}
+    names = sides[0].names | sides[1].names
+    present = {each for side in sides for each in side.walk()}
+    missing = {each for each in ends - present if each.size > _SHORTEST and each.names <= names}
+    for index, side in enumerate(sides if missing else ()):
+        for edit in edits_of(side, ()):
+            if edit.slip in ("sign", "number", "power") and not missing.isdisjoint(
+                edit.tree.walk()
+            ):
+                yield index, edit
 
 
 def _name_of(part: Node) -> Node:

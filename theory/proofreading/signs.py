@@ -83,7 +83,8 @@ _SILENT = {"~", "$", "\\ ", "\\\n"} | commands(
     "ensuremath mathop mathrel mathbin mathord mathopen mathclose enspace thinspace allowbreak "
     "allowdisplaybreaks displaybreak boxed lefteqn small footnotesize scriptsize normalsize "
     "MoveEqLeft relax protect nobreak smash mathclap mathllap mathrlap begingroup endgroup "
-    "IEEEnonumber IEEEyesnumber cancel shoveleft shoveright mathstrut strut noindent unskip"
+    "IEEEnonumber IEEEyesnumber cancel shoveleft shoveright mathstrut strut noindent unskip "
+    "upshape itshape sffamily rmfamily ttfamily normalfont scshape bfseries"
 )
 _WITH_AN_ARGUMENT = {HINT} | commands(
     "label tag hspace vspace phantom hphantom vphantom color textcolor eqref ref cref Cref "
@@ -243,7 +244,8 @@ class _Cleaner:
             return []
         word = written(inside)
         if font.text in _UPRIGHT:
-            typed = self._text[raw[0].at : raw[-1].at + 1]
+            typed = self._text[inside[0].at : raw[-1].at + len(raw[-1].text)]
+            typed = typed if typed.count("{") == typed.count("}") else word
             if "text" in font.text or "box" in font.text or word.isalpha():
                 word = re.sub(r"^arg\s*(?=m)", "arg", typed) if word.isalpha() else typed
                 if _REMARK.match(word) and (word[1:] or not word.isalnum()):

@@ -20,7 +20,7 @@ from theory.proofreading.worlds import Range
 _MOST_SYMBOLS = 6
 _BOUNDS = ("at most", "at least", "norm at most")
 # Such a constant may be another one on each side.
-_GENERIC = re.compile(r"[Cc]'*_?")
+_GENERIC = re.compile(r"[Cc]'*(_\d)?")
 _UNIT, _SMALL, _ABOVE_1, _LARGE = (1.0, 0.0), (1e-3, 0.0), (1.0, 1.0), (1e3, 1e3)
 _LIKELIEST = ("sign", "number", "power", "index", "factor", "term", "symbol", "name")
 
@@ -79,7 +79,9 @@ def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str |
     if not any(each.keys or each.has("opaque") for each in (plain.small, plain.large)):
         is_rounded = any("." in e.name for side in plain.trees for e in side.walk())
         return None if is_rounded else Suspicion(plain, "it is false of these numbers")
-    if not plain.is_equation and any(map(_GENERIC.fullmatch, plain.small.keys | plain.large.keys)):
+    if not plain.is_equation and any(
+        _GENERIC.fullmatch(str(e)) for e in plain.large.values() if e.op == "symbol"
+    ):
         return None
     for trial in trials if not plain.is_equation else ():
         with suppress(Mismatch):
@@ -122,7 +124,8 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         if trial.result_of(small, large, worlds=1) != "holds":
             continue
         is_a_copy = _is_a_copy(edit, sides[index], sides[1 - index])
-        is_apt = trial.is_equation or is_a_copy
+        is_exact = trial.is_equation or not trial.is_strict(small, large, worlds=1)
+        is_apt = is_exact or is_a_copy
         if not is_apt and edit.slip != "symbol" and trial.small.keys and trial.large.keys:
             is_apt = trial.is_just_enough(small, large)
         if not is_apt or trial.result_of(small, large) != "holds":
@@ -144,9 +147,13 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
         if not is_a_copy and any(each.has("compare") for each in sides):
             continue
-        if trial.is_equation and (is_a_copy or not is_far_fetched):
+        is_exact = is_exact and (trial.is_equation or not trial.is_strict(small, large))
+        if is_exact and not trial.is_equation:
+            # Half of something is at most all of it, if that is positive for a reason of its own.
+            is_far_fetched |= edit.slip == "index" or not trial.fails_with_positive_sides()
+        if is_exact and not (is_far_fetched and not (is_a_copy and trial.is_equation)):
             return Suspicion(trial, "one small edit makes it an identity", edit, (small, large))
-        if not trial.is_equation and trial.is_strict(small, large):
+        if not is_exact:
             why = "one small edit makes it true" + " and tight" * (not is_a_copy)
             return Suspicion(trial, why, edit, (small, large))
     return None

@@ -106,9 +106,15 @@ class Trial:
                 shares.append(((high - low) / least)[np.isfinite(low + high + least)])
         return bool(np.mean(np.append(np.concatenate(shares), np.inf) < 0.05) > 0.02)
 
-    def is_strict(self, small: Node, large: Node) -> bool:
+    def is_strict(self, small: Node, large: Node, worlds: int = 3) -> bool:
         """Whether it is no identity."""
-        return any((self.excess(e, small, large)[0] < -1e-4).any() for _, e in self._worlds(3))
+        return any((self.excess(e, small, large)[0] < -1e-4).any() for _, e in self._worlds(worlds))
+
+    def fails_with_positive_sides(self) -> bool:
+        _, world = next(self._worlds(1))
+        with np.errstate(all="ignore"):
+            low, high = world.sides(self.small, self.large)
+            return bool(np.any((high > 0) & (low > high * (1 + 1e-3))))
 
     def is_ever_near(self) -> bool:
         """Whether it holds in a fair share of all instances, and in some by little."""
