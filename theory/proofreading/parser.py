@@ -492,6 +492,8 @@ class _Parser:
             return self._next == "[" and self._bracket_has(",")
         if self._bracket_has(",;", r"\mid") or (" " in text and node.op == "symbol"):
             return node.op == "symbol" or not self._bracket_has("+-")
+        if node.op == "symbol" and any(each.name in (r"\min", r"\max") for each in node.parts):
+            return not self._bracket_has("+-") or text in (r"\lambda", r"\sigma")
         is_lone = self._ahead(2) == ")" and self._ahead(1) in COUNTERS
         if node.op == "call" or text in self._reading.factors:
             return is_lone and text not in COUNTERS

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from theory.proofreading.arithmetic import Mismatch
 from theory.proofreading.mends import Edit, edits_of
 from theory.proofreading.signs import GREEK
-from theory.proofreading.trees import Node
+from theory.proofreading.trees import ONE, Node
 from theory.proofreading.trials import Trial
 from theory.proofreading.worlds import Range
 
@@ -99,14 +99,25 @@ def _is_reversed(trial: Trial, is_lone: bool) -> bool:
     """Were its sides the other way round, it would be confirmed."""
     if _rough_parts(trial.small) != _rough_parts(trial.large):
         return False
-    bounds = [each.subject for each in trial.premises if each.kind in _BOUNDS]
-    # A bound on a function's values, or one that it contradicts outright, may be another case's.
-    if any(each.op == "call" and "nabla" not in each.key for each in bounds):
+    # A bound that it contradicts outright is more likely another case's, or to be contradicted.
+    said = [
+        {*each.subject.keys, *each.value.keys} for each in trial.premises if each.kind in _BOUNDS
+    ]
+    if _has_a_case(trial) or (is_lone and trial.small.keys | trial.large.keys in said):
         return False
-    if {trial.small, trial.large} & {each for each in bounds if is_lone or each.name[:1] != "{"}:
+    if any(
+        each.subject in (trial.small, trial.large) for each in trial.premises if each.kind != "="
+    ):
         return False
     is_true = trial.result_of(trial.large, trial.small) == "holds" and not trial.is_flat
     return is_true and trial.failures() > 0.1
+
+
+def _has_a_case(trial: Trial) -> bool:
+    """What is said of a function's values, or of two expressions, is often said of one case."""
+    bounds = (each.subject for each in trial.premises if each.kind in _BOUNDS)
+    has_a_relation = any(each.kind == "relation" for each in trial.premises)
+    return has_a_relation or any(each.op == "call" and "nabla" not in each.key for each in bounds)
 
 
 def _rough_parts(side: Node) -> set[Node | str]:
@@ -127,7 +138,9 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         is_exact = trial.is_equation or not trial.is_strict(small, large, worlds=1)
         is_apt = is_exact or is_a_copy
         if not is_apt and edit.slip != "symbol" and trial.small.keys and trial.large.keys:
-            is_apt = trial.is_just_enough(small, large)
+            # At the edge of "d ≥ 1" much is tight, and the paper may go on to choose d.
+            has_an_edge = any(e.kind == "at least" and e.value == ONE for e in trial.premises)
+            is_apt = not (has_an_edge or _has_a_case(trial)) and trial.is_just_enough(small, large)
         if not is_apt or trial.result_of(small, large) != "holds":
             continue
         if edit.slip == "term":
