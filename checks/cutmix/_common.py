@@ -18,6 +18,8 @@ DEFINITION_2 = [
 LOSS = ["l(z) = log(1 + exp(-z))", "l'(z) = -1/(1 + exp(z))", "l2(z) = exp(z)/(1 + exp(z))^2"]
 """ℓ and its two derivatives."""
 
+NAMES = {"erm": "ERM", "cutout": "Cutout", "cutmix": "CutMix"}
+
 SMALL_START = "sigma_0 sigma_d sqrt(d) << alpha"
 # At the proofs' times, and under CutMix, nothing else outgrows the noise's √log d deviations.
 SMALLER_START = "sigma_0 sigma_d sqrt(d) sqrt(log(d)) << alpha"
@@ -96,6 +98,11 @@ def for_large_d(
             cross_check=CrossCheck(by_descent, descents.GAPS[method], axis="gap", setting=values),
         )
 
+    evidence.ran(
+        f"""A simulation of training by {NAMES[method]}: the gradient flow on types of sample, which
+        approximates descent at sizes that no descent can reach (engines `reduced` and `limit`).
+        Beside it ran real gradient descent on drawn data (engine `orthogonal`)."""
+    )
     try:
         run = evidence.shared(runs.by_descent, evidence.parameters, method, evidence.seed)
         evidence.at_parameters(*bound(run, run.setting), what)

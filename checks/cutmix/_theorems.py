@@ -9,7 +9,10 @@ from theory import Inconclusive, Plot, Series
 from ._common import flow
 
 SHOWN_AT = 1e40
-TAIL = "log d^10 against −log of the test error on learned features"
+TAIL = (
+    "10 log d, which a test error of d^-10 would reach, against −log of the test error on the "
+    "features that are said to be learned"
+)
 
 
 def show(evidence, method):

@@ -57,4 +57,8 @@ def chance_at_most(evidence, event, bound, what, *, given=(), count=24, trials=2
         runs = max(_FEWEST_TRIALS, min(trials, trials * _CHEAP_N // setting.n))
         evidence.probability_at_most(happens, bound(setting), f"{what} ({setting})", trials=runs)
 
+    evidence.ran(
+        """A simulation on data drawn from the paper's mixture, in a basis of the examples' span.
+        The search picks the sizes, and doubles C three times before it believes a failure."""
+    )
     region(evidence, *given).search(check, count=count)

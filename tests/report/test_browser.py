@@ -2,12 +2,11 @@
 
 import io
 import shutil
-from pathlib import Path
 
 import pytest
 
 from theory.report.page import render
-from theory.results.records import Results
+from theory.results.records import Erratum, Results
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = sync_api.expect
@@ -46,7 +45,9 @@ MARKUP = "\"'></title></math></svg><img class=intruder src=x><script>window.ran=
 emulates = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
 def browser(request):
     programs, options = BROWSERS[request.param]
     if not (path := next(filter(None, map(shutil.which, programs)), None)):
@@ -131,6 +132,80 @@ def test_search_finds_a_statement_by_its_printed_number(visit, claim, results):
         assert listed(page) == [found]
 
 
+def test_search_finds_errata_and_usual_spellings(visit, everything, claim):
+    erratum = Erratum(kind="false", note="A large initialization.", theorems_survive=True)
+    more = [claim("lemma-21", "refuted", erratum=erratum), claim("theorem-4")]
+    page = visit(everything.model_copy(update={"claims": [*everything.claims, *more]}))
+    for query, found in {
+        "initialisation": "lemma-21",
+        "lemma21": "lemma-21",
+        "Thm 4": "theorem-4",
+        "thm. 4": "theorem-4",
+    }.items():
+        page.fill("#search", query)
+        assert listed(page) == [found], query
+
+
+def test_a_link_opened_anew_keeps_the_search_and_the_filter(visit):
+    page = visit()
+    page.check("[value=holds]")
+    page.fill("#search", "lemma")
+    link = claim_at(page, "lemma-13").locator(".permalink").evaluate("(a) => a.href")
+    other = visit(anchor=link[link.index("?") :])
+    expect(other.locator("#search")).to_have_value("lemma")
+    expect(claim_at(other, "lemma-13").locator(".rates")).to_be_visible()
+    assert listed(other) == listed(page)
+
+
+@pytest.mark.parametrize("width", [PHONE["width"], 1200])
+def test_every_use_that_is_shown_is_one_in_the_results(visit, everything, width):
+    page = visit(viewport=PHONE | {"width": width})
+    page.evaluate(UNFOLD)
+    rows = page.locator(".uses li").evaluate_all(
+        "(rows) => rows.map((row) => [...row.querySelectorAll('a')].map((a) => a.hash.slice(1)))"
+    )
+    uses = {each.id: each.uses for each in everything.claims if each.uses}
+    assert {row[0]: row[1:] for row in rows} == uses
+    members = page.locator(".box:visible").evaluate_all(
+        "(all) => Object.fromEntries(all.map((box) => [box.dataset.node,"
+        " [...box.querySelectorAll('a[tabindex]')].map((a) => a.getAttribute('href').slice(1))]))"
+    )
+    arrows = page.locator(".arrow[data-source]").evaluate_all(
+        "(all) => all.map(({dataset}) => [dataset.source, dataset.target])"
+    )
+    assert bool(members) == (width > PHONE["width"])
+    for source, target in arrows if members else ():
+        used = {each for user in members[target] for each in uses.get(user, ())}
+        assert used & {*members[source]}
+
+
+def test_a_phone_shows_the_new_verdicts(visit):
+    cells = visit(viewport=PHONE).locator("#changes td").all()
+    boxes = [each.bounding_box() for each in cells if each.is_visible()]
+    assert 0 < max(each["x"] + each["width"] for each in boxes) <= PHONE["width"]
+
+
+def test_a_command_is_copied_and_everything_opens_for_print(visit):
+    page = visit()
+    page.click("#unfold")
+    assert page.locator("details:not([open])").count() == 0
+    (button := claim_at(page, "theorem-2.rate").locator(".copy")).click()
+    expect(button).not_to_have_text("Copy")
+    assert page.evaluate("`${getSelection()}`") == "lemmacheck verify --only toy.theorem-2.rate"
+
+
+def test_braces_stretch_in_the_pages_own_font(visit, claim, results):
+    page = visit(results(claim("lemma-1", statement=r"\[\begin{cases}a\\b\\c\\d\end{cases}\]")))
+    assert "Lemmacheck Math" in page.evaluate(
+        "getComputedStyle(document.querySelector('math')).font"
+    )
+    # As on a machine that has no other.
+    page.evaluate("document.documentElement.style.setProperty('--math', 'Lemmacheck Math')")
+    page.evaluate("document.fonts.load('1em \"Lemmacheck Math\"')")
+    brace, rows = (page.locator(f"summary {e}").first.bounding_box() for e in ("mo", "mtable"))
+    assert brace["height"] > 0.8 * rows["height"]
+
+
 def test_reload_keeps_the_search_and_the_place(visit):
     page = visit()
     page.fill("#search", "lemma")
@@ -156,7 +231,7 @@ def test_back_returns_to_the_filter_and_the_place(visit, browser):
     if browser.browser_type.name == "firefox":  # It returns to within a pixel.
         place = pytest.approx(place, abs=1)
     assert (listed(page), way_out.bounding_box()) == (["lemma-3"], place)
-    page.goto(Path(page.url.removeprefix("file://")).as_uri() + "?elsewhere")
+    page.goto(page.url.partition("?")[0] + "?elsewhere")
     page.go_back()
     expect(page.locator("[value=holds]")).to_be_checked()
     assert listed(page) == ["lemma-3"]

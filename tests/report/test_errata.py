@@ -42,7 +42,7 @@ def test_each_has_its_statement_numbers_repair_and_command_gravest_first(everyth
         "n = d^0.3",
         "1e+300 at d = 1e+200",
         "Mended: $x \\lt  1$",
-        "norm: 2 against a bound of 1 (d = 7).",
+        "2 (norm) should be at most 1 (what the statement allows). At: d = 7.",
     ):
         assert part in text
 
@@ -50,7 +50,7 @@ def test_each_has_its_statement_numbers_repair_and_command_gravest_first(everyth
 def test_markdown_keeps_text_as_text(awkward):
     text = errata(awkward, "markdown")
     assert r"50% \& a\_b \\input{x} ^^5cinput{x} \<b\>\*\[l\](u)" in text
-    assert "**To reproduce.** `` run '`50%" in text
+    assert "**To rerun the check.** `` run '`50%" in text
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")

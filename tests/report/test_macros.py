@@ -57,7 +57,7 @@ def test_a_run_records_what_the_page_needs(lemmacheck, write_checks, tmp_path):
         "ℝ",
         "Theorem 3.1</a>",
         "refuted under the edited assumptions",
-        "against a lower bound of",
+        "the first to be at least the second",
         "is even",
         "proposes</a> 1 more assumption, to mend 1 step",
     ):

@@ -40,7 +40,8 @@ def page(everything):
         "evidence, not proof",
         "Version: the second draft",
         "Theorem 1 refuted as printed; holds once repaired",
-        "Theorem 2 holds: survived 2 ladders; 2 of 4 ladders open; rests on 1 refuted step",
+        "Theorem 2 holds: survived 2 ladders, up to d = 10200; 2 of 4 ladders open; rests on 1 "
+        "refuted step",
         "the other holds, with 2 of 4 ladders still open.",
         "2 false statements, 1 gap, 1 typo, 1 not recorded",
         "1 unrecorded refutation, 1 error and 1 missed control",

@@ -80,6 +80,10 @@ def test_a_long_formula_may_break_after_its_relations():
         (r"\text{if $0<z$, else \(y\)}", "if0<z,elsey"),
         (r"\sum_{\substack{i \\ j}}", "∑ij"),
         (r"x \textcolor{red}{y} \tag{3}", "xy(3)"),
+        (r"\operatorname*{\mathbb{E}}_x y", "𝔼xy"),
+        (r"\begin{alignat}{2} a &= b \end{alignat}", "a=b"),
+        (r"\begin{psmallmatrix} a \\ b \end{psmallmatrix}", "(ab)"),
+        (r"\smash[b]{x} \hspace*{1em} \color[rgb]{1,0,0} y \tag*{A}", "xyA"),
     ],
 )
 def test_what_authors_write_in_a_formula(latex, text):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from theory.claims.declaration import Claim
-from theory.claims.findings import Findings, Refuted
+from theory.claims.findings import Findings, Origin, Refuted
 from theory.claims.pieces import Piece
 from theory.claims.run import Run
 from theory.claims.sites import Place, Site, present_place
@@ -73,6 +73,7 @@ class Attempt:
     """A control goes on past its failures until it has broken these comparisons too."""
     has_failed: bool = False
     """Whether it has gone on so."""
+    _stated: Assumptions | None = None
 
     @property
     def paper(self) -> Paper:
@@ -130,6 +131,16 @@ class Attempt:
     def setting(self) -> str:
         return cases.as_line(cases.describe(self.claim.case) | self.described)
 
+    @property
+    def origin(self) -> Origin:
+        """The setting that the check is at."""
+        found = self.findings
+        read = [
+            f"the scenario's {each}" for each in ("family", "parameters") if each in found.reads
+        ]
+        own = "; ".join(filter(None, [self.constants, self.setting, found.place]))
+        return own or "".join(read[:1]) or "the check's own setting", self.case_seed
+
     def begin(self, inputs: Mapping[str, Any]) -> None:
         self.case, self.described, self.scores = {}, {}, {}
         self.refutation = None
@@ -159,7 +170,7 @@ class Attempt:
             self.state(self.assumptions, self.family)
 
     def state(self, assumptions: Assumptions, family: Family) -> None:
-        finite = values_of(self.scenario, self.paper)
+        finite, self._stated = values_of(self.scenario, self.paper), assumptions
         for name, relation in assumptions.relations.items():
             if missing := set(relation.symbols) - set(family.formulas):
                 raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
@@ -172,6 +183,17 @@ class Attempt:
                 slack=str(relation.slack(family.orders)),
                 ratio=ratio_at(relation, finite),
             )
+
+    def _premises_on(self, formulas: dict[str, str]) -> list[Premise]:
+        """Those last stated, and otherwise the scenario's if it is a family of the paper's
+        symbols."""
+        relations = (self._stated or self.section().parsed_assumptions()).relations
+        orders = Family(formulas).orders
+        return [
+            Premise(name=k, statement=e.text, met=e.holds(orders), slack=str(e.slack(orders)))
+            for k, e in relations.items()
+            if all({*each.symbols} <= {*orders} for each in relations.values())
+        ]
 
     def missed_at(self, values: Mapping[str, Any]) -> list[str]:
         """The scenario's assumptions whose small side is the larger one at these values."""
@@ -274,9 +296,11 @@ class Attempt:
                 **dict(self.placed(seen)),
                 case=self.case,
                 family=family,
+                premises=self._premises_on(family) if family else [],
                 constants=self.constants,
                 repeat=self.repeat,
             )
+            self.findings.refuted_at = ("", 0) if self.findings.ladders else self.origin
             self.refutation = Refuted(found)
             raise self.refutation
 

@@ -407,8 +407,16 @@ class Evidence:
 
     # What is shown, and never judged
 
-    def measure(self, name: str, value: object) -> None:
-        """Record a number, a list or a table of them."""
+    def ran(self, text: str) -> None:
+        """Say in a sentence what was run, and by which engine. The report opens with it."""
+        self._findings.ran.append(" ".join(text.split()))
+
+    def measure(self, name: str, value: object, *, setting: str = "") -> None:
+        """Record a number, a list or a table of them.
+
+        The report says which `setting` it is from: by default, the present inputs, family or size.
+        """
+        self._findings.origins[name] = (setting, 0) if setting else self._attempt.origin
         self._findings.measurements[name] = plain = cases.plain(value)
         self._findings.readings.take_shown(name, plain)
 
@@ -419,8 +427,9 @@ class Evidence:
         self._findings.at_parameters.append(seen)
         self._findings.readings.take(f"{what}, at the parameters", observed, allowed)
 
-    def plot(self, plot: Plot) -> None:
+    def plot(self, plot: Plot, *, setting: str = "") -> None:
         """Add a plot to the report. It replaces an earlier one with the same title."""
+        self._findings.origins[plot.title] = (setting, 0) if setting else self._attempt.origin
         self._findings.plots[plot.title] = plot
         for each in plot.series:
             self._findings.readings.take(f"{plot.title}, {each.label}", each.x, each.y)

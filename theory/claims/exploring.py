@@ -18,7 +18,7 @@ from theory.claims.long_inputs import LongInputs
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
 from theory.results.plots import Plot
-from theory.results.records import Counterexample
+from theory.results.records import Counterexample, Matrix
 from theory.search import cases, shapes
 from theory.search.inputs import Given, Inputs, Search, body_of, is_search, run_once
 from theory.search.profiles import TIME_SHARE
@@ -56,8 +56,9 @@ def rerun(attempt: Attempt, counterexample: Counterexample) -> bool:
     return True
 
 
-def plots_of(attempt: Attempt, counterexample: Counterexample) -> list[Plot]:
-    return [*shapes.plots_of(_decoded(attempt, counterexample.case) or {})]
+def pictures_of(attempt: Attempt, seen: Counterexample) -> tuple[list[Plot], dict[str, Matrix]]:
+    inputs = _decoded(attempt, seen.case) or {}
+    return [*shapes.plots_of(inputs)], shapes.matrices_of(inputs)
 
 
 @dataclass

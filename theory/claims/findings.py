@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +12,15 @@ from pydantic import JsonValue
 from theory.claims.readings import Readings
 from theory.claims.sites import Place, Site
 from theory.results.plots import Plot
-from theory.results.records import Counterexample, Families, Ladder, Observation, Premise, Rate
+from theory.results.records import OWN, Counterexample, Families, Ladder, Observation, Premise, Rate
 from theory.results.runs import CrossChecked
 
 # A search tries many settings; the report needs only those nearest to their bound.
 _RATES_KEPT = 24
+
+
+Origin = tuple[str, int]
+"""A setting in words, and the seed that tells its inputs from any others."""
 
 
 class Refuted(Exception):
@@ -43,6 +48,12 @@ class Findings:
     cross_checks: list[CrossChecked] = field(default_factory=list)
     rates: list[Rate] = field(default_factory=list)
     plots: dict[str, Plot] = field(default_factory=dict)
+    origins: dict[str, Origin] = field(default_factory=dict)
+    """Of what the check has measured and plotted. Whatever else is kept is of a counterexample."""
+    place: str = ""
+    """The family, size or setting that the check's own function has just been given."""
+    refuted_at: Origin | None = None
+    ran: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     reads: set[str] = field(default_factory=set)
     sites: dict[Place, Site] = field(default_factory=dict)
@@ -84,6 +95,20 @@ class Findings:
         for name, shape in shapes.items():
             self.reached[name] = max(self.reached.get(name, shape), shape, key=math.prod)
 
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        outer, self.place = self.place, place
+        try:
+            yield
+        finally:
+            self.place = outer
+
+    def origin_of(self, name: str) -> str:
+        origin = self.origins.get(name, self.refuted_at)
+        if origin is None:
+            return "the settings that were tried"
+        return OWN if origin == self.refuted_at else origin[0]
+
     def onset(self) -> float | None:
         """The size from which every ladder along the first family was seen to hold."""
         paths = [(each.formulas, each.axis) for each in self.ladders]
@@ -111,6 +136,7 @@ class Findings:
             "readings": self.readings.taken,
             "premises": list(self.premises.values()),
             "measurements": self.measurements,
+            "ran": list(dict.fromkeys(self.ran)),
             "at_parameters": self.at_parameters,
             "ladders": self.ladders,
             "families": Families.of(self.ladders) if self.ladders else None,

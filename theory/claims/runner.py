@@ -17,7 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from theory.claims.attempt import Attempt
 from theory.claims.demonstrations import demonstrated
-from theory.claims.exploring import explore, plots_of, rerun
+from theory.claims.exploring import explore, pictures_of, rerun
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive, LemmacheckError
 from theory.orders.family import Family
@@ -142,9 +142,15 @@ def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
     if verdict == "holds" and claim.basis == "asymptotic" and not found.ladders:
         verdict, why = "error", "an asymptotic claim needs evidence.ladder or for_every_family."
     onset = found.onset() if verdict == "holds" else None
-    fields = found.as_fields() | {"counterexample": counterexample, "onset": onset}
+    fields: dict[str, Any] = found.as_fields() | {"counterexample": counterexample, "onset": onset}
     if counterexample:
-        fields["plots"] = [*plots_of(attempt, counterexample), *found.plots.values()]
+        plots, matrices = pictures_of(attempt, counterexample)
+        fields["plots"] = [*plots, *found.plots.values()]
+        fields["counterexample"] = counterexample.model_copy(update={"matrices": matrices})
+    else:
+        found.refuted_at = None
+    shown = [*found.measurements, *(each.title for each in fields["plots"])]
+    fields["origins"] = {name: found.origin_of(name) for name in shown}
     fields["suspect"] = verdict == "inconclusive" and bool(found.suspicions)
     fields["proved"] = verdict == "holds" and (is_step or found.is_proof)
     try:

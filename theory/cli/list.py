@@ -36,7 +36,7 @@ def command(
         rows = [
             (
                 c.id,
-                verdicts.get(c.id, "") + ", suspect" * (c.id in suspects),
+                last[c.id].standing.removesuffix(", proved") if c.id in last else "",
                 c.basis,
                 c.where + remarks.get(c.id, ""),
             )

@@ -16,6 +16,7 @@ from theory.manuscripts.references import without_labels
 from theory.manuscripts.source import Source, read_source
 from theory.notation.macros import expanded
 from theory.results.links import reachable
+from theory.results.records import NO_CHECK
 from theory.scenarios.files import MAX_LINES
 
 _WIDTH = 92
@@ -150,7 +151,7 @@ def _arguments(
 
 def _check(formula: Formula | None) -> str:
     if formula is None:
-        return 'raise Inconclusive("no check yet")'
+        return f'raise Inconclusive("{NO_CHECK}")'
     lists = {"given": formula.given, "guessed": formula.guessed}
     lines = [_literal(formula.statement)]
     lines += [f"{name}=[{', '.join(map(_literal, each))}]" for name, each in lists.items() if each]

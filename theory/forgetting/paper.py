@@ -66,6 +66,7 @@ class Setting(Parameters):
         return self.tau_A * (1 + 2 * self.d / (self.n * self.s))
 
     def symbols(self) -> dict[str, float]:
+        """Stored scenarios have these names for the two logarithms."""
         return super().symbols() | {"log_n": math.log(self.n), "log_delta": -math.log(self.delta)}
 
     def __str__(self) -> str:

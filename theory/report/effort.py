@@ -44,12 +44,23 @@ def support(claims: Sequence[ClaimResult]) -> str:
     held, nouns = tried.total - tried.undecided - tried.untried, tried.nouns
     survived = [counted(held, *nouns)] * bool(held)
     survived += [counted(effort[f"{e}s"], e) for e in ("example", "trial") if effort[f"{e}s"] > 1]
+    survived = [f"{listed(survived)}{_extent(searched)}"] * bool(survived)
     return "; ".join(
         [f"{len(claims) - len(searched)} of {len(claims)} parts proved"]
         * (len(claims) > len(searched))
         + [f"survived {listed(survived) or 'its check'}"]
         + [f"{tried.share(tried.total - held)} open"] * (held < tried.total)
     )
+
+
+def _extent(claims: Sequence[ClaimResult]) -> str:
+    """The sizes, lengths and probabilities that they reached."""
+    ladders = [e for claim in claims for e in claim.ladders if e.outcome == "holds" and e.sizes]
+    parts = [f"up to {max(ladders, key=lambda e: e.log10s[-1]).place()}"] if ladders else []
+    parts += [f"with {each.reach}" for each in claims if each.reached][:1]
+    if bounds := [rate.high for claim in claims for rate in claim.rates if rate.high <= rate.bound]:
+        parts.append(f"down to a probability of {min(bounds):.2g}")
+    return "".join(f", {each}" for each in parts)
 
 
 def worst_open(claim: ClaimResult) -> Ladder | None:

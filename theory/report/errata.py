@@ -6,13 +6,13 @@ from typing import Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from theory.report import markups
+from theory.report import markups, story
 from theory.report.effort import support
 from theory.report.macros import with_macros
 from theory.report.observations import bound_name, is_from_an_interval, rate_of, simplified
 from theory.report.outline import AS_PRINTED, Outline, is_unexplained
 from theory.report.prose import Span, spans
-from theory.report.text import listed
+from theory.report.text import counted, listed
 from theory.results.records import ClaimResult, Counterexample, Results
 
 Format = Literal["markdown", "latex"]
@@ -25,7 +25,7 @@ class Finding:
     heading: str
     paragraphs: list[tuple[str, str]]
     """Each with its label."""
-    command: str
+    commands: list[tuple[str, str]]
 
 
 def errata(results: Results, format: Format) -> str:
@@ -59,38 +59,67 @@ def _is_false(claim: ClaimResult) -> bool:
 def _finding(claim: ClaimResult, outline: Outline) -> Finding:
     kind = outline.label(claim) if claim.erratum else "refuted, and not yet explained"
     heading = f"{outline.names.name_of(claim.id)}: {kind}"
-    return Finding(heading, [*_paragraphs(claim, outline)], claim.reproduce)
+    commands = [("To rerun the check", claim.reproduce)] if claim.reproduce else []
+    if claim.demonstration:
+        commands.insert(0, ("To rerun the demonstration", claim.demonstration.command))
+    return Finding(heading, [*_paragraphs(claim, outline)], commands)
 
 
 def _paragraphs(claim: ClaimResult, outline: Outline) -> Iterator[tuple[str, str]]:
     if claim.where and claim.where != outline.names.title_of(claim.id):
         yield "Where", claim.where
-    yield "Statement", claim.statement
+    yield "The paper says", claim.statement
+    shown = claim.demonstration
+    seeds = counted(len(shown.printed.values), "seed") if shown else ""
+    ran = [f"A demonstration over {seeds}: {shown.by or shown.what}. The check:"] if shown else []
+    yield "What we ran", " ".join([*ran, *story.what_ran(claim, outline)])
+    if shown:
+        setting, repair = shown.spelled
+        missed = f" That setting misses {listed(shown.missed)}." * bool(shown.missed)
+        yield (
+            "What happened in the demonstration",
+            f"At {setting}, {shown.what} is {shown.printed}.{missed} "
+            f"With {repair} it is {shown.repaired}.",
+        )
+    yield from _counterexample(claim, outline)
     if claim.erratum:
         doubt = " The slip may be damage in our copy of the text." * claim.erratum.maybe_ocr
-        yield "What is wrong", claim.erratum.note + doubt
+        yield "Why", claim.erratum.note + doubt
+    slack = [f"{e.name} (by {e.slack})" if e.slack else e.name for e in story.own_premises(claim)]
+    yield "Assumptions", story.meets(claim)[:-1] + f": {listed(slack)}" * bool(slack) + "."
+    yield from _change(claim, outline)
+    if theorems := outline.theorems_on(claim):
+        yield "In the proof of", f"{listed([each.title for each in theorems])}."
+
+
+def _counterexample(claim: ClaimResult, outline: Outline) -> Iterator[tuple[str, str]]:
     if seen := claim.counterexample:
-        circumstance = outline.chapter(claim).circumstance
-        yield (
-            f"Counterexample{f', {circumstance}' * (circumstance != AS_PRINTED)}",
-            _sides(seen, claim),
-        )
+        circumstance = outline.circumstance_of(claim)
+        label = f"The counterexample{f', {circumstance}' * (circumstance != AS_PRINTED)}"
+        yield label, _sides(seen, claim)
         if seen.family:
-            formulas = ", ".join(
-                f"{name} = {simplified(text)}" for name, text in seen.family.items()
-            )
-            yield "As d grows", f"{formulas}."
-    for ladder in [each for each in claim.ladders if each.outcome == "refuted" and each.ratios][:1]:
+            formulas = (f"{name} = {simplified(text)}" for name, text in seen.family.items())
+            yield "As d grows", f"{', '.join(formulas)}."
+    for ladder in story.refuting_ladders(claim):
         rungs = range(len(ladder.ratios))[-_RUNGS_SHOWN:]
         ratios = listed([f"{ladder.ratios[k]:.3g} at {ladder.place(k)}" for k in rungs])
         yield "Observed over allowed", f"{ratios}."
-    if theorems := outline.theorems_on(claim):
-        yield "In the proof of", f"{listed([each.title for each in theorems])}."
-    for repair in outline.repairs(claim):
+
+
+def _change(claim: ClaimResult, outline: Outline) -> Iterator[tuple[str, str]]:
+    change, name_of = story.change_of(claim, outline), outline.names.name_of
+    for repair in change.repairs:
         outcome = support([repair]) if repair.verdict == "holds" else f"came out {repair.standing}"
-        yield f"Repair ({outcome})", repair.statement
-    if not outline.repairs(claim):
-        yield "Repair", "None was checked."
+        yield f"What to change ({outcome})", repair.statement
+    if not change.repairs:
+        yield "What to change", story.without_a_repair(claim, outline)
+    needs = {
+        "The assumptions {}": [f"`{outline.step_of(each)}`" for each in change.steps],
+        "The repairs {}": [name_of(each.id) for each in change.mended],
+        "A way around {}": [name_of(each.id) for each in change.unmended],
+    }
+    if parts := [text.format(listed(names)) for text, names in needs.items() if names]:
+        yield "What else its proof needs", f"{'. '.join(parts)}."
 
 
 def _sides(seen: Counterexample, claim: ClaimResult) -> str:
@@ -98,10 +127,11 @@ def _sides(seen: Counterexample, claim: ClaimResult) -> str:
     if not sides and seen.observed is not None and seen.allowed is not None:
         pairs = ((f"{seen.observed:.{n}g}", f"{seen.allowed:.{n}g}") for n in range(6, 18))
         sides = next((each for each in pairs if each[0] != each[1]), None)
-    compared = f"{sides[0]} against {bound_name(seen, claim)} of {sides[1]}" if sides else ""
-    text = ": ".join(filter(None, [seen.what, compared])) + f" ({seen.setting})" * bool(
-        seen.setting
-    )
+    words, way = story.sides_of(seen), "most" if bound_name(seen, claim) == "a bound" else "least"
+    text = seen.what
+    if sides:
+        text = f"{sides[0]} ({words[0]}) should be at {way} {sides[1]} ({words[1]})"
+    text += f". At: {seen.setting}" * bool(seen.setting)
     if is_from_an_interval(seen, claim) and (rate := rate_of(seen, claim)):
         text += (
             f". That is {rate.events:,} of {rate.trials:,} trials, so the probability lies "

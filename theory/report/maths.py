@@ -17,20 +17,28 @@ _PREAMBLE = r"""
 \let\mbox\text \let\textup\text \let\textnormal\text \let\widebar\overline
 \def\dotsc{\dots} \def\dotsb{\cdots} \def\nicefrac#1#2{{}^{#1}\!/_{#2}} \let\sfrac\nicefrac
 \def\substack#1{\begin{subarray}{c}#1\end{subarray}}
-\def\ensuremath#1{{#1}} \def\smash#1{{#1}} \def\mathclap#1{{#1}} \def\mathnormal#1{{#1}}
-\def\tag#1{\qquad\text{(#1)}} \def\eqref#1{(\ref{#1})} \def\ref#1{\mathrm{#1}}
+\def\ensuremath#1{{#1}} \def\mathclap#1{{#1}} \def\mathnormal#1{{#1}}
+\def\eqref#1{(\ref{#1})} \def\ref#1{\mathrm{#1}}
 \def\argmin{\operatorname*{arg\,min}} \def\argmax{\operatorname*{arg\,max}}
 \def\label#1{} \def\nonumber{} \def\notag{} \def\qedhere{} \def\xspace{} \def\allowbreak{}
-\def\hfill{} \def\nobreak{} \def\hspace#1{\;} \def\vspace#1{}
-\def\color#1{} \def\textcolor#1#2{{#2}} \def\href#1#2{{#2}}
+\def\hfill{} \def\nobreak{} \def\href#1#2{{#2}}
+\NewDocumentCommand\smash{o m}{{#2}} \NewDocumentCommand\hspace{s m}{\;}
+\NewDocumentCommand\vspace{s m}{}
+\NewDocumentCommand\color{o m}{} \NewDocumentCommand\textcolor{o m m}{{#3}}
+\def\tag#1{\qquad\text{(#1)}} \def\baretag#1{\qquad\text{#1}}
 """
 # Each displayed environment, and the unnumbered one that can stand inside a formula in its place.
 DISPLAYED = {
     **dict.fromkeys(("equation", "displaymath", "gather", "multline"), "gathered"),
-    **dict.fromkeys(("align", "flalign", "split"), "aligned"),
+    **dict.fromkeys(("align", "flalign", "split", "alignat", "alignedat"), "aligned"),
     "eqnarray": "array",
 }
-_ENVIRONMENT = re.compile(rf"\\(begin|end)\s*\{{({'|'.join(DISPLAYED)})\*?\}}")
+_ENVIRONMENT = re.compile(
+    rf"\\(begin|end)\s*\{{({'|'.join(DISPLAYED)})\*?\}}((?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}})?"
+)
+_SMALL_MATRIX = re.compile(r"(\\(?:begin|end)\s*\{[pbBvV]?)smallmatrix\*?\}")
+# math-core takes only letters as an operator's name.
+_STYLED_OPERATOR = re.compile(r"\\operatorname\*?\s*(?=\{\s*\{?\\(?![,;! ]))")
 _TEXT = re.compile(r"\\(text(?:rm|it|bf|sf|tt)?|emph)(?![A-Za-z])")
 # What could make TeX do more than set the formula, in an exported file.
 _PROGRAMMING = re.compile(r"\^\^|\\(let|[gex]?def|\w+command|\w+environment)(?![A-Za-z])")
@@ -48,7 +56,9 @@ def standard(latex: str) -> str:
     """The formula in commands that both math-core and the usual packages know."""
     if len(latex) > _LONGEST:
         raise Unsettable("It is too long.")
-    latex = _ENVIRONMENT.sub(_inner_environment, _maths_out_of_text(written_out(latex, _PREAMBLE)))
+    latex = written_out(re.sub(r"\\tag\s*\*", r"\\baretag", latex), _PREAMBLE)
+    latex = _SMALL_MATRIX.sub(r"\1matrix}", _STYLED_OPERATOR.sub(r"\\mathop", latex))
+    latex = _ENVIRONMENT.sub(_inner_environment, _maths_out_of_text(latex))
     if found := _PROGRAMMING.search(latex):
         raise Unsettable(f"{found[0]} has no place in a formula.")
     try:

@@ -5,10 +5,11 @@ from fractions import Fraction
 
 from theory.errors import InputError
 from theory.orders.family import Family
-from theory.results.records import ClaimResult, Observation, Rate
+from theory.results.records import ClaimResult, Counterexample, Observation, Rate
 
 # A formula with the same constant at both of these log₁₀ d is a product of powers.
 _SIZES = (1.0, 7.0)
+_TELLING = 40
 
 
 def bound_name(seen: Observation, claim: ClaimResult) -> str:
@@ -33,6 +34,17 @@ def is_from_an_interval(seen: Observation, claim: ClaimResult) -> bool:
 def rate_of(seen: Observation, claim: ClaimResult) -> Rate | None:
     alike = (e for e in claim.rates if e.what == seen.what and seen.setting.endswith(e.setting))
     return next((e for e in alike if e.trials and e.events / e.trials == seen.observed), None)
+
+
+def without_matrices(seen: Counterexample) -> str:
+    """Its setting, for a page that sets them as tables."""
+    text = seen.setting
+    for each in seen.matrices.values():
+        shape = f"the {len(each.rows)} × {len(each.rows[0])} matrix below"
+        start = text.find(each.text[:_TELLING])
+        if start >= 0:  # A long setting has been cut short.
+            text = text[:start] + shape + text[start + len(each.text) :]
+    return text
 
 
 def simplified(formula: str) -> str:

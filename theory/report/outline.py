@@ -9,9 +9,17 @@ from typing import get_args
 from theory.report.effort import coverage
 from theory.report.names import Names
 from theory.report.text import counted, listed
-from theory.results.records import ClaimResult, PaperInfo, Proposal, Results, Verdict
+from theory.results.records import ClaimResult, PaperInfo, Proposal, Results, Status
 
-WORST_FIRST: tuple[Verdict, ...] = ("refuted", "error", "outside", "inconclusive", "holds")
+WORST_FIRST: tuple[Status, ...] = (
+    "refuted",
+    "error",
+    "suspect",
+    "outside",
+    "inconclusive",
+    "not checked",
+    "holds",
+)
 ERRATUM_KINDS = {"false": "false statement", "gap": "gap in a proof", "typo": "typo"}
 AS_PRINTED = "as printed"
 
@@ -20,19 +28,26 @@ _PREDICATES = {
     "refuted": ("is refuted", "are refuted"),
     "inconclusive": ("is inconclusive", "are inconclusive"),
     "outside": ("is outside its premises", "are outside their premises"),
+    "suspect": ("is suspect", "are suspect"),
+    "not checked": ("is not checked", "are not checked"),
     "error": ("ended in an error", "ended in errors"),
 }
 # From this many on, claims that open with the same words are set one to a line.
 _LONG_LIST = 6
 
 
-def worst(claims: Iterable[ClaimResult]) -> Verdict:
-    return min((claim.verdict for claim in claims), key=WORST_FIRST.index)
+def worst(claims: Iterable[ClaimResult]) -> Status:
+    return min((claim.status for claim in claims), key=WORST_FIRST.index)
 
 
-def tally(claims: Iterable[ClaimResult]) -> dict[Verdict, int]:
-    counts = Counter(claim.verdict for claim in claims)
-    return {verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]}
+def tally(claims: Iterable[ClaimResult]) -> dict[Status, int]:
+    counts = Counter(claim.status for claim in claims)
+    return {status: counts[status] for status in get_args(Status) if counts[status]}
+
+
+def shape(status: str) -> str:
+    """The name of its mark and its colour."""
+    return status.replace("not checked", "unchecked")
 
 
 def is_erratum(claim: ClaimResult) -> bool:
@@ -90,7 +105,7 @@ class Statement:
     claims: list[ClaimResult]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Status:
         """The worst among its parts as printed."""
         return worst([claim for claim in self.claims if not claim.corrects] or self.claims)
 
@@ -143,7 +158,7 @@ class Theorem(Statement):
 
     @property
     def worst_part(self) -> ClaimResult:
-        return next(each for each in self.claims if each.verdict == self.verdict)
+        return next(each for each in self.claims if each.status == self.verdict)
 
     @property
     def standing(self) -> list[ClaimResult]:
@@ -168,7 +183,7 @@ class Chapter:
     """Under which its claims were judged: `as printed`, unless the assumptions were edited."""
 
     @property
-    def tally(self) -> dict[Verdict, int]:
+    def tally(self) -> dict[Status, int]:
         return tally(self.claims)
 
     @cached_property
@@ -227,6 +242,8 @@ class Chapter:
         open_ = [t.title for t in theorems if t.unmended]
         if fallen:
             return f"{_subject(fallen)} refuted, with no repair that holds."
+        if open_ and all(t.verdict == "not checked" for t in theorems if t.unmended):
+            return f"{_subject(open_)} not checked."
         if open_:
             return f"{_subject(open_)} not settled."
         if mended and len(mended) < len(theorems):
@@ -240,7 +257,7 @@ class Chapter:
 class Outline:
     def __init__(self, results: Results) -> None:
         self.claims = {claim.id: claim for claim in results.claims}
-        self.names = Names(results.claims)
+        self.names, self._results = Names(results.claims), results
         self.chapters = [
             Chapter(
                 name,
@@ -271,7 +288,8 @@ class Outline:
 
     @property
     def headline(self) -> str:
-        counts = {"holds": 0} | tally(self.claims.values())
+        counts = tally(self.claims.values())
+        counts = counts if [*counts] == ["not checked"] else {"holds": 0, **counts}
         parts = [counted(amount, *_PREDICATES[verdict]) for verdict, amount in counts.items()]
         return f"Of {counted(len(self.claims), 'claim')}, {listed(parts)}."
 
@@ -291,6 +309,17 @@ class Outline:
 
     def chapter(self, claim: ClaimResult) -> Chapter:
         return next(each for each in self.chapters if each.name == claim.paper)
+
+    def circumstance_of(self, claim: ClaimResult) -> str:
+        """An edit is not blamed for what the baseline had refuted too."""
+        changes, usual = self._results.changes, self.chapter(claim).circumstance
+        is_old = changes and all(each.id != claim.id for each in changes.verdicts)
+        return "as in the baseline" if is_old and usual != AS_PRINTED else usual
+
+    def step_of(self, claim: ClaimResult) -> str:
+        """Its relation, if it is one of the scenario's steps."""
+        steps = self._results.scenario.section(claim.paper).steps
+        return steps.get(claim.id.rpartition(".")[2], "") if claim.basis == "exact" else ""
 
     def repairs(self, claim: ClaimResult) -> list[ClaimResult]:
         return [each for each in self.claims.values() if each.corrects == claim.id]
@@ -323,7 +352,7 @@ def _subject(names: list[str]) -> str:
 
 
 def _urgency(claim: ClaimResult) -> tuple[int, bool]:
-    return WORST_FIRST.index(claim.verdict), not claim.main
+    return WORST_FIRST.index(claim.status), not claim.main
 
 
 def _in_doubt(claims: list[ClaimResult]) -> list[str]:

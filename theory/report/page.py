@@ -6,11 +6,11 @@ from typing import Any
 
 from jinja2 import Environment
 
-from theory.report import changes, charts, effort, observations, outline
+from theory.report import changes, charts, effort, observations, outline, story
 from theory.report.graph import views
 from theory.report.macros import with_macros
 from theory.report.names import link
-from theory.report.proofs import dependencies, users
+from theory.report.proofs import dependencies
 from theory.report.sheet import environment, sheet
 from theory.report.values import measurement
 from theory.results.records import ClaimResult, Results
@@ -48,6 +48,7 @@ def _environment() -> Environment:
             outline.failure_of,
             outline.proposed,
             outline.tally,
+            outline.shape,
         ),
         *(
             link,
@@ -63,7 +64,7 @@ def _environment() -> Environment:
         "charts": charts,
         "observations": observations,
         "dependencies": dependencies,
-        "users": users,
         "views": views,
+        "story": story,
     }
     return made

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from theory.report.outline import Statement, worst
 from theory.results.links import reachable
-from theory.results.records import ClaimResult, Verdict
+from theory.results.records import ClaimResult, Status
 
 # From the node that is used to the one that uses it: whether a refuted claim lies that way.
 Links = dict[tuple[str, str], bool]
@@ -38,7 +38,7 @@ class Node:
         return self.id.removeprefix(self.statement.id).rpartition(".")[2] * is_one_part
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Status:
         return worst(self.claims)
 
     @property

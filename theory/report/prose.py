@@ -51,6 +51,8 @@ _GRAMMAR.add_context_category(
     macros=[
         *(MacroSpec(name, "{") for name in ("textsf", "textup", "textnormal", "autoref")),
         MacroSpec("href", "{{"),
+        *(MacroSpec(name, "*{") for name in ("hspace", "vspace")),
+        MacroSpec("color", "[{"),
     ],
     prepend=True,
 )

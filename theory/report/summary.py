@@ -20,10 +20,11 @@ def summary(results: Results) -> Iterator[str]:
         if info.audit and not info.audit.feasible:
             yield f"No family meets the assumptions: {paper} {', '.join(info.audit.clash)} clash."
     width = max(len("paper"), *map(len, results.papers))
-    yield "  ".join([f"{'paper':<{width}}", *_VERDICTS])
+    columns = dict.fromkeys([*_VERDICTS, *map(_column, results.claims)])
+    yield "  ".join([f"{'paper':<{width}}", *columns])
     for paper in results.papers:
-        counts = Counter(claim.verdict for claim in results.claims if claim.paper == paper)
-        yield "  ".join([f"{paper:<{width}}", *(f"{counts[v]:>{len(v)}}" for v in _VERDICTS)])
+        counts = Counter(_column(claim) for claim in results.claims if claim.paper == paper)
+        yield "  ".join([f"{paper:<{width}}", *(f"{counts[v]:>{len(v)}}" for v in columns)])
 
     if families := [claim.families for claim in results.claims if claim.families]:
         tried, left = sum(each.tried for each in families), sum(each.open for each in families)
@@ -42,7 +43,7 @@ def summary(results: Results) -> Iterator[str]:
         yield ""
     width = max((len(claim.id) for claim in notable), default=0)
     for claim in sorted(notable, key=lambda claim: claim.fails):
-        yield f"{claim.verdict:<12}  {claim.id:<{width}}  {_remark(claim, results)}"
+        yield f"{_column(claim):<12}  {claim.id:<{width}}  {_remark(claim, results)}".rstrip()
 
     if controls := Counter(claim.control for claim in results.claims if claim.control):
         bare = sum(c.verdict == "holds" and c.control is None for c in results.claims)
@@ -52,7 +53,13 @@ def summary(results: Results) -> Iterator[str]:
     yield from (f"\nwarning: {each}" for each in results.warnings)
 
 
+def _column(claim: ClaimResult) -> str:
+    return claim.verdict if claim.suspect else claim.status
+
+
 def _remark(claim: ClaimResult, results: Results) -> str:
+    if claim.status == "not checked":
+        return ""
     if claim.xfail is not None and does_not_carry_over(claim):
         return f"does not carry over: {claim.xfail}".removesuffix(": ")
     if claim.xfail is not None:

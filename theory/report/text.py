@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from theory.errors import InputError
 from theory.orders.syntax.latex import relation_as_latex
 from theory.report.maths import Unsettable, mathml
+from theory.report.powers import exponents_in
 from theory.report.prose import Span, spans
 from theory.results.scenario import Section
 
@@ -21,8 +22,7 @@ _LETTERS = {
     for letter in _GREEK
 }
 _SHORTHAND = re.compile(
-    r"\^\((?P<power>-?[\d./]+)\)|\^(?P<bare_power>-?\d+(?:[./]\d+)?)"
-    r"|(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
+    r"(?<![\w.])(?P<mantissa>\d(?:\.\d+)?)e(?P<exponent>[-+]?\d+)\b"
     rf"|(?<![\w.-])(?P<greek>{'|'.join(_LETTERS)}|[{_GREEK}](?=_))"
     r"(?:_(?P<index>[A-Za-z0-9]{1,3}))?(?![A-Za-z0-9_-])"
     r"|(?<= )(?P<sign><<|>>|<~|>~|<=|>=)(?= )|(?P<equals> = )"
@@ -108,6 +108,14 @@ def _span(span: Span, *, shorthand: bool) -> Markup:
 
 def _shorthand(text: str) -> Markup:
     parts, end = [], 0
+    for start, stop, exponent in exponents_in(text):
+        parts += [_with_signs(text[end:start]), _raised(_shorthand(exponent))]
+        end = stop
+    return Markup().join([*parts, _with_signs(text[end:])])
+
+
+def _with_signs(text: str) -> Markup:
+    parts, end = [], 0
     for found in _SHORTHAND.finditer(text):
         parts += [escape(text[end : found.start()]), _spelled(found)]
         end = found.end()
@@ -123,10 +131,8 @@ def _spelled(found: re.Match[str]) -> Markup:
         return _LETTERS.get(found["greek"], found["greek"]) + (
             Markup("<sub>{}</sub>").format(found["index"]) if found["index"] else Markup()
         )
-    if found["mantissa"]:
-        factor = "" if found["mantissa"] == "1" else f"{found['mantissa']}×"
-        return f"{factor}10" + _raised(re.sub(r"^\+?(-?)0*(?=\d)", r"\1", found["exponent"]))
-    return _raised(found["power"] or found["bare_power"])
+    factor = "" if found["mantissa"] == "1" else f"{found['mantissa']}×"
+    return f"{factor}10" + _raised(re.sub(r"^\+?(-?)0*(?=\d)", r"\1", found["exponent"]))
 
 
 def _raised(power: str) -> Markup:

@@ -28,6 +28,8 @@ def measurement(value: JsonValue, depth: int = 0) -> Markup:
     entries = list(value.items() if isinstance(value, dict) else enumerate(value, 1))
     shown, hidden = entries[:_MOST_ENTRIES], len(entries) - _MOST_ENTRIES
     more = f" and {hidden:,} more in results.json" if hidden > 0 else ""
+    if matrix := _matrix([each for _, each in shown] if isinstance(value, list) else [], depth):
+        return matrix + more
     if table := _table([(str(key), each) for key, each in shown], depth):
         return table + more
     cells = [measurement(each, depth + 1) for _, each in shown]
@@ -36,6 +38,20 @@ def measurement(value: JsonValue, depth: int = 0) -> Markup:
     pair = Markup('<span class="pair"><span>{}:</span> {}</span>')
     keys = (setting(str(key)) for key, _ in shown)
     return Markup(" ").join(map(pair.format, keys, cells)) + more
+
+
+def _matrix(rows: list[JsonValue], depth: int) -> Markup | None:
+    """A table, if they are rows of numbers of one length."""
+    lists = [each for each in rows if isinstance(each, list)]
+    is_numeric = all(isinstance(entry, int | float) for each in lists for entry in each)
+    if len(lists) < max(2, len(rows)) or not is_numeric or len({*map(len, lists)}) > 1:
+        return None
+    cell, row = Markup('<td class="n">{}</td>'), Markup("<tr>{}</tr>")
+    cells = (
+        (cell.format(measurement(e, depth + 2)) for e in each[:_MOST_ENTRIES]) for each in lists
+    )
+    body = Markup().join(row.format(Markup().join(each)) for each in cells)
+    return Markup('<div class="scroll"><table class="matrix">{}</table></div>').format(body)
 
 
 def _table(rows: list[tuple[str, JsonValue]], depth: int) -> Markup | None:

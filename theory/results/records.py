@@ -20,9 +20,14 @@ FORMAT = 1
 RESULTS = "results.json"
 RERUN = "rerun"
 """The folder, beside a full run's results, for those of a few claims."""
+NO_CHECK = "no check yet"
+"""The reason of a drafted claim."""
+OWN = "the counterexample"
 
 _R = TypeVar("_R", bound="Record")
 Verdict = Literal["holds", "refuted", "inconclusive", "outside", "error"]
+Status = Literal[Verdict, "suspect", "not checked"]
+"""A verdict, with two kinds of `inconclusive` told apart."""
 Basis = Literal["exact", "search", "statistical", "asymptotic"]
 
 
@@ -73,7 +78,16 @@ class Observation(Record):
         return f"{text} ({self.setting})" if self.setting else text
 
 
+class Matrix(Record):
+    text: str
+    """What stands for it in a `setting`."""
+    rows: list[list[float]]
+
+
 class Counterexample(Observation):
+    premises: list[Premise] = []
+    """The assumptions, as judged on its own family or setting."""
+    matrices: dict[str, Matrix] = {}
     case: dict[str, JsonValue] = {}
     """The inputs that Hypothesis drew, encoded for replay."""
     family: dict[str, str] | None = None
@@ -189,6 +203,10 @@ class ClaimResult(Record):
     premises: list[Premise] = []
     effort: dict[str, int] = {}
     measurements: dict[str, JsonValue] = {}
+    origins: dict[str, str] = {}
+    """The setting of each measurement and plot, by its name or title."""
+    ran: list[str] = []
+    """What the check says that it ran."""
     reached: dict[str, list[int]] = {}
     """The largest shape that was tried of each input that is a list or an array."""
     tightest: Observation | None = None
@@ -229,7 +247,15 @@ class ClaimResult(Record):
     @property
     def standing(self) -> str:
         """The verdict, as it is shown."""
+        if self.status == "not checked":
+            return self.status
         return self.verdict + ", proved" * self.proved + ", suspect" * self.suspect
+
+    @property
+    def status(self) -> Status:
+        if self.verdict == "inconclusive" and self.reason == NO_CHECK:
+            return "not checked"
+        return "suspect" if self.suspect else self.verdict
 
     @property
     def is_skipped(self) -> bool:

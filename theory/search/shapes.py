@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from theory.results.plots import Plot, Series
+from theory.results.records import Matrix
+from theory.search.cases import describe
 
-_FEWEST_DRAWN, _MOST_COLUMNS = 4, 6
+_FEWEST_DRAWN, _MOST_COLUMNS, _LARGEST_SHOWN = 4, 6, 16
 
 
 def of(inputs: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
@@ -41,6 +43,18 @@ def plots_of(inputs: Mapping[str, Any]) -> Iterator[Plot]:
                 y_label="value",
                 series=[curve],
             )
+
+
+def matrices_of(inputs: Mapping[str, Any]) -> dict[str, Matrix]:
+    """Those that are small enough to be read."""
+    return {
+        name: Matrix(text=describe({name: each})[name], rows=each.tolist())
+        for name, each in _parts(inputs)
+        if isinstance(each, np.ndarray)
+        and each.ndim == 2
+        and each.dtype.kind in "iuf"
+        and 1 < min(each.shape) <= max(each.shape) <= _LARGEST_SHOWN
+    }
 
 
 def _parts(inputs: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -1,7 +1,7 @@
 """Lemma 8: the mislabeled example flips in bounded time.
 
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3, k ≤ d/C
-and what is `given`. `s` is a setting, `log_delta` is log(1/δ), and `tau_A` stands for log T.
+and what is `given`. `s` is a setting, and `tau_A` stands for log T.
 `fine_tune(…).a(M)` is y w(t) · x for the mislabeled example, which has its given label while that
 is positive. `all_times` is 60 log-times τ = log(1 + dσ²t), from the first steps to a million times
 that of the expected flip.
@@ -40,7 +40,7 @@ def expected_flip(s):
 
 def learnable(factor):
     """The premise that the second split teaches enough, which A.3 leaves open."""
-    return [f"{factor} d log_delta <~ n (k mu^2 / sigma^2)^2"]
+    return [f"{factor} d log(1/delta) <~ n (k mu^2 / sigma^2)^2"]
 
 
 @claim(

@@ -69,6 +69,16 @@ def directions(measure: _M, what: str, two_sided: bool) -> list[tuple[_M, str]]:
     ]
 
 
+def _placed(attempt: Attempt, measure: _M, place: Callable[..., str]) -> _M:
+    """So that what it records says where that was."""
+
+    def placed(*arguments: Any) -> tuple[float, float]:
+        with attempt.findings.at(place(*arguments)):
+            return measure(*arguments)
+
+    return cast(_M, placed)
+
+
 def _read_at_ends(attempt: Attempt, measure: Measure, rungs: Sequence[float], what: str) -> Measure:
     """The measure, with a reading taken at the lowest rung and the highest."""
     unread, place = {min(rungs), max(rungs)}, present_place()
@@ -88,7 +98,8 @@ def on_one_size(
     attempt: Attempt, measure: Measure, bound: Bound, sizes: Sequence[float], **labels: Any
 ) -> None:
     rungs = sizes or attempt.run.profile.rungs
-    along = _read_at_ends(attempt, measure, rungs, labels["what"])
+    placed = _placed(attempt, measure, lambda size: f"{labels['axis']} = {size:.3g}")
+    along = _read_at_ends(attempt, placed, rungs, labels["what"])
     terms = replace(_terms(attempt, bound), is_free=not sizes)
     weigh(attempt, [climb(along, rungs, terms, family=attempt.setting, **labels)])
 
@@ -152,7 +163,10 @@ def _ask(
     *,
     is_the_papers: bool = True,
 ) -> None:
-    run, measure, sizes = attempt.run, question.measure, question.sizes
+    measure = _placed(
+        attempt, question.measure, lambda e, d: f"{e.name or 'a family'}, d = {d:.3g}"
+    )
+    run, sizes, question = attempt.run, question.sizes, replace(question, measure=measure)
     climbs: list[Climb] = []
 
     def follow(along: Measure, rungs: Sequence[float], family: Family) -> Climb:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from theory.claims.attempt import Attempt
 from theory.claims.findings import Findings, Refuted
 from theory.errors import ClaimError, Inconclusive
+from theory.orders.finite import ratio_at
 from theory.orders.relations import Comparison
 from theory.results.records import Premise
 from theory.search import settings
@@ -116,10 +117,20 @@ class Region:
             failures.append(failure.row(setting.C))
         found.measurements["the failure as C grows"] = [*failures]
         if failure and failure.refutation:
-            attempt.refutation = failure.refutation
-            raise failure.refutation
+            seen = failure.refutation.counterexample
+            attempt.refutation = Refuted(
+                seen.model_copy(update={"premises": self._met_by(setting)})
+            )
+            raise attempt.refutation.with_traceback(failure.refutation.__traceback__)
         if failure:
             attempt.suspect(failure.suspicion, attempt.site(""))
+
+    def _met_by(self, setting: Any) -> list[Premise]:
+        values = setting.symbols()
+        return [
+            Premise(name=name, statement=each.text, met=True, ratio=ratio_at(each, values))
+            for name, (each, _) in self._relations.items()
+        ]
 
     def _nearest(self, aim: Mapping[str, float], C: float, names: Sequence[str]) -> Any:
         limits: list[tuple[Comparison, float]] = [
@@ -154,6 +165,7 @@ def for_large_constant(attempt: Attempt, check: Callable[[float], object], up_to
             attempt.findings = found
         earlier: Any = found.measurements.get("passes from C", 0)
         found.measurements["passes from C"] = max(least, earlier)
+        found.origins["passes from C"] = "the comparisons that held", 0
         return None
     rows = [each.row(C) for C, each in zip(top, failures, strict=True) if each]
     found.measurements["the failure as C grows"] = [*rows[::-1]]
@@ -169,7 +181,7 @@ def for_large_constant(attempt: Attempt, check: Callable[[float], object], up_to
     raise attempt.refutation
 
 
-def _passes(attempt: Attempt, check: Callable[[], object]) -> bool:
+def _passes(attempt: Attempt, check: partial[object]) -> bool:
     """The check may not have been written for so small a C."""
     with suppress(Exception):
         return not _failure(attempt, check, keep_rates=False)
@@ -191,12 +203,13 @@ class _Failure(NamedTuple):
         return {"C": C} | ({"observed": seen.observed, "allowed": seen.allowed} if seen else {})
 
 
-def _failure(attempt: Attempt, check: Callable[[], object], *, keep_rates: bool) -> _Failure | None:
+def _failure(attempt: Attempt, check: partial[object], *, keep_rates: bool) -> _Failure | None:
     """What goes wrong is taken back out of the findings, since a larger C may mend it."""
     found, refutation = attempt.findings, None
     rates, before = len(found.rates), {k: len(each.suspicions) for k, each in found.sites.items()}
     try:
-        attempt.run_piece(check)
+        with found.at(f"C = {at:g}" if isinstance(at := check.args[0], float) else str(at)):
+            attempt.run_piece(check)
     except Refuted as raised:
         attempt.refutation, refutation = None, raised
     suspicions = [str(refutation.counterexample)] if refutation else []

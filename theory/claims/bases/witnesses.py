@@ -47,9 +47,9 @@ def find(
     found.judged, found.is_exact = found.judged + 1, False
     found.effort["candidates"] += search.spent
     if witnesses:
-        found.measurements[f"witness of {what}" if what else "witness"] = cases.describe(
-            {"x": witnesses[0]}
-        )["x"]
+        name = f"witness of {what}" if what else "witness"
+        found.origins[name] = attempt.origin
+        found.measurements[name] = cases.describe({"x": witnesses[0]})["x"]
     elif search.is_exhausted or not isinstance(among, SearchStrategy):
         attempt.refute(
             Observation(what=f"none of the {search.spent:,} candidates is {what or 'a witness'}"),

@@ -3,7 +3,16 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
-const folded = (text) => text.normalize("NFKC").toLowerCase().replace(/[\s-]+/g, " ");
+const SHORT = {
+  thm: "theorem", lem: "lemma", prop: "proposition", cor: "corollary", def: "definition",
+  eq: "equation", eqn: "equation", fig: "figure", ass: "assumption", asm: "assumption",
+};
+const NUMBERED = [...Object.values(SHORT), ...Object.keys(SHORT)].join("|");
+// One spelling for "Thm. 4" and "theorem4", and for "-isation" and "-ization".
+const folded = (text) =>
+  text.normalize("NFKC").toLowerCase().replace(/[\s-]+/g, " ")
+    .replace(RegExp(`\\b(${NUMBERED})\\.? ?\\(?(([a-z]\\.?)?\\d[\\d.]*)\\)?`, "g"), (_, name, number) => `${SHORT[name] ?? name} ${number}`)
+    .replace(/([iy])z(?=[aei])/g, "$1s");
 
 // Filter and search
 
@@ -34,6 +43,21 @@ function filter() {
   const shown = claims.filter(({ element }) => !element.hidden).length;
   byId("shown").textContent = active ? `${shown} of ${claims.length}` : "";
   byId("clear").hidden = !active;
+}
+
+// The address holds the filter, so that a link which is copied or opened in a new tab has it too.
+function address() {
+  const chosen = [...new FormData(form)].filter(([, value]) => value);
+  return `${location.pathname}${chosen.length ? "?" : ""}${new URLSearchParams(chosen)}${location.hash}`;
+}
+
+function filterAsAddressed() {
+  const given = new URLSearchParams(location.search);
+  for (const control of all("input, select", form)) {
+    if (control.type === "checkbox") control.checked = given.getAll(control.name).includes(control.value);
+    else control.value = given.get(control.name) ?? "";
+  }
+  filter();
 }
 
 function clearFilter() {
@@ -73,6 +97,14 @@ const folds = all("details");
 const valueOf = (control) => (control.type === "checkbox" ? "checked" : "value");
 let arrivedAt;
 
+let pending;
+
+// Opening everything toggles hundreds of folds, and a browser limits how often history may change.
+function rememberSoon() {
+  clearTimeout(pending);
+  pending = setTimeout(remember);
+}
+
 function remember() {
   // A scroll can end between a click and its hashchange, and would give the new entry the old state.
   if (location.hash !== arrivedAt) return;
@@ -81,7 +113,7 @@ function remember() {
     filter: controls.map((control) => control[valueOf(control)]),
     open: folds.map((fold) => fold.open),
     top: scrollY,
-  }, "");
+  }, "", address());
 }
 
 function arrive() {
@@ -93,6 +125,7 @@ function arrive() {
     filter();
     scrollTo(0, state.top);
   } else {
+    filterAsAddressed();
     reveal();
     remember();
   }
@@ -102,14 +135,35 @@ history.scrollRestoration = "manual";
 addEventListener("pageshow", () => {
   arrive();
   for (const event of ["input", "toggle", "scrollend", "beforeunload"]) {
-    addEventListener(event, remember, { capture: event === "toggle" });
+    addEventListener(event, event === "toggle" ? rememberSoon : remember, { capture: event === "toggle" });
   }
 });
-addEventListener("hashchange", arrive);
+// Back to another filter changes more than the hash, and then only the second of these fires.
+for (const event of ["hashchange", "popstate"]) addEventListener(event, arrive);
 addEventListener("click", ({ target }) => {
   if (target.closest("a")?.getAttribute("href") === location.hash) reveal();
   remember();
 });
+
+// Everything opens at once, for printing
+
+byId("unfold").addEventListener("click", ({ target }) => {
+  const opens = target.textContent === "Open all";
+  for (const fold of folds) fold.open = opens;
+  target.textContent = opens ? "Close all" : "Open all";
+});
+
+// A command can be copied
+
+for (const command of all(".command")) {
+  const button = Object.assign(document.createElement("button"), { className: "copy", textContent: "Copy" });
+  command.after(button);
+  button.addEventListener("click", async () => {
+    getSelection().selectAllChildren(command);
+    const isDone = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
+    button.textContent = isDone ? "Copied" : "Selected: press Ctrl+C";
+  });
+}
 
 // Pointing at a box of the proof graph picks out all that it rests on
 

@@ -1,0 +1,124 @@
+"""What is told of a refuted claim, on the page and in a review: what we ran, and what to change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from theory.report.outline import Outline
+from theory.report.text import counted, listed
+from theory.results.records import OWN, ClaimResult, Ladder, Observation, Premise
+from theory.results.runs import CrossChecked
+
+_UNRECORDED = "a setting that this older run did not record"
+
+
+@dataclass(frozen=True)
+class Change:
+    """What mends a statement, and what else its proof then needs."""
+
+    repairs: list[ClaimResult]
+    steps: list[ClaimResult]
+    """Side conditions that the paper's assumptions do not imply."""
+    mended: list[ClaimResult]
+    """The repairs of the refuted lemmas that it uses."""
+    unmended: list[ClaimResult]
+
+    @property
+    def needs_more(self) -> bool:
+        return bool(self.steps or self.mended or self.unmended)
+
+
+def change_of(claim: ClaimResult, outline: Outline) -> Change:
+    """Of a refuted claim, or of a repair."""
+    repairs = outline.repairs(claim)
+    proved = next((each for each in repairs if each.verdict == "holds"), claim)
+    refuted = [outline.claims[e] for e in proved.rests_on_refuted if e in outline.claims]
+    refuted = [each for each in refuted if each is not claim]
+    steps = [each for each in refuted if outline.step_of(each)]
+    lemmas = {e.id: [r for r in outline.repairs(e) if r.verdict == "holds"] for e in refuted}
+    others = [each for each in refuted if each not in steps]
+    mended = [lemmas[each.id][0] for each in others if lemmas[each.id]]
+    return Change(repairs, steps, mended, [each for each in others if not lemmas[each.id]])
+
+
+def without_a_repair(claim: ClaimResult, outline: Outline) -> str:
+    if outline.step_of(claim):
+        return "Add this relation to the assumptions, or find a proof that does without it."
+    return "No repair was checked."
+
+
+def added_by(repair: ClaimResult, claim: ClaimResult) -> list[str]:
+    """The order relations that a repair assumes, and the claim did not."""
+    before = {each.statement for each in claim.premises}
+    return [e.statement for e in repair.premises if e.slack and e.statement not in before]
+
+
+def refuting_ladders(claim: ClaimResult) -> list[Ladder]:
+    return [each for each in claim.ladders if each.outcome == "refuted" and each.ratios][-1:]
+
+
+def own_runs(claim: ClaimResult) -> list[CrossChecked]:
+    """The real runs beside the ladder that refutes it."""
+    ladders = refuting_ladders(claim) if claim.verdict == "refuted" else []
+    own = [(each.family, each.what) for each in ladders]
+    return [each for each in claim.cross_checks if (each.family, each.what) in own]
+
+
+def what_ran(claim: ClaimResult, outline: Outline) -> Iterator[str]:
+    yield from claim.ran
+    effort = claim.effort
+    if outline.step_of(claim):
+        yield "An exact decision on the exponents of the assumptions. Nothing was simulated."
+    elif claim.ladders:
+        ladder = (refuting_ladders(claim) or claim.ladders)[0]
+        tried = counted(len({e.family for e in claim.ladders}), "family", "families")
+        along = f" along {tried}" * bool(ladder.formulas)
+        sizes = f", from {ladder.place(0)} to {ladder.place()}" if ladder.sizes else ""
+        yield f"The two sides were measured{along}{sizes}."
+    elif effort.get("programs"):
+        yield "A semidefinite program for the worst case in the class, whose answer was rechecked."
+    elif claim.rates:
+        yield f"{counted(effort.get('trials', 0), 'random trial')} in all."
+    elif effort.get("examples", 0) > 1:
+        inputs = effort["examples"] + effort.get("long examples", 0)
+        yield f"A search among {counted(inputs, 'input')}."
+    elif not claim.ran:
+        yield "The check's own computation of the two sides."
+
+
+def sides_of(seen: Observation) -> tuple[str, str]:
+    """In words. A check names both as "a against b", and otherwise only what it measured."""
+    first, is_both, second = seen.what.partition(" against ")
+    if is_both:
+        return first.rstrip(","), second
+    return (
+        first or "what was measured",
+        f"what the statement {'needs' if seen.is_lower else 'allows'}",
+    )
+
+
+def origin_of(name: str, claim: ClaimResult) -> str:
+    """The setting of a plot or a measurement."""
+    return claim.origins.get(name, _UNRECORDED)
+
+
+def is_own(name: str, claim: ClaimResult) -> bool:
+    return origin_of(name, claim) == OWN
+
+
+def own_premises(claim: ClaimResult) -> list[Premise]:
+    """Those that were judged on the counterexample. An order relation is otherwise judged on the
+    scenario's family."""
+    judged = claim.counterexample.premises if claim.counterexample else []
+    names = {each.name for each in judged}
+    return [*judged, *(e for e in claim.premises if not e.slack and e.name not in names)]
+
+
+def meets(claim: ClaimResult) -> str:
+    premises = own_premises(claim)
+    if unmet := [each.name for each in premises if not each.met]:
+        return f"It misses {listed(unmet)}."
+    if premises:
+        return f"It meets {'all ' * (len(premises) > 2)}{counted(len(premises), 'assumption')}."
+    if claim.premises or (claim.counterexample and claim.counterexample.family):
+        return "It was found among the families that meet the assumptions."
+    return "The check states no assumption beyond the range of its inputs."
