@@ -116,7 +116,8 @@ def _is_reversed(trial: Trial, is_lone: bool) -> bool:
 def _has_a_case(trial: Trial) -> bool:
     """What is said of a function's values, or of two expressions, is often said of one case."""
     bounds = (each.subject for each in trial.premises if each.kind in _BOUNDS)
-    has_a_relation = any(each.kind == "relation" for each in trial.premises)
+    relations = (each for each in trial.premises if each.kind == "relation")
+    has_a_relation = any(each.subject.keys and each.value.keys for each in relations)
     return has_a_relation or any(each.op == "call" and "nabla" not in each.key for each in bounds)
 
 
