@@ -1,7 +1,7 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3,$(shell command -v $(name))))
 BIN := .venv/bin
 
-.PHONY: verify test test-slow experiments lint baseline mutants
+.PHONY: verify test test-slow experiments gpu lint baseline mutants
 
 # The main job. Options go in ARGS, as in: make verify ARGS=--lemma-profile=quick
 # Checks hold no asserts and leave no garbage to report, so pytest is spared looking for either.
@@ -20,6 +20,18 @@ experiments: .venv/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[text,benchmarks]"
 	$(BIN)/lemmacheck verify checks/experiments --experiments --controls --timeout 7200 \
 		--out reports/experiments $(ARGS)
+
+# With CIFAR=FOLDER it goes on to the papers' own experiments. CUPY names the build for your CUDA.
+CUPY ?= cupy-cuda13x
+gpu:
+	@nvidia-smi -L 2>/dev/null || { echo "There is no NVIDIA GPU here, so nothing was run."; exit 1; }
+	$(MAKE) .venv/.installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[experiments]" $(CUPY)
+	$(BIN)/python benchmarks/gpu.py $(ARGS)
+ifdef CIFAR
+	$(BIN)/lemmacheck experiment cutmix-cifar10 --data "$(CIFAR)"
+	$(BIN)/lemmacheck experiment forgetting-cifar10 --data "$(CIFAR)"
+endif
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

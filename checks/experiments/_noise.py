@@ -7,8 +7,9 @@ import numpy as np
 from theory.experiments import analogues, plots
 from theory.experiments.measures import auc
 from theory.experiments.presets import PRESETS
+from theory.experiments.scores import quadrants
 
-from ._seeds import replicates
+from ._seeds import show, trainings
 
 SEEDS = 8
 STRONG_AUC = 0.9
@@ -42,7 +43,7 @@ class Runs:
 
 def trained(evidence, preset, *variants, repeat=0, shuffle=True, seeds=SEEDS):
     """The runs of each variant. With `shuffle`, the control is the one that SHUFFLED states."""
-    runs = replicates(evidence, seeds, analogues.label_noise, preset, variants, repeat)
+    runs = trainings(evidence, seeds, analogues.label_noise, preset, variants, repeat)
     wrong, by_variant = [run.mislabeled for run in runs], []
     for name in variants:
         scores = [run.scores[name] for run in runs]
@@ -58,8 +59,29 @@ def trained(evidence, preset, *variants, repeat=0, shuffle=True, seeds=SEEDS):
     return by_variant
 
 
-def plot_curves(evidence, preset):
-    runs = replicates(evidence, SEEDS, analogues.label_noise, preset, ("reference",), 0)
+def ssft_detects(evidence, preset, seeds=SEEDS):
+    (runs,) = trained(evidence, preset, "reference", seeds=seeds)
+    plot_curves(evidence, preset, seeds)
+    show(evidence, "AUC of FSLT", runs.fslt_auc)
+    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC, normal=True)
+
+
+def late_and_kept_are_true(evidence, preset, seeds=SEEDS):
+    (runs,) = trained(evidence, preset, "reference", seeds=seeds)
+    among_kept, caught = [], []
+    for wrong, fslt, ssft in zip(runs.wrong, runs.fslt, runs.ssft, strict=True):
+        quadrant = quadrants(fslt, ssft)
+        among_kept.append(wrong[quadrant["learned late, kept"]].mean())
+        caught.append(quadrant["learned late, forgotten"][wrong].mean())
+    show(evidence, "share of wrong labels that are late and forgotten", caught)
+    evidence.over_seeds(among_kept, "share wrong among the late and kept", below=0.05, normal=True)
+    evidence.over_seeds(
+        caught, "share of wrong labels that are late and forgotten", above=0.5, normal=True
+    )
+
+
+def plot_curves(evidence, preset, seeds=SEEDS):
+    runs = trainings(evidence, seeds, analogues.label_noise, preset, ("reference",), 0)
     by_kind = [
         {
             "clean": run.scores["reference"][~run.mislabeled],

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from theory import Series
+from theory.experiments import analogues
 from theory.judging.means import COVERAGE, interval
 
 
@@ -24,6 +25,12 @@ def replicates(evidence, count, simulate, *arguments):
     order = np.random.default_rng().permutation(seeds).tolist()
     runs = {seed: evidence.shared(simulate, *arguments, seed) for seed in order}
     return [runs[seed] for seed in seeds]
+
+
+def trainings(evidence, count, simulate, preset, *arguments):
+    """The replicates of a preset. The result says what they were."""
+    evidence.ran(analogues.described(preset))
+    return replicates(evidence, count, simulate, preset, *arguments)
 
 
 def show(evidence, what, values):

@@ -4,18 +4,12 @@ The paper trains ResNet-18 on CIFAR-10 for 200 epochs. We train a narrow ResNet-
 images of Fashion-MNIST at 14×14 pixels, and mix shirts with T-shirts where it mixes dogs with cats.
 """
 
-from itertools import pairwise
-from operator import methodcaller
-
-import numpy as np
-
 from theory import claim
-from theory.experiments import analogues, plots
 
-from ._seeds import does_not_carry_over, replicates, show
+from ._augmentation import Study
+from ._seeds import does_not_carry_over
 
-SEEDS = 10
-METHODS = ("ERM", "Cutout", "CutMix")
+STUDY = Study("cutmix-fashion", seeds=10, pair=("shirt", "T-shirt"))
 
 
 @does_not_carry_over("ERM is the most accurate, and CutMix the least")
@@ -27,10 +21,7 @@ METHODS = ("ERM", "Cutout", "CutMix")
     control="It rises in the opposite order.",
 )
 def test_accuracy_order(evidence):
-    accuracy = by_method(evidence, "accuracy", lambda outcome: outcome.accuracy)
-    for worse, better in pairwise(evidence.choose(METHODS, control=METHODS[::-1])):
-        gain = accuracy[better] - accuracy[worse]
-        evidence.over_seeds(gain, f"{better}'s accuracy minus {worse}'s", above=0, normal=True)
+    STUDY.accuracy_rises(evidence)
 
 
 @claim(
@@ -42,12 +33,7 @@ def test_accuracy_order(evidence):
     control="It is largest after CutMix.",
 )
 def test_clean_outputs(evidence):
-    plot_histograms(evidence, ratio=1)
-    output = by_method(evidence, "mean output", lambda outcome: outcome.margins[1].mean())
-    largest = evidence.choose("Cutout", control="CutMix")
-    for other in (method for method in METHODS if method != largest):
-        gap = output[largest] - output[other]
-        evidence.over_seeds(gap, f"{largest}'s mean output minus {other}'s", above=0, normal=True)
+    STUDY.cutout_has_the_largest_outputs(evidence)
 
 
 @claim(
@@ -60,33 +46,4 @@ def test_clean_outputs(evidence):
     control="ERM has the shortest tails.",
 )
 def test_mixed_outputs(evidence):
-    by_method(evidence, "mean unmixed output", lambda outcome: outcome.margins[1].mean())
-    evidence.note(
-        """Smaller outputs on all images would shorten the tails too, so the tails alone do not show
-        that all patches are learned alike."""
-    )
-    shortest = evidence.choose("CutMix", control="ERM")
-    for ratio in (0.8, 0.6):
-        plot_histograms(evidence, ratio)
-        width = by_method(evidence, f"width at λ = {ratio}", methodcaller("tail", ratio))
-        for other in (method for method in METHODS if method != shortest):
-            # Dividing by the sum removes the scale of the outputs, which varies with the seed.
-            what = f"{other}'s width minus {shortest}'s, over their sum, at λ = {ratio}"
-            excess = (width[other] - width[shortest]) / (width[other] + width[shortest])
-            evidence.over_seeds(excess, what, above=0, normal=True)
-
-
-def outcomes(evidence):
-    runs = replicates(evidence, SEEDS, analogues.augmentation, "cutmix-fashion")
-    return {method: [run[method] for run in runs] for method in METHODS}
-
-
-def by_method(evidence, what, quantity):
-    values = {name: np.array([*map(quantity, runs)]) for name, runs in outcomes(evidence).items()}
-    for method in METHODS:
-        show(evidence, f"{what}, {method}", values[method])
-    return values
-
-
-def plot_histograms(evidence, ratio):
-    evidence.plot(plots.histograms(outcomes(evidence), ratio, ("shirt", "T-shirt")))
+    STUDY.cutmix_has_the_shortest_tails(evidence)

@@ -11,7 +11,7 @@ from theory.experiments import analogues, plots
 from theory.experiments.presets import PRESETS
 
 from ._rare_mislabeled import KINDS, require_nearer
-from ._seeds import does_not_carry_over, replicates, show, with_intervals
+from ._seeds import does_not_carry_over, show, trainings, with_intervals
 
 FEW = 0.25
 """Our reading of "not forgotten": at most this share is."""
@@ -83,7 +83,7 @@ def test_rare_mislabeled(evidence):
 
 def by_kind(evidence, preset, *, seeds):
     """Each run's mean FSLT and share forgotten, for each kind of example that is planted."""
-    runs = replicates(evidence, seeds, analogues.kinds, preset)
+    runs = trainings(evidence, seeds, analogues.kinds, preset)
     for plot in plots.curves(runs, PRESETS[preset].variants["reference"]):
         evidence.plot(plot)
     fslt = {kind: np.array([run[kind].fslt.epoch.mean() for run in runs]) for kind in runs[0]}

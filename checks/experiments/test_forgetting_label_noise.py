@@ -8,9 +8,16 @@ import numpy as np
 
 from theory import Plot, claim
 from theory.experiments.measures import correlation, correlation_of_the_first
-from theory.experiments.scores import quadrants
 
-from ._noise import CHANCE_AUC, SHUFFLED, STRONG_AUC, STRONG_CORRELATION, plot_curves, trained
+from ._noise import (
+    CHANCE_AUC,
+    SHUFFLED,
+    STRONG_AUC,
+    STRONG_CORRELATION,
+    late_and_kept_are_true,
+    ssft_detects,
+    trained,
+)
 from ._seeds import does_not_carry_over, show, with_intervals
 
 STABILITY = "stability-fashion"
@@ -27,10 +34,7 @@ LARGE_RATE, TINY_RATE = 0.1, 0.0001
     control=SHUFFLED,
 )
 def test_detection(evidence):
-    (runs,) = trained(evidence, STABILITY, "reference")
-    plot_curves(evidence, STABILITY)
-    show(evidence, "AUC of FSLT", runs.fslt_auc)
-    evidence.over_seeds(runs.ssft_auc, "AUC of SSFT", above=STRONG_AUC, normal=True)
+    ssft_detects(evidence, STABILITY)
 
 
 @claim(
@@ -43,16 +47,7 @@ def test_detection(evidence):
     control=SHUFFLED,
 )
 def test_quadrants(evidence):
-    (runs,) = trained(evidence, STABILITY, "reference")
-    among_kept, caught = [], []
-    for wrong, fslt, ssft in zip(runs.wrong, runs.fslt, runs.ssft, strict=True):
-        quadrant = quadrants(fslt, ssft)
-        among_kept.append(wrong[quadrant["learned late, kept"]].mean())
-        caught.append(quadrant["learned late, forgotten"][wrong].mean())
-    evidence.over_seeds(among_kept, "share wrong among the late and kept", below=0.05, normal=True)
-    evidence.over_seeds(
-        caught, "share of wrong labels that are late and forgotten", above=0.5, normal=True
-    )
+    late_and_kept_are_true(evidence, STABILITY)
 
 
 @claim(

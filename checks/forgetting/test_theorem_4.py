@@ -63,10 +63,11 @@ def bound(s):
     uses=[*PROOF, *UNSTATED, "forgetting.equation-31"],
     erratum=Erratum(
         kind="false",
-        note=r"""The theorem needs $\mu \ge \sigma$, which only its proof mentions. Spread the
-            signal over many weak coordinates: the bound tends to 1, yet a share of the
+        note=r"""The theorem needs $\mu \ge \sigma$, which only its proof mentions, after (37).
+            Spread the signal over many weak coordinates: the bound tends to 1, yet a share of the
             mislabeled examples flips at no time at all. That share nears a half as $d$ passes
-            $n(k\mu^2/\sigma^2)^2$. No constants mend that.""",
+            $n(k\mu^2/\sigma^2)^2$. No constants mend that. With $\mu \ge \sigma$ the bound says
+            something only of a far stronger signal, so the repaired runs have one.""",
         theorems_survive=False,
         cause=UNSTATED_MEAN,
         demonstration=with_weak_means("the share that has not flipped", unflipped, bound),

@@ -29,7 +29,7 @@ def test_a_suspect_claim_fails_the_run_and_is_shown_as_one(lemmacheck, write_che
     assert "`normal=True`" in result["reason"]
     assert "inconclusive, suspect" in lemmacheck("show", "p.lemma-1").out
     assert "inconclusive, suspect" in lemmacheck("list", "demo").out
-    assert '<span class="flag bad">suspect</span>' in Path("reports/index.html").read_text()
+    assert 'data-verdict="suspect"' in Path("reports/index.html").read_text()
 
     calm = json.loads(Path("reports/results.json").read_text())
     calm["claims"][0]["suspect"] = False

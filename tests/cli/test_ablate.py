@@ -153,6 +153,7 @@ def test_a_claim_outside_its_own_premises_is_not_fine(dropped):
     assert "breaks b << 1" in ablation["trials"][0]["detail"]
 
 
+@pytest.mark.slow
 def test_the_text_and_two_processes(ablate):
     finished = ablate()
     assert finished.status == 0

@@ -70,6 +70,7 @@ def test_two_processes_give_the_same_rows(reference, python, tmp_path):
     assert (tmp_path / "reports/sweep.csv").read_bytes() == reference.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_rows(reference, lemmacheck, undrawn):
     distributed = pytest.importorskip("distributed")
     with (

@@ -241,6 +241,7 @@ def test_an_edit_that_is_read_gets_no_warning(verify, demo):
     assert "warning" not in verify("demo", "--scenario", "large.toml").out
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_uses(verify, write_checks, reported):
     write_checks("""
         for i in range(1100):  # Past Python's limit on recursion.

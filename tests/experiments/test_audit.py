@@ -74,9 +74,11 @@ def test_the_kind_of_a_row(chance, fslt, is_forgotten, is_isolated, kind):
         Onsets(np.where(first, fslt, 1)[None], np.ones((1, 100), dtype=bool)),
         Onsets(np.ones((1, 100), dtype=int), (first & is_forgotten)[None]),
         right[None],
+        np.log(right)[None],
+        y[None],
     )
     opinion = Opinion(probabilities, 0.1, first & is_isolated)
-    diagnosis = diagnose(y, scores, opinion, network_weight=0)
+    diagnosis = diagnose(y, scores, opinion)
     assert diagnosis.kinds.tolist() == [kind] + ["typical"] * 99
     # Bayes' rule, with a tenth of the labels wrong.
     wrong = 0.1 * (1 - chance)

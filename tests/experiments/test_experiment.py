@@ -58,7 +58,7 @@ def test_a_preset_takes_the_users_own_images(lemmacheck, images):
 
 def test_a_claim_says_what_to_install_when_its_data_is_missing(monkeypatch, tmp_path):
     monkeypatch.setenv("LEMMACHECK_DATA", str(tmp_path))
-    with pytest.raises(Inconclusive, match="Install Debian's dataset-fashion-mnist"):
+    with pytest.raises(Inconclusive, match="install Debian's dataset-fashion-mnist"):
         analogues.kinds("long-tail-fashion", seed=0)
 
 

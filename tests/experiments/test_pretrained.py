@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,7 @@ pytest.importorskip("transformers")
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from theory import InputError
 from theory.experiments.training.pretrained import embedded, tokenised
 
 FILLERS = ["the", "film", "plot", "cast", "was", "is", "very", "so"]
@@ -81,3 +84,30 @@ def test_bad_input_gets_one_message(lemmacheck, data, message):
     done = lemmacheck("forget", data, "--model", "./empty")
     assert done.status == 2
     assert message in done.err
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        ("no tokeniser", "knows few or none of these words|cannot be loaded"),
+        ("cut weights", "cannot be loaded as a model of text"),
+        ("more layers", "lacks 16 of its weights"),
+    ],
+)
+def test_a_broken_model_gets_one_message(model, tmp_path, harm, message):
+    folder = shutil.copytree(model, tmp_path / "broken")
+    if harm == "no tokeniser":
+        for each in [*folder.glob("tokenizer*"), folder / "vocab.txt"]:
+            each.unlink()
+    elif harm == "cut weights":
+        os.truncate(folder / "model.safetensors", 2000)
+    else:
+        BertConfig.from_pretrained(folder, num_hidden_layers=2).save_pretrained(folder)
+    with pytest.raises(InputError, match=message):
+        tokenised(str(folder), ["the film was good"])
+
+
+def test_a_short_model_reads_as_much_as_it_can(model, tmp_path):
+    folder = str(shutil.copytree(model, tmp_path / "short"))
+    BertModel(BertConfig.from_pretrained(folder, max_position_embeddings=8)).save_pretrained(folder)
+    assert embedded(folder, tokenised(folder, ["so good " * 9, "bad"])).shape == (2, 16)

@@ -114,6 +114,7 @@ def test_a_search_that_finds_nothing_names_what_blocks_it(verify, claim, lines):
         ("experiment-c2", MOSTLY_NOISE, "forgets most mislabeled"),
     ],
 )
+@pytest.mark.slow
 def test_parameters_that_cannot_show_a_trend_are_outside(verify, claim, lines, premise):
     result = verify(claim, *lines, table="parameters")
     assert result["verdict"] == "outside"
@@ -121,6 +122,7 @@ def test_parameters_that_cannot_show_a_trend_are_outside(verify, claim, lines, p
 
 
 @pytest.mark.parametrize("claim", ["assumptions", "curves", "experiment-c2"])
+@pytest.mark.slow
 def test_the_excuses_do_not_cover_a_control(verify, claim):
     result = verify(claim, controls=True)
     assert (result["verdict"], result["control"]) == ("holds", "caught")

@@ -35,6 +35,7 @@ def test_one_message_names_the_cause(python, tmp_path, own, options):
 
 
 @pytest.mark.parametrize("workers", [0, 1])
+@pytest.mark.slow
 def test_the_command_is_not_hidden(write_checks, reported, tmp_path, own, workers):
     write_checks("@claim('p.a', statement='')\ndef test(evidence): evidence.at_most(0, 1)")
     command = [Path(sys.executable).with_name("lemmacheck"), "verify", "demo", "--workers"]

@@ -92,6 +92,7 @@ def outcomes(junit):
     }
 
 
+@pytest.mark.slow
 def test_verdicts_do_not_depend_on_workers_or_selection(
     run_pytest, write_checks, reported, tmp_path
 ):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 
+@pytest.mark.slow
 def test_a_check_sends_its_own_function_to_a_pool(python, write_checks, reported):
     write_checks("""
         from concurrent.futures import ProcessPoolExecutor

@@ -93,6 +93,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize("count", [2, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_after_any_edits_a_rerun_equals_a_fresh_run(verify, reported, tmp_path, count):
     def outcome(*options):
         verify(*options)
@@ -124,6 +125,7 @@ def test_a_match_that_comes_goes_or_is_pointed_elsewhere(verify, tmp_path):
         assert verify() == (refuted, 0)
 
 
+@pytest.mark.slow
 def test_damage_and_a_fresh_run(verify, store):
     verify("--workers=2")
     assert verify() == (set(), 7)
@@ -161,6 +163,7 @@ def test_the_shelf_keeps_what_was_used_last(tmp_path):
     assert [key for key in "abc" if shelf.get(key)] == ["a", "c"]
 
 
+@pytest.mark.slow
 def test_the_page_is_reused_only_for_the_same_results(verify, tmp_path):
     page = tmp_path / "reports/index.html"
     verify()

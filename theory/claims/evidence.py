@@ -409,7 +409,8 @@ class Evidence:
 
     def ran(self, text: str) -> None:
         """Say in a sentence what was run, and by which engine. The report opens with it."""
-        self._findings.ran.append(" ".join(text.split()))
+        if (sentence := " ".join(text.split())) not in self._findings.ran:
+            self._findings.ran.append(sentence)
 
     def measure(self, name: str, value: object, *, setting: str = "") -> None:
         """Record a number, a list or a table of them.

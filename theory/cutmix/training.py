@@ -68,7 +68,7 @@ def train(
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Outcome:
     """The seed fixes the data, so the three methods can be compared on one training set."""
-    require_room(setting, method, engine)
+    require_room(setting, method, engine, backend)
     if engine == "limit":
         return _follow(setting, method, steps, seed, history)
     rng, data, growth = seeded(seed, "data"), None, growth_of(setting, method, engine)

@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from theory import Plot, Series
-from theory.experiments.data.examples import Examples, Flags, Floats
+from theory.experiments.audit.diagnosis import Diagnosis
+from theory.experiments.data.examples import Dataset, Examples, Flags, Floats
 from theory.experiments.scores import Onsets, Scores, cumulative, quadrants
 from theory.experiments.training.recipe import Stages
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from theory.experiments.mixed_images import Outcome
 
 _BINS = 40
-_GALLERY = (3, 5)
+_GALLERY, _SUSPECTS = (3, 5), (4, 6)
 # A strip holds the examples for which an event never happened, as shares of the axis's length.
 _STRIP_CENTRE, _STRIP_HALF_WIDTH = 1.12, 0.05
 
@@ -94,6 +95,21 @@ def examples_by_quadrant(examples: Examples, scores: Scores, wrong: Flags | None
             colour = "firebrick" if wrong is not None and wrong[row] else "black"
             label = examples.classes[examples.y[row]][:12]
             axes.set_title(label, fontsize=9, color=colour, pad=2, parse_math=False)
+    return figure
+
+
+def suspects(data: Dataset, diagnosis: Diagnosis) -> Figure:
+    """The most suspect images, each with its name, its label and any other that is suggested."""
+    examples, rows = data.train, np.argsort(-diagnosis.suspicion, kind="stable")
+    figure = Figure(figsize=(11, 8.6), layout="constrained")
+    cells = figure.subplots(*_SUSPECTS).ravel()
+    for axes in cells:
+        axes.set_axis_off()
+    for axes, row in zip(cells, rows, strict=False):
+        axes.imshow(_picture(examples.x[row]), cmap="gray", vmin=0, vmax=1)
+        labels = dict.fromkeys(examples.classes[e[row]] for e in (examples.y, diagnosis.suggested))
+        title = f"{data.names[row][-24:]}\n{' → '.join(each[:12] for each in labels)}"
+        axes.set_title(title, fontsize=8, pad=2, parse_math=False)
     return figure
 
 

@@ -141,6 +141,12 @@ PRESETS: Mapping[str, Preset] = {
         "Oh and Yun, C.2: ERM, Cutout and CutMix with ResNet-18, and Figure 4",
         Study.AUGMENTATION, ("cifar-10",), _methods(_OH, cutout=16), seeds=1,
     ),
+    "cutmix-cifar10-small": Preset(
+        "The same for two cores: an eighth of the width, on a tenth of the images",
+        Study.AUGMENTATION, ("cifar-10",),
+        _methods(replace(_OH, width=8, batch_size=64, epochs=32), cutout=16), seeds=3,
+        reduction=Reduction(5000),
+    ),
     "cutmix-fashion": Preset(
         "Its analogue on Fashion-MNIST, with a narrow ResNet-9",
         Study.AUGMENTATION, ("fashion-mnist",), _methods(_OH_FASHION, cutout=_SIDE // 2), seeds=3,
@@ -154,8 +160,13 @@ PRESETS: Mapping[str, Preset] = {
         "Maini et al., B.1: find 10% of wrong labels with ResNet-9",
         Study.LABEL_NOISE, ("cifar-10",), _FULL, seeds=5,
     ),
+    "forgetting-cifar10-small": Preset(
+        "The same for two cores: an eighth of the width, on 6,000 images",
+        Study.LABEL_NOISE, ("cifar-10",), {"reference": _twice(_MAINI_FASHION, epochs=25)}, seeds=3,
+        reduction=Reduction(6000),
+    ),
     "forgetting-mnist": Preset(
-        "The same on MNIST",
+        "B.1 on MNIST",
         Study.LABEL_NOISE, ("mnist",), _FULL, seeds=5,
     ),
     "forgetting-emnist": Preset(

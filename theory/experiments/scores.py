@@ -6,7 +6,7 @@ SSFT is the first epoch of the second stage from which it never is again.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -53,9 +53,14 @@ class Scores:
     ssft: Onsets
     confidence: Floats
     """(runs, n): the probability of the given label, averaged over the second stage."""
+    support: Floats
+    """(runs, n): its logarithm, averaged over each stage and then over the two."""
+    last: Integers
+    """(runs, n): the class that is predicted in the end."""
 
     def __getitem__(self, examples: Integers | Flags) -> Self:
-        return type(self)(self.fslt[examples], self.ssft[examples], self.confidence[:, examples])
+        arrays: Any = (each[:, examples] for each in (self.confidence, self.support, self.last))
+        return type(self)(self.fslt[examples], self.ssft[examples], *arrays)
 
     @property
     def suspicion(self) -> Floats:
@@ -96,4 +101,6 @@ def joined(parts: Sequence[Scores], *, axis: int) -> Scores:
         join([part.fslt for part in parts]),
         join([part.ssft for part in parts]),
         np.concatenate([part.confidence for part in parts], axis),
+        np.concatenate([part.support for part in parts], axis),
+        np.concatenate([part.last for part in parts], axis),
     )

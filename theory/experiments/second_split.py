@@ -5,10 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from theory.experiments.data.examples import Examples
+from theory.experiments.data.examples import Examples, Floats
 from theory.experiments.scores import Onsets, Scores, joined
 from theory.experiments.training.recipe import Recipe, Stages
 from theory.experiments.training.trainer import Runtime, Training, train
+
+# Added to a probability, so that no one epoch's certainty decides.
+_FLOOR = 1e-3
 
 
 def second_split(
@@ -51,7 +54,13 @@ def compared(
                     fslt=Onsets.of(right, first.epochs),
                     ssft=Onsets.of(forgetting.predictions != watch.y, second.epochs),
                     confidence=forgetting.confidence[1:].mean(axis=0, dtype=float, keepdims=True),
+                    support=(_support(learned[first]) + _support(forgetting)) / 2,
+                    last=forgetting.predictions[-1:],
                 )
             )
     order = np.argsort(np.concatenate(halves))
     return {name: joined(pair, axis=1)[order] for name, pair in parts.items()}
+
+
+def _support(training: Training) -> Floats:
+    return np.log(training.confidence[1:] + _FLOOR).mean(axis=0, dtype=float, keepdims=True)

@@ -246,6 +246,10 @@ class Chapter:
             return f"{_subject(open_)} not checked."
         if open_:
             return f"{_subject(open_)} not settled."
+        if unsettled := [t.title for t in theorems if t.repaired and t.verdict != "refuted"]:
+            false = [t.title for t in theorems if t.verdict == "refuted"]
+            parts = [f"{_subject(false)} refuted"] if false else []
+            return f"{'; '.join([*parts, f'{_subject(unsettled)} not settled'])}. Repairs hold."
         if mended and len(mended) < len(theorems):
             need = "need repairs" if mended[1:] else "needs a repair"
             rest = "the others hold" if len(theorems) - len(mended) > 1 else "the other holds"

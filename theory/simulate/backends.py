@@ -8,6 +8,7 @@ import numpy as np
 from scipy.linalg.blas import dsymv
 
 from theory.errors import InputError, did_you_mean
+from theory.simulate.memory import available_bytes
 
 Array = Any
 """An array of NumPy, or of the array API namespace `xp` where a function takes one."""
@@ -39,6 +40,16 @@ class Backend:
         columns = symmetric.T
         for row, into in zip(rows, total, strict=True):
             dsymv(1.0, columns, row, 1.0, into, lower=1, overwrite_y=1)
+
+    def available_bytes(self) -> float:
+        """Arrays are made on the host and then moved, so both have to hold them."""
+        if "cupy" in self.xp.__name__:
+            own = import_module("cupy").cuda.Device().mem_info[1]
+        elif str(self.device).startswith("cuda"):
+            own = import_module("torch").cuda.get_device_properties(self.device).total_memory
+        else:
+            return available_bytes()
+        return min(own, available_bytes())
 
     def get(self, array: Array) -> Array:
         """A NumPy copy, wherever the array is."""

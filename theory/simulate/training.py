@@ -186,7 +186,8 @@ def train(
     kept = {0, steps, *(round(each) for each in wanted if 0 <= each <= steps)}
     phi = functions.checked(activation, functions.ACTIVATIONS, "activation")
     fresh = _drawn(law, seeded(seed, "test"), test_size)
-    if not memory.fits(BASES[engine].floats(n * fresh.noise.shape[1], 2 * width, d, len(kept))):
+    floats = BASES[engine].floats(n * fresh.noise.shape[1], 2 * width, d, len(kept))
+    if memory.FLOAT_BYTES * floats > arrays.available_bytes():
         raise Inconclusive(f"{n:.3g} samples and {2 * width:.3g} neurons do not fit in memory")
     data = _drawn(law, rng := seeded(seed, "data"), n)
     if d <= (K := data.signal.shape[2]):

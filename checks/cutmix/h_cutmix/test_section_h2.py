@@ -178,7 +178,8 @@ def least_singular_values(values, seed):
         kind="false",
         note=r"""The mean of the dominant patches that hold one feature noise is nearly parallel to
         that feature. So $\sigma_{\min}/\beta$ falls like $\sqrt{\sigma_d^2 d/(n\alpha^2)}$, which
-        A4 sends to 0. The proof needs only $1/\mathrm{poly}(d)$.""",
+        A4 sends to 0. The proof takes $n\alpha^2 = o(\sigma_d^2 d)$, the opposite of A4. It needs
+        only $1/\mathrm{poly}(d)$.""",
         theorems_survive=True,
         cause=DRIFT,
         demonstration=Demonstration(

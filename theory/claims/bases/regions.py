@@ -116,13 +116,17 @@ class Region:
                 return
             failures.append(failure.row(setting.C))
         found.measurements["the failure as C grows"] = [*failures]
-        if failure and failure.refutation:
+        chances = [each.get("observed") or 0 for each in failures]
+        if failure and attempt.claim.basis == "statistical" and 2 * chances[-1] < max(chances):
+            why = "it fails less and less often as C grows"
+            attempt.suspect(f"{failure.suspicion}: {why}", attempt.site(""))
+        elif failure and failure.refutation:
             seen = failure.refutation.counterexample
             attempt.refutation = Refuted(
                 seen.model_copy(update={"premises": self._met_by(setting)})
             )
             raise attempt.refutation.with_traceback(failure.refutation.__traceback__)
-        if failure:
+        elif failure:
             attempt.suspect(failure.suspicion, attempt.site(""))
 
     def _met_by(self, setting: Any) -> list[Premise]:

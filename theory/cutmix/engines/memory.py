@@ -5,7 +5,7 @@ import math
 from theory import InputError
 from theory.cutmix.objectives import count_subsets
 from theory.cutmix.paper import Method, Setting
-from theory.simulate import available_bytes
+from theory.simulate import NUMPY, Backend
 
 # Arrays of shape (subsets, n) that are alive at once. CutMix's are its Chebyshev terms.
 _WORKING_ARRAYS: dict[Method, int] = {"erm": 4, "cutout": 4, "cutmix": 50}
@@ -33,8 +33,8 @@ def needed(setting: Setting, method: Method, engine: str) -> float:
     return _FLOAT_BYTES * (arrays + subsets * (n * _WORKING_ARRAYS[method] + 6 * P) + 3e5 * width)
 
 
-def require_room(setting: Setting, method: Method, engine: str) -> None:
-    need, have = needed(setting, method, engine), available_bytes()
+def require_room(setting: Setting, method: Method, engine: str, backend: Backend = NUMPY) -> None:
+    need, have = needed(setting, method, engine), backend.available_bytes()
     if need <= have:
         return
     able = [

@@ -1,7 +1,8 @@
 """How likely each label is to be wrong, and in what way a row is hard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,8 @@ RARE = 5
 """A group of at most so many rows is rare."""
 _CLEARLY = 4
 """A class is clearly likelier than the label at these odds."""
+_NETWORK_SAY = 0.75
+"""On CIFAR-10, anything from 0.7 to 0.85 ranks wrong labels about as well."""
 _LATE = 0.9
 """A row is learned late if this share of the rows are learned before it."""
 
@@ -41,6 +44,16 @@ class Opinion:
         prior = self.wrong_share / (1 - self.wrong_share) / (self.probabilities.shape[1] - 1)
         return prior * (1 - right) / right
 
+    def beside(self, network: Scores, y: Integers) -> Self:
+        """Joined with what a convolutional network thought of each label, all through training."""
+        rows, classes = np.arange(len(y)), np.eye(self.probabilities.shape[1])
+        own, theirs = np.log(self.probabilities[rows, y]), network.support.mean(axis=0)
+        right = np.exp(_NETWORK_SAY * theirs + (1 - _NETWORK_SAY) * own).clip(max=1)[:, None]
+        votes = classes[network.last].mean(axis=0)
+        others = (1 - classes[y]) * (_NETWORK_SAY * votes + (1 - _NETWORK_SAY) * self.probabilities)
+        others /= others.sum(axis=1, keepdims=True)
+        return replace(self, probabilities=right * classes[y] + (1 - right) * others)
+
 
 @dataclass(frozen=True)
 class Diagnosis:
@@ -49,10 +62,8 @@ class Diagnosis:
     kinds: NDArray[np.str_]
 
 
-def diagnose(y: Integers, scores: Scores, opinion: Opinion, *, network_weight: float) -> Diagnosis:
-    """The network's say in `suspicion` is `network_weight`, and the panel has the rest."""
-    doubt = scores.suspicion.clip(1e-4, 1 - 1e-4)
-    odds = (doubt / (1 - doubt)) ** network_weight * opinion.odds_against(y) ** (1 - network_weight)
+def diagnose(y: Integers, scores: Scores, opinion: Opinion) -> Diagnosis:
+    odds = opinion.odds_against(y)
     suspicion = odds / (1 + odds)
     fslt, suggested = scores.fslt.restricted_mean, opinion.probabilities.argmax(axis=1)
     given, best = opinion.probabilities[np.arange(len(y)), y], opinion.probabilities.max(axis=1)

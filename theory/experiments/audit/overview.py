@@ -14,7 +14,7 @@ _TOO_MANY_FORGOTTEN = 0.3
 
 
 def overview(data: Dataset, scores: Scores, diagnosis: Diagnosis) -> str:
-    examples, rows = data.train, np.array(data.rows)
+    examples, rows = data.train, np.array(data.names)
     forgotten, kinds = np.count_nonzero(scores.ssft.share > 0.5), Counter(diagnosis.kinds)
     hard = ", ".join(f"{kinds[kind]} {kind}" for kind in Kind if kind is not Kind.TYPICAL)
     suspects = rows[np.argsort(-diagnosis.suspicion, kind="stable")[:_SHOWN]]
@@ -33,6 +33,10 @@ def overview(data: Dataset, scores: Scores, diagnosis: Diagnosis) -> str:
         lines.append(
             f"Alone in their class, and so suspect whatever their features: {_listed(lone)}"
         )
+    if data.test is not None:
+        lines.append(f"The {len(data.test)} images of the test set were not scored.")
+    if unread := data.provenance.unread:
+        lines.append(f"Left out, as no images of a class: {_listed(unread)}")
     if unlabelled := data.provenance.unlabelled:
         lines.append(f"Left out the rows whose label is missing: {_listed(unlabelled)}")
     return "\n".join(lines)

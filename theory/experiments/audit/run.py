@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from theory._workers import end_with
 from theory.experiments.audit.diagnosis import Diagnosis, Kind, Opinion, diagnose
-from theory.experiments.data.examples import Examples, Floats, Integers
+from theory.experiments.data.examples import Dataset, Examples, Floats, Integers
 from theory.experiments.presets import FINE_TUNING
 from theory.experiments.scores import Scores, pooled
 from theory.experiments.training.recipe import Model, Pretrained, Recipe, Schedule, Stages
@@ -29,10 +29,15 @@ _BATCH_SIZES = (8, 256)
 # The papers' rate, at the batch size for which we chose it. Smaller batches are noisier.
 _RATE, _RATE_BATCH = 0.1, 64
 _EPOCHS = 50
+# A network that two cores train on a few thousand images in minutes.
+_FOR_FILES = Recipe(
+    model=Model.RESNET_9, width=8, schedule=Schedule.TRIANGULAR, batch_size=64, epochs=20
+)
+_THUMBNAIL = 8
 
 
 def default_stages(
-    rows: int, *, model: Model | Pretrained, epochs: int | None, rate: float | None
+    data: Dataset, *, model: Model | Pretrained | None, epochs: int | None, rate: float | None
 ) -> Stages:
     """The paper's recipe, scaled to the table, with a second stage that never stops early.
 
@@ -41,14 +46,16 @@ def default_stages(
     if isinstance(model, Pretrained):
         usual = replace(FINE_TUNING, model=model)
     else:
-        batch_size = int(np.clip(rows / 2 / _STEPS_PER_EPOCH, *_BATCH_SIZES))
+        batch_size = int(np.clip(len(data.train) / 2 / _STEPS_PER_EPOCH, *_BATCH_SIZES))
         usual = Recipe(
-            model=model,
+            model=model or Model.MLP,
             rate=_RATE * min(1, batch_size / _RATE_BATCH),
             schedule=Schedule.TRIANGULAR,
             batch_size=batch_size,
             epochs=_EPOCHS,
         )
+        if data.provenance.are_files and not model:
+            usual = replace(_FOR_FILES, rate=usual.rate, batch_size=min(batch_size, _RATE_BATCH))
     second = replace(
         usual, epochs=epochs or usual.epochs, rate=usual.rate if rate is None else rate
     )
@@ -64,9 +71,8 @@ def audit(
     device: str | None = None,
     checkpoints: Path | None = None,
 ) -> tuple[Scores, Diagnosis]:
-    model = stages[0].model
     with _second_process() as beside:
-        opinion = beside.submit(_opinion, features(examples, model), examples.y, seed)
+        opinion = beside.submit(_opinion, _for_the_panel(examples, stages[0]), examples.y, seed)
         beside.submit(_prepare_to_draw)
 
         from theory.experiments.second_split import second_split
@@ -80,13 +86,22 @@ def audit(
             ]
         )
         # An MLP adds nothing to the panel, nor does a transformer whose embeddings the panel has.
-        weight = 0 if model == Model.MLP or isinstance(model, Pretrained) else 1 / 4
-        return scores, diagnose(examples.y, scores, opinion.result(), network_weight=weight)
+        panel, y = opinion.result(), examples.y
+        return scores, diagnose(
+            y, scores, panel.beside(scores, y) if stages[0].needs_images else panel
+        )
 
 
 def draw(scores: Scores, diagnosis: Diagnosis, path: Path) -> None:
     with _second_process() as beside:
         beside.submit(_draw, scores, diagnosis, path.absolute()).result()
+
+
+def draw_suspects(data: Dataset, diagnosis: Diagnosis, path: Path) -> None:
+    from theory.experiments.plots import suspects
+    from theory.report.figures import save
+
+    save(suspects(data, diagnosis), path)
 
 
 def features(examples: Examples, model: Model | Pretrained) -> Floats:
@@ -96,6 +111,15 @@ def features(examples: Examples, model: Model | Pretrained) -> Floats:
 
         return embedded(model, examples.x)
     return examples.x.reshape(len(examples), -1)
+
+
+def _for_the_panel(examples: Examples, recipe: Recipe) -> Floats:
+    """Beside a convolutional network it gets thumbnails, which are quicker to judge."""
+    if recipe.needs_images and examples.are_images:
+        from theory.experiments.data.populations import shrunk
+
+        examples = replace(examples, x=shrunk(examples.x, _THUMBNAIL))
+    return features(examples, recipe.model)
 
 
 @contextmanager

@@ -21,7 +21,8 @@ def command(
         str | None, typer.Argument(metavar="[PRESET]", help="Leave it out to list the presets.")
     ] = None,
     data: Annotated[
-        str | None, typer.Option(help="A folder of official files, or a table or an npz file.")
+        str | None,
+        typer.Option(help="A folder of official files or of images, a table or an npz file."),
     ] = None,
     out: Annotated[
         Path | None,

@@ -22,7 +22,7 @@ def command(
     data: Annotated[
         str,
         typer.Argument(
-            metavar="DATA", help="A table, an npz file, a folder of official files, or 'digits'."
+            metavar="DATA", help="A table, an npz file, a folder of images, or 'digits'."
         ),
     ],
     out: Annotated[Path, typer.Option(help="Where the scores go.")] = Path("scores.csv"),
@@ -36,9 +36,15 @@ def command(
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many random splits to average.")] = 1,
     seed: Seed = 0,
-    model: Annotated[str, typer.Option(metavar="NAME", help=MODELS)] = "mlp",
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help=f"{MODELS} [default: mlp; for image files a narrow resnet-9]"
+        ),
+    ] = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Per stage. [default: 50; 4 for text]")
+        int | None,
+        typer.Option(min=1, help="Per stage. [default: 50; 20 for image files; 4 for text]"),
     ] = None,
     rate: Annotated[
         float | None,
@@ -54,21 +60,27 @@ def command(
     from theory.experiments.audit import run, scores_file
     from theory.experiments.audit.overview import overview
     from theory.experiments.data import datasets
+    from theory.report.text import listed
 
-    network, plot = model_named(model), plot or out.parent / f"{out.stem}.png"
+    network, plot = model_named(model) if model else None, plot or out.parent / f"{out.stem}.png"
     source = datasets.load(data, **reading(network, label, ignore, use, text, decimal))
-    _check_distinct({"the data": Path(data), "--out": out, "--plot": plot})
-    outputs.check(out, plot)
+    gallery = plot.with_stem(f"{plot.stem}-suspects")
+    written = {"--out": out, "--plot": plot}
+    written |= {"the suspects' picture": gallery} if source.train.are_images else {}
+    _check_distinct({"the data": Path(data), **written})
+    outputs.check(*written.values())
     check_picture_suffix(plot)
 
-    stages = run.default_stages(len(source.train), model=network, epochs=epochs, rate=rate)
+    stages = run.default_stages(source, model=network, epochs=epochs, rate=rate)
     scores, diagnosis = run.audit(
         source.train, stages, seeds=seeds, seed=seed, device=device, checkpoints=checkpoints
     )
     outputs.write(outputs.Output(out, "csv", scores_file.scores_csv(source, scores, diagnosis)))
     run.draw(scores, diagnosis, plot)
+    if source.train.are_images:
+        run.draw_suspects(source, diagnosis, gallery)
     print(overview(source, scores, diagnosis))
-    print(f"Wrote {out} and {plot}.")
+    print(f"Wrote {listed([*map(str, written.values())])}.")
 
 
 def _check_distinct(files: dict[str, Path]) -> None:

@@ -22,7 +22,12 @@ Decimal = Annotated[
 
 
 def reading(
-    model: Model | Pretrained, label: str, ignore: Ignore, use: Use, text: Text, decimal: Decimal
+    model: Model | Pretrained | None,
+    label: str,
+    ignore: Ignore,
+    use: Use,
+    text: Text,
+    decimal: Decimal,
 ) -> dict[str, Any]:
     """As the arguments of `datasets.load`."""
     columns = {"ignore": ignore or (), "use": use or (), "text": text or ()}

@@ -1,10 +1,8 @@
-"""Load data by its name or path: the digits, an official folder, a table or an npz file."""
+"""Load data by its name or path: the digits, a folder, a table or an npz file."""
 
 import os
-import re
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,8 +12,9 @@ from numpy.typing import NDArray
 
 from theory._files import decode
 from theory.errors import InputError, did_you_mean
-from theory.experiments.data import encoding, official
+from theory.experiments.data import encoding, images, official
 from theory.experiments.data.examples import Dataset, Examples, Floats, Integers, standardised
+from theory.experiments.data.labels import FEWEST_ROWS, classes_of
 
 Tokeniser = Callable[[Sequence[str]], Integers]
 
@@ -23,8 +22,6 @@ DIGITS = "digits"
 TEXT = "text"
 # Where Debian's and Ubuntu's `dataset-fashion-mnist` puts its files.
 _SYSTEM_DATA = "/usr/share/datasets"
-# Each half needs two examples for batch normalisation to have a variance.
-_FEWEST_ROWS = 4
 _COLOUR_CHANNELS = (1, 3, 4)
 
 
@@ -58,7 +55,7 @@ def for_preset(names: Sequence[str], source: str | None, **options: Any) -> list
     if source is None and all(_is_installed(name) for name in wanted):
         source = installed_folder()
     if source is None or (len(wanted) > 1 and not Path(source).is_dir()):
-        how = "Unpack the official files into a folder, and name it with --data."
+        how = "Name a folder of the official files, or of images by class, with --data."
         if TEXT in names:
             how = "Name a table of texts and labels with --data."
         elif official.FASHION in names:
@@ -79,7 +76,8 @@ def installed_folder() -> str:
 
 def _is_installed(name: str) -> bool:
     found = official.find(Path(installed_folder()))
-    return name in found or any(each.startswith(f"{name}-") for each in found)
+    is_official = name in found or any(each.startswith(f"{name}-") for each in found)
+    return is_official or images.find(Path(installed_folder()), name) is not None
 
 
 def digits() -> Dataset:
@@ -100,10 +98,13 @@ def _from_folder(folder: Path, name: str | None) -> Dataset:
     for candidate in official.STAND_INS.get(name, [name]) if name else found:
         if candidate in found:
             return official.read(candidate, found[candidate])
-    raise InputError(
-        f"{folder}: holds no files of {name or ', '.join(official.NAMES)}. "
-        "Unpack the official download into it."
-    )
+    place = images.find(folder, name) if name else None
+    if found and not place:
+        raise InputError(f"{folder}: holds no files of {name}. Unpack its download into it.")
+    data = images.read(place or folder)
+    if len(data.train) < FEWEST_ROWS:
+        raise InputError(f"{folder}: at least {FEWEST_ROWS} images are needed.")
+    return data
 
 
 def _from_table(
@@ -114,7 +115,7 @@ def _from_table(
     if path.suffix.lower() in (".gz", ".tgz", ".tar", ".zip"):
         raise InputError(f"{path}: is an archive. Unpack it first.")
     table = read_table(path, label=label, only_text=bool(tokenise), **options)
-    y, classes = _classes(path, table.labels, f"column {label!r}", table.provenance.rows)
+    y, classes = classes_of(path, table.labels, f"column {label!r}", table.provenance.rows)
     x: NDArray[Any] = tokenise(table.texts()) if tokenise else table.features()
     return Dataset(path.name, Examples(x, y, classes), provenance=table.provenance)
 
@@ -156,7 +157,7 @@ def _from_npz(path: Path, label: str) -> Dataset:
                 f"{path}: row {row + 1}, column {column + 1} of {key!r}: the value is missing or "
                 "infinite. Fill it in, or delete the row."
             )
-    y, classes = _classes(path, labels, f"array {label!r}", range(1, len(labels) + 1))
+    y, classes = classes_of(path, labels, f"array {label!r}", range(1, len(labels) + 1))
     return Dataset(path.name, Examples(_prepared(path, _channels_first(x)), y, classes))
 
 
@@ -176,35 +177,6 @@ def _channels_first(x: NDArray[Any]) -> NDArray[Any]:
     if x.ndim == 4 and x.shape[3] in _COLOUR_CHANNELS and x.shape[1] > x.shape[3]:
         return np.moveaxis(x, 3, 1)
     return x
-
-
-def _classes(
-    path: Path, labels: Sequence[str], place: str, rows: Sequence[int]
-) -> tuple[Integers, tuple[str, ...]]:
-    """Number the classes in order of appearance, so that their spelling changes no score."""
-    # Spreadsheets write the class 1 as 1.0 or 1,00 if its cell is formatted that way.
-    counts = Counter(labels)
-    spellings: dict[str, str] = {}
-    for name in counts:
-        first = spellings.setdefault(re.sub(r"^(-?\d+)[.,]0+$", r"\1", name).casefold(), name)
-        # Letters of either case, as in EMNIST, are different classes on purpose.
-        if first != name and max(len(first), len(name)) > 1:
-            raise InputError(
-                f"{path}: row {rows[labels.index(name)]}, {place}: {name!r} looks like the class "
-                f"{first!r} of row {rows[labels.index(first)]}. Spell them alike, or rename one."
-            )
-    where = f"{path}: rows {rows[0]} to {rows[-1]}, {place}"
-    if len(counts) == 1:
-        raise InputError(f"{where}: there is only one class, {labels[0]!r}. Two are needed.")
-    if len(labels) < _FEWEST_ROWS:
-        raise InputError(f"{where}: at least {_FEWEST_ROWS} rows are needed.")
-    if 2 * len(counts) > len(labels):
-        raise InputError(
-            f"{where}: its {len(counts)} different values are too many to be classes. "
-            "Name the column of labels with --label."
-        )
-    index = {name: number for number, name in enumerate(counts)}
-    return np.array([index[name] for name in labels], dtype=np.int64), tuple(counts)
 
 
 def _prepared(path: Path, x: NDArray[Any]) -> Floats:

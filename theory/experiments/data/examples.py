@@ -62,7 +62,7 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class Provenance:
-    """How examples were taken from a table."""
+    """How examples were taken from a table, or from a folder of images."""
 
     rows: tuple[int, ...] = ()
     """Each one's place below the header."""
@@ -70,6 +70,10 @@ class Provenance:
     uses: tuple[Use, ...] = ()
     identifiers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The cells of each column that only tells the rows apart."""
+    are_files: bool = False
+    """If so, the identifier `file` names them."""
+    unread: tuple[str, ...] = ()
+    """Files that are no images, or in no class's folder."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,13 @@ class Dataset:
     def rows(self) -> Sequence[int]:
         """The place of each training example in its file, from 1."""
         return self.provenance.rows or range(1, len(self.train) + 1)
+
+    @property
+    def names(self) -> Sequence[str]:
+        """Each training example's file, or else its row."""
+        if self.provenance.are_files:
+            return self.provenance.identifiers["file"]
+        return [*map(str, self.rows)]
 
 
 def standardised(x: NDArray[Any], *, like: NDArray[Any] | None = None) -> Floats:

@@ -7,7 +7,7 @@ import os
 import pickle
 import string
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -94,6 +94,11 @@ def find(folder: Path) -> dict[str, Path]:
         for name, layout in _LAYOUTS.items()
         if name != FASHION and _spelling(candidate, layout.train[0])
     }
+
+
+def name_of(classes: Sequence[str]) -> str | None:
+    """The data set that is known by these names of classes."""
+    return "cifar-10" if tuple(classes) == _CIFAR_10_CLASSES else None
 
 
 def read(name: str, folder: Path) -> Dataset:

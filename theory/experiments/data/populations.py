@@ -7,8 +7,8 @@ import numpy as np
 import torch
 
 from theory.errors import InputError
-from theory.experiments.data.examples import Dataset, Examples, Flags, Integers
-from theory.experiments.data.official import FASHION
+from theory.experiments.data.examples import Dataset, Examples, Flags, Floats, Integers
+from theory.experiments.data.official import FASHION, name_of
 from theory.experiments.data.reduction import Reduction
 
 _SIMPLE_DIGITS = ("0", "1", "2", "3")
@@ -35,8 +35,7 @@ def reduced(data: Dataset, reduction: Reduction, rng: np.random.Generator) -> Da
         if most and len(rows) > most:
             rows = rng.choice(rows, most, replace=False)
         x, side = examples.x[rows], reduction.side
-        if side and examples.are_images and min(x.shape[2:]) > side:
-            x = torch.nn.functional.adaptive_avg_pool2d(torch.as_tensor(x), side).numpy()
+        x = shrunk(x, side) if side and examples.are_images else x
         return Examples(x, examples.y[rows], classes)
 
     return replace(
@@ -44,6 +43,12 @@ def reduced(data: Dataset, reduction: Reduction, rng: np.random.Generator) -> Da
         train=part(data.train, reduction.examples, reduction.group),
         test=data.test and part(data.test, None, None),
     )
+
+
+def shrunk(images: Floats, side: int) -> Floats:
+    if min(images.shape[2:]) <= side:
+        return images
+    return torch.nn.functional.adaptive_avg_pool2d(torch.as_tensor(images), side).numpy()
 
 
 def label_noise(examples: Examples, share: float, rng: np.random.Generator) -> Population:
@@ -123,7 +128,7 @@ def digits_and_objects(digits: Dataset, objects: Dataset, rng: np.random.Generat
     Of objects other than CIFAR-10's, the first four classes are taken, and no more than digits.
     """
     simple = _classes(digits, _SIMPLE_DIGITS)
-    if objects.name == "cifar-10":
+    if name_of(objects.train.classes) == "cifar-10":
         other = _classes(objects, _COMPLEX_OBJECTS)
     else:
         other = objects.train[objects.train.y < len(_SIMPLE_DIGITS)]

@@ -95,7 +95,7 @@ def _from_csv(path: Path, label: str) -> tuple[str, pd.DataFrame]:
 
 def _from_workbook(path: Path, label: str) -> pd.DataFrame:
     """The one sheet that has the label column."""
-    from python_calamine import CalamineError
+    from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         content = io.BytesIO(read_bytes(path))
@@ -110,7 +110,14 @@ def _from_workbook(path: Path, label: str) -> pd.DataFrame:
             f"{path}: the sheets {', '.join(map(repr, tables))} each have a column {label!r}. "
             "Save the one that you mean as a file of its own."
         )
-    return book[[*tables, *book][0]]
+    cells = book[name := [*tables, *book][0]]
+    content.seek(0)
+    # A cell that is merged down stands in each of its rows.
+    merged = CalamineWorkbook.from_filelike(content).get_sheet_by_name(name).merged_cell_ranges
+    for (top, left), (bottom, _) in merged or ():
+        if top in cells.index and left in cells.columns:
+            cells.loc[top:bottom, left] = cells.loc[top, left]
+    return cells
 
 
 def _names(cells: pd.DataFrame, label: str) -> "pd.Series[bool]":

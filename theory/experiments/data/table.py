@@ -10,8 +10,9 @@ import pandas as pd
 from theory.errors import InputError
 from theory.experiments.data import encoding, identifiers
 from theory.experiments.data.examples import Floats, Provenance, Role, Use
+from theory.experiments.data.labels import lacking
 from theory.experiments.data.sheet import Sheet, read_sheet
-from theory.experiments.data.values import NO_LABEL, Column, read_values
+from theory.experiments.data.values import Column, read_values
 
 _TOTALS = frozenset({"total", "totals", "grand total", "sum"})
 # Cells with fewer words than this, on average, are names or categories.
@@ -106,12 +107,13 @@ def read_table(
 def _labelled(sheet: Sheet, column: int) -> tuple[Sheet, tuple[int, ...]]:
     """Without the rows that have no label, such as a note below the table; and their numbers."""
     labels = sheet.cells[column].str.casefold()
-    lacking = labels.isin(NO_LABEL)
-    if lacking.all():
-        raise sheet.error(lacking, column, "is no label, and no other row has one.")
+    place = f"column {sheet.header[column]!r}"
+    is_bare = pd.Series(lacking(sheet.path, [*sheet.cells[column]], place), labels.index)
+    if is_bare.all():
+        raise sheet.error(is_bare, column, "is no label, and no other row has one.")
     if labels.iloc[-1] in _TOTALS and (is_total := labels == labels.iloc[-1]).sum() == 1:
         raise sheet.error(is_total, column, "starts a row of totals. Delete it.")
-    return sheet.where(~lacking), tuple(labels[lacking].index.get_level_values(0))
+    return sheet.where(~is_bare), tuple(labels[is_bare].index.get_level_values(0))
 
 
 def _is_a_column(sheet: Sheet, column: int) -> bool:

@@ -11,12 +11,12 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from theory.errors import InputError
+from theory.experiments.data.labels import NO_LABEL
 from theory.experiments.data.sheet import Sheet
 
 Column: TypeAlias = "pd.Series"
 """Of floats, booleans, dates or strings, with gaps where values are missing."""
 
-NO_LABEL = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"})
 _MISSING = NO_LABEL | {"-", "--", "–", "—", ".", "none", "nat", "n.a.", "missing", "unknown", "#nv"}
 _TRUTHS = {
     **dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True),

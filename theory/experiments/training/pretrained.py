@@ -1,6 +1,7 @@
 """A pretrained transformer as a classifier of texts."""
 
 import copy
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
@@ -36,7 +37,20 @@ class Classifier(nn.Module):
 
 def tokenised(model: Pretrained, texts: Sequence[str]) -> Integers:
     """(n, tokens), padded on the right."""
-    rows = _loaded(model)[0](list(texts), truncation=True, max_length=_MOST_TOKENS)["input_ids"]
+    tokeniser, encoder = _loaded(model)
+    # RoBERTa and its kin keep two of their positions for themselves.
+    positions = getattr(encoder.config, "max_position_embeddings", None) or _MOST_TOKENS + 2
+    most = min(_MOST_TOKENS, tokeniser.model_max_length, positions - 2)
+    rows = tokeniser(list(texts), truncation=True, max_length=most)["input_ids"]
+    counts = Counter(token for row in rows for token in row)
+    words = sum(counts[each] for each in counts.keys() - {*tokeniser.all_special_ids})
+    if counts[tokeniser.unk_token_id] >= words:
+        raise InputError(
+            f"{model}: its tokeniser knows few or none of these words. Is it missing from the "
+            "model's folder, or for another language?"
+        )
+    if max(counts) >= encoder.get_input_embeddings().num_embeddings:
+        raise InputError(f"{model}: its tokeniser has more words than the model. Is it another's?")
     longest = max(1, *map(len, rows))
     return np.array([row + [_PADDING] * (longest - len(row)) for row in rows])
 
@@ -71,8 +85,14 @@ def _loaded(model: str) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()
     try:
         tokeniser = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
-        network = transformers.AutoModel.from_pretrained(model, trust_remote_code=False).float()
-    except (OSError, ValueError) as error:
+        network, loading = transformers.AutoModel.from_pretrained(
+            model, trust_remote_code=False, output_loading_info=True
+        )
+    except Exception as error:  # Each format of weights fails with errors of its own.
         cause = str(error).partition("\n")[0]
         raise InputError(f"{model}: cannot be loaded as a model of text ({cause})") from None
+    # They would be drawn at random. We do not use the pooler.
+    if absent := sorted(each for each in loading["missing_keys"] if "pooler" not in each):
+        raise InputError(f"{model}: lacks {len(absent)} of its weights, such as {absent[0]}.")
+    network = network.float()
     return tokeniser, network.get_encoder() if network.config.is_encoder_decoder else network
