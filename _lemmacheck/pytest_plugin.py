@@ -13,7 +13,7 @@ import pytest
 
 from _lemmacheck import name_clash
 
-IS_ON = pytest.StashKey[bool]()
+_ROLES = ("lemmacheck-checker", "lemmacheck-reporter")
 _TOKEN = pytest.StashKey[str]()
 _PROFILES = ("quick", "default", "thorough")
 
@@ -46,7 +46,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> Any:
     """At the first claim, switch on and have it collected again."""
     declaration = sys.modules.get("theory.claims.declaration")
-    if IS_ON in collector.config.stash or not (declaration and declaration.declares(name, obj)):
+    if _is_on(collector.config) or not (declaration and declaration.declares(name, obj)):
         return None
     _switch_on(collector.config, collector)
     return collector.ihook.pytest_pycollect_makeitem(collector=collector, name=name, obj=obj)
@@ -83,8 +83,12 @@ def scratch_of(config: pytest.Config) -> Path:
     return Path(tempfile.gettempdir(), f"lemmacheck-{config.stash[_TOKEN]}")
 
 
+def _is_on(config: pytest.Config) -> bool:
+    return any(map(config.pluginmanager.has_plugin, _ROLES))
+
+
 def _switch_on(config: pytest.Config, collector: pytest.Collector | None = None) -> None:
-    if IS_ON in config.stash:
+    if _is_on(config):
         return
     if not (problem := name_clash()):
         from theory import InputError

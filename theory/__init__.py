@@ -9,6 +9,7 @@ from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from theory._seeds import seeded
     from theory.claims.alone import check
     from theory.claims.bases.cross_checks import CrossCheck
     from theory.claims.declaration import claim
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from theory.scenarios.files import load_parameters
     from theory.scenarios.papers import Paper, Parameters
     from theory.search.settings import Span
-    from theory.simulate.seeds import seeded
 
 __all__ = [
     "CrossCheck",
@@ -62,7 +62,7 @@ _HOMES = {
     "scenarios.files": ("load_parameters",),
     "scenarios.papers": ("Paper", "Parameters"),
     "search.settings": ("Span",),
-    "simulate.seeds": ("seeded",),
+    "_seeds": ("seeded",),
 }
 
 

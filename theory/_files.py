@@ -1,7 +1,6 @@
 """Read text as people save it, and write files so that a failure loses nothing."""
 
 import csv
-import json
 import logging
 import os
 import uuid
@@ -19,7 +18,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+    return decode(read_bytes(path))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -29,16 +28,12 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
 
 
-def decode(data: bytes, source: Path) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, with its line endings made `\\n`."""
+def decode(data: bytes) -> str:
+    """With its line endings made `\\n`."""
     from bs4 import UnicodeDammit
 
-    # Named plainly, UTF-8 would also accept UTF-16 that has no byte-order mark, and misread it.
-    # Latin-1 accepts any bytes, which keeps them from whatever guesser happens to be installed.
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
-    if decoded.original_encoding == "latin-1":
-        raise InputError(f"{source}: is not text in a known encoding. Save it as UTF-8.")
-    return (decoded.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def delimiter_of(sample: str) -> str:

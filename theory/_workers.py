@@ -4,15 +4,20 @@ import os
 import threading
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import psutil
-from joblib import Parallel
+
+if TYPE_CHECKING:
+    from joblib import Parallel
 
 _PATIENCE_SECONDS = 0.2
 
 
-def parallel(jobs: int, *, ordered: bool) -> Parallel:
+def parallel(jobs: int, *, ordered: bool) -> "Parallel":
     """Runs `delayed` calls in so many processes, and yields their results."""
+    from joblib import Parallel
+
     order = "generator" if ordered else "generator_unordered"
     return Parallel(
         jobs, batch_size=1, return_as=order, initializer=end_with, initargs=(os.getpid(),)

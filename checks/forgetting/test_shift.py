@@ -3,8 +3,6 @@
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `recentred` moves the origin to (μ_1 + μ_2)/2. `margins` is y ŵ · μ_g/(σ‖ŵ‖) for the two
 majority groups, where ŵ is the max-margin classifier.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import numpy as np

@@ -11,8 +11,6 @@ for the mislabeled example and its given label.
 
 `chance_above` is the computed P(a rare example's margin > width), and the margin is symmetric about
 0. `confirm_chance_above` holds that computation against trials.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

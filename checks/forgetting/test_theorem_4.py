@@ -10,8 +10,6 @@ The paper's Δ depends on the data; we take 1/2.
 and what is `given`. There S_A is separable, since n ≤ d. `s` is a setting. `all_times` is 60
 log-times τ = log(1 + dσ²t), from the first steps to a million times that of the expected flip. That
 time is `tau_flip`, half of `T_prime`.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

@@ -9,8 +9,6 @@ steps to a million times that of the expected flip.
 the mislabeled example `M` or the rare one `R`, and `B_1`, `B_v` and `Delta` are B_1, B^v and Δ_t.
 `xi_1(i)` is what products of a mean and a noise add to a_i^t, and `xi_2(i)` what products of two
 noises add. a_i^0 is the proof's log T + c_i.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

@@ -17,7 +17,7 @@ from theory.cutmix.lemmas import decomposition, e_init, minimizer
 from theory.cutmix.paper import METHODS
 from theory.plugin.sessions import collect
 from theory.results.links import reachable
-from theory.results.records import read_results
+from theory.results.reading import read_results
 from theory.scenarios.files import load_scenario
 
 NUMBERED = [

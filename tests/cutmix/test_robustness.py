@@ -20,7 +20,7 @@ from theory.cutmix.lemmas import runs
 from theory.judging import sizes
 from theory.orders import polytope
 from theory.plugin.sessions import collect
-from theory.results.records import read_results
+from theory.results.reading import read_results
 from theory.scenarios.files import load_scenario
 from theory.search.region import Hunt
 from theory.store.work import Store

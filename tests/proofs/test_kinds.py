@@ -9,7 +9,7 @@ import pytest
 
 from theory import InputError
 from theory.proofs.prover import settle
-from theory.results.records import read_results
+from theory.results.reading import read_results
 
 SMOOTH = ["x in R^d", "L > 0", "f is L-smooth", r"y = x - \frac{1}{L} \nabla f(x)"]
 PAIRS = [

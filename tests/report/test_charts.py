@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory.report.charts import RATE_WIDTH, ladder_chart, picture, plot_chart, rate_scale
+from theory.report.charts import RATE_WIDTH, rate_scale
+from theory.report.drawing import ladder_chart, picture, plot_chart
 from theory.results.plots import Plot, Series
 from theory.results.records import Ladder, Rate
 

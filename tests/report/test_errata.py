@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from theory.report.errata import errata
-from theory.results.records import Scenario, read_results
+from theory.results.reading import read_results
+from theory.results.records import Scenario
 
 NAME = r"50% & a_b \input{x} ^^5cinput{x} <b>*[l](u) σ₀ ≤ 日本 Ж #~$"
 RELEASED = Path(__file__).parents[1] / "released/files/results-shipped.json"

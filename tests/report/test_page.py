@@ -8,6 +8,7 @@ from theory.report.errata import errata
 from theory.report.page import render
 from theory.report.publishing import publish
 from theory.report.summary import summary
+from theory.results.migration import migrated
 from theory.results.plots import Plot, Series
 from theory.results.records import Observation, PaperInfo, Rate, Results
 from theory.store.work import Store
@@ -154,9 +155,11 @@ def test_a_ratio_from_an_interval_and_an_older_lower_bound_are_explained(claim, 
     rate = Rate(what="x", setting="", events=19, trials=40, low=0.29, high=0.66, bound=0.025)
     chance = Observation(what="x", observed=0.475, allowed=0.025, ratio=11.6)
     page = render(
-        results(
-            claim("lemma-1", basis="statistical", tightest=chance, rates=[rate]),
-            claim("lemma-2", tightest=Observation(what="x", observed=4, allowed=1, ratio=0.25)),
+        migrated(
+            results(
+                claim("lemma-1", basis="statistical", tightest=chance, rates=[rate]),
+                claim("lemma-2", tightest=Observation(what="x", observed=4, allowed=1, ratio=0.25)),
+            )
         )
     )
     assert "19 of 40 trials, so the probability lies between 0.29 and" in entry(page, "toy.lemma-1")

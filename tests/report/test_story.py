@@ -8,7 +8,8 @@ import pytest
 
 from theory.report.errata import errata
 from theory.report.page import render
-from theory.results.records import NO_CHECK, Changes, Flip, PaperInfo, read_results
+from theory.results.reading import read_results
+from theory.results.records import NO_CHECK, Changes, Flip, PaperInfo
 
 ROOT = Path(__file__).parents[2]
 BEATS = ["What we ran", "What happened", "Assumptions", "What to change", "To rerun it"]

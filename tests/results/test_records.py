@@ -3,7 +3,8 @@ import json
 import pytest
 
 from theory import InputError
-from theory.results.records import FORMAT, read_results
+from theory.results.reading import read_results
+from theory.results.records import FORMAT
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def saved(text, name="s.toml"):
 @pytest.mark.parametrize(
     ("mark", "encoding"),
     [
-        *((b"", each) for each in ("utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")),
+        *((b"", each) for each in ("utf-8-sig", "utf-16", "utf-32", "cp1252")),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
     ],
 )

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from theory._seeds import derive_seed
 from theory.claims.declaration import Claim
 from theory.claims.findings import Findings, Origin, Refuted
 from theory.claims.pieces import Piece
@@ -30,7 +31,6 @@ from theory.results.scenario import Scenario, Section
 from theory.scenarios.checking import parameters_of, values_of
 from theory.scenarios.papers import Paper, Parameters
 from theory.search import cases
-from theory.simulate.seeds import derive_seed
 from theory.store.sources import Sources
 
 __tracebackhide__ = True

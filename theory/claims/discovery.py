@@ -109,7 +109,8 @@ def papers_in(namespaces: Iterable[Mapping[str, object]], scenario: Scenario) ->
     """Those that are installed or named there. Raises `InputError` if the scenario is wrong."""
     values = (value for namespace in namespaces for value in namespace.values())
     papers = installed_papers() | {each.name: each for each in values if type(each) is Paper}
-    check_scenario(scenario.written_out(papers), papers)
+    if not scenario.is_default:
+        check_scenario(scenario.written_out(papers), papers)
     return papers
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 from numpy.typing import ArrayLike, NDArray
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt, observation
 from theory.claims.bases import asymptotics, bounds, chances, regions, witnesses
 from theory.claims.bases.cross_checks import CrossCheck
@@ -26,7 +27,6 @@ from theory.results.plots import Plot
 from theory.results.records import Premise
 from theory.search import cases
 from theory.search.settings import Span
-from theory.simulate.seeds import seeded
 
 # So that a traceback, and pytest's --pdb, end in the check itself.
 __tracebackhide__ = True

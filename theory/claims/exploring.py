@@ -11,6 +11,7 @@ from typing import Any
 from hypothesis.errors import Flaky, UnsatisfiedAssumption
 from hypothesis.strategies import DataObject
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
@@ -23,7 +24,6 @@ from theory.search import cases, shapes
 from theory.search.inputs import Given, Inputs, Search, body_of, is_search, run_once
 from theory.search.profiles import TIME_SHARE
 from theory.search.spaces import Space
-from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 

@@ -11,6 +11,7 @@ from time import monotonic
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
@@ -20,7 +21,6 @@ from theory.search.candidates import Candidate
 from theory.search.inputs import Inputs
 from theory.search.spaces import Rejected, Space, Unknown
 from theory.search.tidying import tidied
-from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from theory._seeds import derive_seed
 from theory.claims.catalog import Catalog
 from theory.orders.relations import Comparison
 from theory.results.records import RERUN
 from theory.results.scenario import Scenario
 from theory.search.profiles import PROFILES, Profile
-from theory.simulate.seeds import derive_seed
 from theory.store.sources import Sources
 from theory.store.work import Store
 

@@ -95,14 +95,15 @@ def checks_of(results: "Results") -> list[Path]:
 
 def results_if_any(path: Path) -> "Results | None":
     """A run's results. Only the default file may be missing."""
-    from theory.results.records import read_results
+    from theory.results.reading import read_results
 
     return None if path == LAST_RESULTS and not path.exists() else read_results(path)
 
 
 def runs_in(path: Path) -> "dict[Path, Results]":
     """The oldest first. Beside the default file there may be a later run of a few claims."""
-    from theory.results.records import RERUN, read_results
+    from theory.results.reading import read_results
+    from theory.results.records import RERUN
 
     if (last := results_if_any(path)) is None:
         return {}

@@ -41,7 +41,8 @@ def command(
 ) -> None:
     """Keep a run's verdicts, margins and readings, for later runs to be compared with."""
     from theory.report.changes import as_text
-    from theory.results.records import ClaimResult, read_results
+    from theory.results.reading import read_results
+    from theory.results.records import ClaimResult
     from theory.studies.diff import compare
 
     run = read_results(results)

@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Compare two runs. The status is 1 if a claim that held no longer does."""
     from theory.report.changes import as_markdown, as_text
-    from theory.results.records import read_results
+    from theory.results.reading import read_results
     from theory.studies.diff import compare, have_a_claim_in_common, uncompared
 
     if markdown and json:

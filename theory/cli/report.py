@@ -45,7 +45,7 @@ def command(
     from theory.report.errata import errata
     from theory.report.macros import typesetting_warnings
     from theory.report.page import render
-    from theory.results.records import read_results
+    from theory.results.reading import read_results
 
     (name, *endings), file = _FILES[format], out or results.parent
     if file.suffix.lower() not in endings:

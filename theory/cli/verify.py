@@ -8,6 +8,9 @@ import typer
 from theory._options import ScenarioName, Seed
 from theory.cli import _options as options
 
+# A worker takes as long to start as so many claims take to check.
+_FEW = 4
+
 
 def command(
     paths: options.Paths = None,
@@ -27,7 +30,8 @@ def command(
         bool, typer.Option("--fresh", help="Reuse nothing from earlier runs.")
     ] = False,
     workers: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Default: one per core. 0 starts none.")
+        int | None,
+        typer.Option(metavar="N", min=0, help="Default: one per core; none for a few claims."),
     ] = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="The time that one claim may take.")
@@ -39,6 +43,7 @@ def command(
 
     checks = options.open_checks(paths, scenario, experiments=experiments)
     count = len(options.select_claims(checks, only))
+    usual = "auto" if count > _FEW or experiments else 0
     given = {"scenario": checks.scenario.source, "out": out, "profile": profile, "seed": seed}
     given |= {"baseline": baseline, "timeout": timeout}
     status = run_pytest(
@@ -47,7 +52,7 @@ def command(
             "-q",
             "-rN",
             "--dist=worksteal",
-            f"--numprocesses={'auto' if workers is None else workers}",
+            f"--numprocesses={usual if workers is None else workers}",
         ),
         *(f"--maxprocesses={count}", f"--max-worker-restart={count}"),
         *(f"--lemma-{name}={value}" for name, value in given.items() if value is not None),

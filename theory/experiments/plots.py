@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from theory import Plot, Series
-from theory.experiments.audit.diagnosis import Diagnosis
-from theory.experiments.data.examples import Dataset, Examples, Flags, Floats
+from theory.experiments.data.examples import Dataset, Examples, Flags, Floats, Integers
 from theory.experiments.scores import Onsets, Scores, cumulative, quadrants
 from theory.experiments.training.recipe import Stages
 
@@ -98,16 +97,16 @@ def examples_by_quadrant(examples: Examples, scores: Scores, wrong: Flags | None
     return figure
 
 
-def suspects(data: Dataset, diagnosis: Diagnosis) -> Figure:
+def suspects(data: Dataset, suspicion: Floats, suggested: Integers) -> Figure:
     """The most suspect images, each with its name, its label and any other that is suggested."""
-    examples, rows = data.train, np.argsort(-diagnosis.suspicion, kind="stable")
+    examples, rows = data.train, np.argsort(-suspicion, kind="stable")
     figure = Figure(figsize=(11, 8.6), layout="constrained")
     cells = figure.subplots(*_SUSPECTS).ravel()
     for axes in cells:
         axes.set_axis_off()
     for axes, row in zip(cells, rows, strict=False):
         axes.imshow(_picture(examples.x[row]), cmap="gray", vmin=0, vmax=1)
-        labels = dict.fromkeys(examples.classes[e[row]] for e in (examples.y, diagnosis.suggested))
+        labels = dict.fromkeys(examples.classes[e[row]] for e in (examples.y, suggested))
         title = f"{data.names[row][-24:]}\n{' → '.join(each[:12] for each in labels)}"
         axes.set_title(title, fontsize=8, pad=2, parse_math=False)
     return figure

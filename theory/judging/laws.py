@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import chdtri, ndtr, stdtrit
+import scipy
 
 from theory.judging.judge import Array, Error, judge
 
@@ -202,7 +202,7 @@ class Fit(NamedTuple):
         found, freedom = solver @ (curve.y * weights), len(curve.y) - design.shape[1]
         squares = np.sum(((design @ found - curve.y) * weights) ** 2)
         error = float(np.linalg.norm(solver[0]))
-        if freedom < 1 or (not is_scatter and squares > chdtri(freedom, 1e-4)):
+        if freedom < 1 or (not is_scatter and squares > scipy.special.chdtri(freedom, 1e-4)):
             error = math.inf
         elif is_scatter:
             error *= math.sqrt(squares / freedom)
@@ -210,7 +210,9 @@ class Fit(NamedTuple):
 
     def margin(self, deviations: float) -> float:
         """What the power's error exceeds as rarely as a normal one exceeds so many deviations."""
-        return self.error * float(stdtrit(self.freedom, ndtr(deviations)))
+        return self.error * float(
+            scipy.special.stdtrit(self.freedom, scipy.special.ndtr(deviations))
+        )
 
 
 def _design(x: Array) -> Array:

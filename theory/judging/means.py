@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
-from scipy.special import logsumexp, stdtrit
 
 from theory.errors import ClaimError
 from theory.judging.comparisons import ROUNDING
@@ -97,7 +96,7 @@ class Mean:
         return ROUNDING * abs(self.bound)
 
     def _student(self, level: float) -> float:
-        return -float(stdtrit(max(self.trials - 1, 1), level)) * self.standard_error
+        return -float(scipy.special.stdtrit(max(self.trials - 1, 1), level)) * self.standard_error
 
     def _least_mean(self, level: float) -> float:
         """If E X ≤ m, a wealth that each trial multiplies by 1 + stake·(X − m)/(m − low) does not
@@ -112,10 +111,10 @@ class Mean:
 
         def surplus(m: float) -> float:
             wealths = np.log1p(np.outer(_STAKES, values / m - 1)) @ counts
-            return float(logsumexp(wealths)) + math.log(level / len(_STAKES))
+            return float(scipy.special.logsumexp(wealths)) + math.log(level / len(_STAKES))
 
         return self.low + (
-            brentq(surplus, mean / 1e12, mean, xtol=1e-300, rtol=1e-9)
+            scipy.optimize.brentq(surplus, mean / 1e12, mean, xtol=1e-300, rtol=1e-9)
             if surplus(mean / 1e12) > 0
             else 0
         )
@@ -137,5 +136,9 @@ def checked(values: ArrayLike, count: int | None = None) -> Array:
 def interval(values: ArrayLike, coverage: float) -> tuple[float, float]:
     """Student's interval for the mean."""
     sample = checked(values)
-    margin = stdtrit(len(sample) - 1, (1 + coverage) / 2) * sample.std(ddof=1) / len(sample) ** 0.5
+    margin = (
+        scipy.special.stdtrit(len(sample) - 1, (1 + coverage) / 2)
+        * sample.std(ddof=1)
+        / len(sample) ** 0.5
+    )
     return float(sample.mean() - margin), float(sample.mean() + margin)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
 
 from theory.errors import ClaimError
 from theory.judging.comparisons import ratio, worst_entry
@@ -43,11 +43,15 @@ class Count:
     def low(self, level: float) -> float:
         """Clopper and Pearson's bound, which the true rate is under with chance at most `level`."""
         misses = self.trials - self.events
-        return float(betaincinv(self.events, misses + 1, level)) if self.events else 0.0
+        return (
+            float(scipy.special.betaincinv(self.events, misses + 1, level)) if self.events else 0.0
+        )
 
     def high(self, level: float) -> float:
         misses = self.trials - self.events
-        return float(betaincinv(self.events + 1, misses, 1 - level)) if misses else 1.0
+        return (
+            float(scipy.special.betaincinv(self.events + 1, misses, 1 - level)) if misses else 1.0
+        )
 
     def add(self, rng: np.random.Generator, trials: int) -> None:
         outcome = self.event(rng, trials)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from theory.errors import ClaimError
 from theory.judging.judge import Outcome
@@ -156,4 +156,4 @@ def _onset(law: Law, curve: Curve) -> float:
 
     if height(furthest := math.log(_FURTHEST_ONSET)) >= 0:
         return math.inf
-    return math.exp(brentq(height, math.log(curve.x[-1]), furthest)) / math.log(10)
+    return math.exp(scipy.optimize.brentq(height, math.log(curve.x[-1]), furthest)) / math.log(10)

@@ -16,7 +16,6 @@ from typing import Any
 
 import pytest
 
-from _lemmacheck.pytest_plugin import IS_ON
 from theory.claims import discovery
 from theory.claims.attempt import Attempt
 from theory.claims.catalog import matches
@@ -51,6 +50,9 @@ class _CheckFile(pytest.Module):
 class Collector:
     """Each claim's item calls `judge`, which a subclass supplies."""
 
+    __name__ = "lemmacheck-checker"
+    """Pytest registers it under this."""
+
     def __init__(self, run: Run, only: tuple[str, ...] = ()) -> None:
         self.run, self.only = run, only
         self.claims: dict[pytest.Item, Claim] = {}
@@ -83,9 +85,6 @@ class Collector:
         if request.node not in self.claims:
             pytest.fail("Only a test with @claim is given `evidence`.", pytrace=False)
         return Evidence(self._attempt(request.node))
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[IS_ON] = True
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return (is_experiment(collection_path) and not self.run.experiments) or None

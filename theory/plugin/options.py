@@ -14,7 +14,8 @@ from theory.claims.discovery import scenario_for
 from theory.claims.run import Run
 from theory.errors import InputError
 from theory.report.publishing import destination
-from theory.results.records import RESULTS, Results, read_results
+from theory.results.reading import read_results
+from theory.results.records import RESULTS, Results
 from theory.results.scenario import Scenario
 from theory.scenarios.files import check_installed, read_scenario
 from theory.search.profiles import PROFILES
@@ -61,7 +62,8 @@ def read_options(config: pytest.Config, scratch: Path, handed: Mapping[str, Any]
     else:
         paths = [Path(argument.partition("::")[0]) for argument in config.args]
         scenario = read_scenario(given.lemma_scenario or scenario_for(paths))
-        check_installed(scenario)
+        if not scenario.is_default:
+            check_installed(scenario)
         own = _own_scenario(paths) if given.lemma_scenario else scenario
     run = Run(
         scenario,

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from _lemmacheck.pytest_plugin import IS_ON
 from theory._workers import end_with
 from theory.plugin.options import read_options
 from theory.plugin.reporter import Reporter
@@ -18,12 +17,11 @@ def take_roles(config: pytest.Config, scratch: Path) -> None:
     handed = getattr(config, "workerinput", None)
     options = read_options(config, scratch, handed)
     scratch.mkdir(mode=0o700, exist_ok=True)
-    config.stash[IS_ON] = True
     has_workers = getattr(config.option, "numprocesses", None) and not config.option.collectonly
     if handed or not has_workers:
         from theory.plugin.checker import Checker  # Workers would wait while a controller loads it.
 
-        config.pluginmanager.register(Checker(options), "lemmacheck-checker")
+        config.pluginmanager.register(Checker(options))
     if handed:
         end_with(handed["lemmacheck_parent"])
         return

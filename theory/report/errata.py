@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from theory.report import markups, story
 from theory.report.effort import support
 from theory.report.macros import with_macros
-from theory.report.observations import bound_name, is_from_an_interval, rate_of, simplified
+from theory.report.observations import is_from_an_interval, rate_of, simplified
 from theory.report.outline import AS_PRINTED, Outline, is_unexplained
 from theory.report.prose import Span, spans
 from theory.report.text import counted, listed
@@ -127,7 +127,7 @@ def _sides(seen: Counterexample, claim: ClaimResult) -> str:
     if not sides and seen.observed is not None and seen.allowed is not None:
         pairs = ((f"{seen.observed:.{n}g}", f"{seen.allowed:.{n}g}") for n in range(6, 18))
         sides = next((each for each in pairs if each[0] != each[1]), None)
-    words, way = story.sides_of(seen), "most" if bound_name(seen, claim) == "a bound" else "least"
+    words, way = story.sides_of(seen), "least" if seen.is_lower else "most"
     text = seen.what
     if sides:
         text = f"{sides[0]} ({words[0]}) should be at {way} {sides[1]} ({words[1]})"

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
+import scipy
 
 from theory.report.layers import Layout, layouts
 from theory.report.proofs import Links, Node, users
@@ -150,7 +150,7 @@ def _spread(layout: Layout, boxes: Mapping[int, Box]) -> dict[int, _Stop]:
         wanted = [fmean([x[each] for each in near[node][1:] or [node]]) for node in layer]
         if len(layer) > 1:  # As near to their neighbours as they can be without overlapping.
             least = np.cumsum([0, *(half[a] + _ACROSS + half[b] for a, b in pairwise(layer))])
-            wanted = (least + isotonic_regression(wanted - least).x).tolist()
+            wanted = (least + scipy.optimize.isotonic_regression(wanted - least).x).tolist()
         x.update(zip(layer, wanted, strict=True))
     left, top = min(x[node] - half[node] for node in x) - _MARGIN, float(_MARGIN)
     stops: dict[int, _Stop] = {}

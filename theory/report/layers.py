@@ -7,9 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linprog
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 Edge = tuple[int, int]
 
@@ -25,9 +23,11 @@ class Layout(NamedTuple):
 
 def layouts(size: int, edges: Sequence[Edge]) -> list[Layout]:
     """One for each component of the graph on so many nodes. Every edge points down."""
+    if not edges:
+        return [Layout([[node]], []) for node in range(size)]
     ends = np.array(edges, dtype=int).reshape(-1, 2)
-    adjacency = coo_array((np.ones(len(ends)), ends.T), shape=(size, size))
-    components, component = connected_components(adjacency, directed=False)
+    adjacency = scipy.sparse.coo_array((np.ones(len(ends)), ends.T), shape=(size, size))
+    components, component = scipy.sparse.csgraph.connected_components(adjacency, directed=False)
     depth, bends = _depths(size, ends), count(size)
     layers: list[dict[int, list[int]]] = [defaultdict(list) for _ in range(components)]
     hops: list[list[Edge]] = [[] for _ in range(components)]
@@ -46,11 +46,11 @@ def layouts(size: int, edges: Sequence[Edge]) -> list[Layout]:
 
 def _depths(size: int, ends: np.ndarray) -> list[int]:
     """Those that make the edges shortest in all. The program's corners are whole numbers."""
-    if not len(ends):
-        return [0] * size
     rows, signs = np.arange(len(ends)).repeat(2), np.tile([1.0, -1.0], len(ends))
-    rises = coo_array((signs, (rows, ends.ravel())), shape=(len(ends), size))
-    solved = linprog(-rises.sum(axis=0), rises, -np.ones(len(ends)), method="highs-ds")
+    rises = scipy.sparse.coo_array((signs, (rows, ends.ravel())), shape=(len(ends), size))
+    solved = scipy.optimize.linprog(
+        -rises.sum(axis=0), rises, -np.ones(len(ends)), method="highs-ds"
+    )
     return [round(each) for each in solved.x]
 
 

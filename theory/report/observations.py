@@ -12,17 +12,6 @@ _SIZES = (1.0, 7.0)
 _TELLING = 40
 
 
-def bound_name(seen: Observation, claim: ClaimResult) -> str:
-    is_lower = seen.is_lower
-    # Older results do not say, but their ratio is turned for a lower bound.
-    if claim.basis != "statistical" and seen.observed and seen.allowed and seen.ratio:
-        turned = abs(seen.allowed / seen.observed)
-        is_lower |= (
-            seen.observed > 0 < seen.allowed and turned != 1 and math.isclose(seen.ratio, turned)
-        )
-    return "a lower bound" if is_lower else "a bound"
-
-
 def is_from_an_interval(seen: Observation, claim: ClaimResult) -> bool:
     """Whether its ratio is not that of its two sides, but allows for chance."""
     if claim.basis != "statistical" or seen.ratio is None or not (seen.observed and seen.allowed):

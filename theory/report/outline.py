@@ -268,7 +268,7 @@ class Outline:
                 info := results.papers.get(name) or PaperInfo(title=name),
                 claims,
                 self.names,
-                _circumstance(info, results),
+                _circumstance(info),
             )
             for name in dict.fromkeys(claim.paper for claim in results.claims)
             if (claims := [claim for claim in results.claims if claim.paper == name])
@@ -342,12 +342,9 @@ class Outline:
         return kind, not claim.main, survive, -len(self.theorems_on(claim))
 
 
-def _circumstance(paper: PaperInfo, results: Results) -> str:
-    if paper.edited is None:  # Older results do not say.
-        is_own = results.scenario.source == "default" or results.scenario.source.endswith(
-            "scenario.toml"
-        )
-        return AS_PRINTED if is_own else "under this scenario"
+def _circumstance(paper: PaperInfo) -> str:
+    if paper.edited is None:
+        return "under this scenario"
     return "under the edited assumptions" if paper.edited else AS_PRINTED
 
 

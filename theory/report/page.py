@@ -1,5 +1,6 @@
 """Render the page of a run's results."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import count
 from typing import Any
@@ -13,8 +14,15 @@ from theory.report.names import link
 from theory.report.proofs import dependencies
 from theory.report.sheet import environment, sheet
 from theory.report.values import measurement
-from theory.results.records import ClaimResult, Results
+from theory.results.plots import Plot
+from theory.results.records import ClaimResult, Ladder, Results
 from theory.store.work import Store
+
+
+def picture(of: Plot | Sequence[Ladder]) -> charts.Picture:
+    from theory.report import drawing  # A page without charts is spared matplotlib.
+
+    return drawing.picture(of)
 
 
 def draw_ahead(claim: ClaimResult, store: Store) -> None:
@@ -22,7 +30,7 @@ def draw_ahead(claim: ClaimResult, store: Store) -> None:
     ladders = (e for e in charts.ladder_groups(claim.ladders) if any(each.sizes for each in e))
     shown = filter(None, [claim.demonstration and claim.demonstration.plot])
     for each in (*claim.plots, *ladders, *shown):
-        store.call(charts.picture, each)
+        store.call(picture, each)
 
 
 def render(results: Results, store: Store | None = None) -> str:
@@ -62,6 +70,7 @@ def _environment() -> Environment:
     made.filters |= {each.__name__: each for each in filters}
     made.globals |= {
         "charts": charts,
+        "picture": picture,
         "observations": observations,
         "dependencies": dependencies,
         "views": views,

@@ -8,7 +8,8 @@ from theory import outputs
 from theory._files import locked
 from theory.errors import InputError
 from theory.outputs import Output
-from theory.results.records import RERUN, RESULTS, Results, read_results
+from theory.results.reading import read_results
+from theory.results.records import RERUN, RESULTS, Results
 from theory.store.sources import digest, installation
 from theory.store.work import Store
 

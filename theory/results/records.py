@@ -1,16 +1,12 @@
 """The format of results.json. Users store these files, so a field once released never changes."""
 
-import json
 import math
 from collections.abc import Sequence
 from html import escape
-from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import ConfigDict, Field, JsonValue, ValidationError
+from pydantic import ConfigDict, Field, JsonValue
 
-from theory._files import read_text
-from theory.errors import InputError
 from theory.orders.audit import Audit
 from theory.results.plots import Plot, Record
 from theory.results.runs import CrossChecked, Demonstrated
@@ -421,30 +417,3 @@ def storable(record: _R) -> _R:
     except ValueError:
         return record.model_validate(mended(record.model_dump()))
     return record
-
-
-def read_results(path: Path) -> Results:
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder. Name the file, such as {path / 'results.json'}.")
-    try:
-        document = json.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: is cut short or is not JSON ({error}). Delete it, and verify again."
-        ) from None
-    version = document.get("format") if isinstance(document, dict) else None
-    if type(version) is not int:
-        raise InputError(f"{path}: has no `format`, so it is not a results file of Lemmacheck.")
-    if version > FORMAT:
-        raise InputError(
-            f"{path}: has format {version}, which is newer than this Lemmacheck reads "
-            f"({FORMAT}). Upgrade Lemmacheck."
-        )
-    try:
-        return Results.model_validate(document)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        key = ".".join(map(str, problem["loc"]))
-        raise InputError(
-            f"{path}: {key}: {problem['msg']}. Delete the file, and verify again."
-        ) from None

@@ -144,6 +144,11 @@ class Scenario(BaseModel):
     def edited(self) -> list[str]:
         return list(dict.fromkeys(table.rpartition(".")[0] for table in self.edited_tables))
 
+    @property
+    def is_default(self) -> bool:
+        """That one is ours, so a run need not spend a second on checking it."""
+        return self.source == "default"
+
     def section(self, paper: str) -> Section:
         return self.sections.get(paper, Section())
 

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, JsonValue
 
+from theory._seeds import derive_seed
 from theory.errors import Inconclusive, InputError
 from theory.judging.operands import spelled
-from theory.simulate.seeds import derive_seed
 
 _LONGEST_DESCRIPTION = 400
 _DEEPEST, _MOST_LISTED = 30, 16

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from theory._seeds import seeded
 from theory.errors import Inconclusive
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
@@ -9,7 +10,6 @@ from theory.orders.relations import Relation
 from theory.orders.steps import find_witness
 from theory.orders.strategies import admissible_families
 from theory.search.inputs import Given, Inputs, Search
-from theory.simulate.seeds import seeded
 
 
 def witness_family(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from theory.errors import Inconclusive, InputError
 from theory.judging.judge import Array
@@ -105,7 +105,7 @@ def _projected(
 ) -> Array | None:
     if room(start).min() >= 0:
         return start
-    x = minimize(
+    x = scipy.optimize.minimize(
         lambda x: (np.sum(((x - goal) / widths) ** 2), 2 * (x - goal) / widths**2),
         start,
         jac=True,

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Self
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from theory.judging.trends import AMPLY
 from theory.orders.assumptions import Assumptions
@@ -45,7 +45,9 @@ class Slackened:
         for aim in (
             math.log10(each) for each in _AIMS if ratios.max(initial=-99) > math.log10(each)
         ):
-            solved = linprog(np.ones(2 * len(symbols)), np.hstack([slopes, -slopes]), aim - ratios)
+            solved = scipy.optimize.linprog(
+                np.ones(2 * len(symbols)), np.hstack([slopes, -slopes]), aim - ratios
+            )
             if solved.success and solved.x.max() < 300:
                 factors = np.subtract(*np.split(solved.x, 2))
                 return cls(

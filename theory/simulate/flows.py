@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from scipy.integrate import ODEintWarning, odeint
+import scipy
 
 from theory.errors import Inconclusive
 
@@ -37,9 +37,12 @@ def integrate(
         return velocity(state, time)
 
     # A trial step may overflow; the solver then rejects it.
-    with warnings.catch_warnings(action="error", category=ODEintWarning), np.errstate(all="ignore"):
+    with (
+        warnings.catch_warnings(action="error", category=scipy.integrate.ODEintWarning),
+        np.errstate(all="ignore"),
+    ):
         try:
-            states = odeint(
+            states = scipy.integrate.odeint(
                 counted,
                 start,
                 times,
@@ -49,7 +52,7 @@ def integrate(
                 mxstep=effort,
                 tcrit=stops,
             )
-        except ODEintWarning:
+        except scipy.integrate.ODEintWarning:
             raise failed from None
     if not np.isfinite(states).all():
         raise failed

@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from theory._seeds import seeded
 from theory.errors import Inconclusive, InputError
 from theory.simulate import functions, memory
 from theory.simulate.backends import Array, backend_named
 from theory.simulate.bases import BASES, Basis
 from theory.simulate.functions import Function
 from theory.simulate.patches import Law, Patches
-from theory.simulate.seeds import seeded
 from theory.simulate.steps import spaced_steps, strides
 
 _MOST_STEPS = 10**9

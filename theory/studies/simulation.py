@@ -18,13 +18,13 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from theory._seeds import derive_seed
 from theory.claims.importing import root_of
 from theory.errors import ClaimError, Inconclusive, InputError, LemmacheckError
 from theory.orders.family import Family
 from theory.results.scenario import Scenario
 from theory.scenarios.checking import parameters_of
 from theory.scenarios.papers import Paper
-from theory.simulate.seeds import derive_seed
 from theory.store.code import loaded_files
 from theory.store.sources import inputs_in, portable_digest
 from theory.studies.sweep.grid import Cell

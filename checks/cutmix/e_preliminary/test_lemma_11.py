@@ -6,10 +6,6 @@ three `error_on_…` functions is one absolute value of the lemma. `leak` is its
 The lemma names no method. We train by ERM and Cutout, whose proofs use it, and whose coefficients
 are at least 0 by Lemma 10.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 A run's `on_features`, `on_noise` and `on_patches` are ⟨w, v⟩, ⟨w, ξ⟩ and ⟨w, x⟩, by time and
 neuron, and its `k` counts from 0.
 """

@@ -1,9 +1,5 @@
 """Lemma 14: under ERM, noise is not memorised at first.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `run.rho` has ρ_s(i,p) for every s, i and p. `hitting_time` is ηt when each first reaches the level,
 so the bound is multiplied by η. Its > is checked as ≥.
 """

@@ -1,9 +1,5 @@
 """Lemma 15: ERM learns common features quickly.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `run.gamma[t, OWN, k]` is γ_s(s,k), and `RIVAL` gives γ_{-s}(s,k). `run.V[k]` is |V_{s,k}|.
 `hitting_time` is ηt when each first reaches the level, so the bound is multiplied by η. No
 coefficient falls (Lemma 10), so it stays there.

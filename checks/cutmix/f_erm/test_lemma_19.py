@@ -1,9 +1,5 @@
 """Lemma 19: ERM's comparator W* fits its samples.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `comparators` gives one W* for each rare or extremely rare k*: the weights at T_ERM, with M added to
 ρ_s and ρ_{-s} of each dominant noise in V_{s*,k*}. Q keeps of the weights the part that is made of
 that feature and of those samples' noise (Lemma 12). T_ERM is when the last (extremely) rare sample

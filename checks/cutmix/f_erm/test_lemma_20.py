@@ -3,10 +3,6 @@
 W* is the weights at T_ERM, with M added to ρ_s and ρ_{-s} of the dominant patch of each sample in
 V_{s*,k*}. Q keeps of the weights the part that is made of that feature and those samples' noise.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 T_ERM is when the last (extremely) rare sample meets Lemma 17, or else that lemma's bound.
 `comparators` gives one W* for each
 k*, and `kept` is how many patches an input has.

@@ -1,9 +1,5 @@
 """Lemma 21: ERM never learns (extremely) rare features.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8 and what is `given`. `run` is the limit of training under E_init, in which one class
-stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `run.gamma[t, :, k]` is γ_s(s,k) and γ_{-s}(s,k).
 """
 

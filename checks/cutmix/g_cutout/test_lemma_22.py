@@ -1,9 +1,5 @@
 """Lemma 22: Cutout's coefficients stay logarithmic.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8 and what is `given`. `run` is the limit of training under E_init, in which one class
-stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `run.gamma[t, OWN, k]` is γ_s(s,k), and `RIVAL` gives γ_{-s}(s,k). `run.rho[t, OWN, p, i]` is
 ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p).
 """

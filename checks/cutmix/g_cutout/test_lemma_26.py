@@ -3,10 +3,6 @@
 No coefficient falls (Lemma 10), so a sum that has reached 1 stays there. The printed 18 has to
 serve every constant P.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8 and what is `given`. `run` is the limit of training under E_init, in which one class
-stands for both, and `s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `run.rho[t, OWN, p, i]` is ρ_{y_i}(i,p), and `RIVAL` gives ρ_{-y_i}(i,p). `hitting_time` is ηt when
 each first reaches the level, so the bound is multiplied by η.
 """

@@ -1,9 +1,5 @@
 """Lemma 29: extremely rare data adds up to little loss under Cutout.
 
-`for_large_d` requires the bound for all large d, on every family of growth rates that meets
-Assumption 8. `run` is the limit of training under E_init, in which one class stands for both, and
-`s` is the setting. Of the paper's T* = poly(d)/η we take d/η.
-
 `comparators` gives one W* for each extremely rare k*: the weights at T_Cutout, with M added to ρ_s
 and ρ_{-s} of every noise in V_{s*,k*}. Q keeps of the weights the part that is made of that feature
 and of those samples' noise (Lemma 12). T_Cutout is when Σ_p (ρ_y + βρ_{-y}) over the kept noises

@@ -3,8 +3,6 @@
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `flow` gives the β of w = w(0) + Σ β_j y_j x_j under gradient flow, at log-times
 τ = log(1 + dσ²t), and `gram` turns them into margins.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import numpy as np

@@ -2,8 +2,6 @@
 
 `chance_at_most` requires P(event) ≤ bound for large C, at the settings that meet A.1–A.3 and
 k ≤ d/C. `largest_overlap` is the largest |z_i · z_j| with i ≠ j, among n examples.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

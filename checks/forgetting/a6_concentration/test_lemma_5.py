@@ -9,8 +9,6 @@ k ≤ d/C, for large C. `chance_at_most` requires P(event) ≤ bound at each.
 
 In a sample, `z` is the noises and `gram` is y_i y_j x_i · x_j, so its rows sum to the margins of w.
 `R` is the rare example's index.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

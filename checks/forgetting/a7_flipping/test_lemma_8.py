@@ -5,8 +5,6 @@ and what is `given`. `s` is a setting, and `tau_A` stands for log T.
 `fine_tune(…).a(M)` is y w(t) · x for the mislabeled example, which has its given label while that
 is positive. `all_times` is 60 log-times τ = log(1 + dσ²t), from the first steps to a million times
 that of the expected flip.
-
-An event that returns `a, b` happens in the runs in which any entry of a exceeds b.
 """
 
 import math

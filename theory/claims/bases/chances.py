@@ -8,6 +8,7 @@ from time import monotonic
 import numpy as np
 from numpy.typing import ArrayLike
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.claims.sites import Site
 from theory.errors import ClaimError
@@ -19,7 +20,6 @@ from theory.judging.rates import Count, Event, Rates
 from theory.judging.sampling import CONFIDENCE, LEVEL, Tally, settle
 from theory.results.records import Observation, Rate
 from theory.search.profiles import TIME_SHARE
-from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 

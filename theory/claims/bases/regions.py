@@ -7,6 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.claims.findings import Findings, Refuted
 from theory.errors import ClaimError, Inconclusive
@@ -16,7 +17,6 @@ from theory.results.records import Premise
 from theory.search import settings
 from theory.search.climber import Climber
 from theory.search.settings import Span
-from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
+from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.judging import operands
 from theory.judging.comparisons import score
 from theory.results.records import Observation
 from theory.search import cases
 from theory.search.inputs import Given, Inputs, Search
-from theory.simulate.seeds import seeded
 
 __tracebackhide__ = True
 

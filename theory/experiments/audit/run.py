@@ -101,7 +101,7 @@ def draw_suspects(data: Dataset, diagnosis: Diagnosis, path: Path) -> None:
     from theory.experiments.plots import suspects
     from theory.report.figures import save
 
-    save(suspects(data, diagnosis), path)
+    save(suspects(data, diagnosis.suspicion, diagnosis.suggested), path)
 
 
 def features(examples: Examples, model: Model | Pretrained) -> Floats:
