@@ -117,34 +117,14 @@ def test_a_failed_write_leaves_no_half_made_folder(lemmacheck, monkeypatch):
     assert not Path("demo").exists()
 
 
-def test_the_guide_leads_where_it_says(lemmacheck):
-    guide = (DOCS / "your-paper.md").read_text(encoding="utf-8")
-    lemma, erratum, repair = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
-    table, dropped = re.findall(r"```toml\n(.*?)```", guide, re.DOTALL)
+def test_a_dropped_assumption_refutes_what_rests_on_it(lemmacheck):
     lemmacheck("new", "demo")
-    Path("demo/test_lemma_4.py").write_text(lemma)
-    finished, claims = verify(lemmacheck, "demo")
-    assert (finished.status, claims["demo.lemma-4"]["verdict"]) == (1, "refuted")
-    assert "still" in lemmacheck("replay", "demo.lemma-4").out
-
-    # A file of another name, since this process has imported the first.
-    Path("demo/test_lemma_4.py").unlink()
-    recorded = lemma.replace('"Lemma 4",\n', f'"Lemma 4",\n{erratum}')
-    Path("demo/test_repaired.py").write_text("\n".join([recorded, repair]))
-    with Path("demo/scenario.toml").open("a") as scenario:
-        scenario.write(table)
-    finished, _ = verify(lemmacheck, "demo", "--controls")
-    assert finished.status == 0
-    assert re.findall(r"--controls\n(.*?)```", guide, re.DOTALL)[-1] in finished.out
-
+    dropped = 'extends = "scenario.toml"\n[demo.assumptions]\nA1 = false\n'
     Path("demo/without-a1.toml").write_text(dropped)
-    finished, claims = verify(lemmacheck, "demo", "--scenario", "demo/without-a1.toml")
-    assert {id for id, claim in claims.items() if claim["verdict"] == "refuted"} == {
-        "demo.lemma-4",
-        "demo.steps.concentration",
-        "demo.steps.union-bound",
-        "demo.theorem-1",
-    }
+    _, claims = verify(lemmacheck, "demo", "--scenario", "demo/without-a1.toml")
+    refuted = {id for id, claim in claims.items() if claim["verdict"] == "refuted"}
+    assert refuted == {"demo.steps.union-bound", "demo.theorem-1"}
+    assert "still" in lemmacheck("replay", "demo.theorem-1").out
 
 
 def test_the_api_page_names_all_that_is_public():

@@ -116,7 +116,10 @@ def on_every_family(
     variants: Sequence[Mapping[str, str]],
 ) -> None:
     if not attempt.family.formulas:
-        raise ClaimError(f"The scenario has no [{attempt.paper.name}.family] to follow.")
+        raise ClaimError(
+            f"The scenario has no [{attempt.paper.name}.family] to follow. Give one way to meet "
+            'the assumptions there, such as n = "d^0.25".'
+        )
     assumptions, own = _narrowed(attempt, given)
     if (
         not attempt.run.only_own_family

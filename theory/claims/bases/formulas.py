@@ -27,7 +27,8 @@ def prove(
     found, site = attempt.findings, attempt.site(statement)
     site.has_size, found.judged = True, found.judged + 1
     found.notes.append(f"Read as: {settled.understood}.")
-    what = f"the link {settled.link}" if settled.link else statement
+    formula = settled.link or statement
+    what = "the link " * bool(settled.link) + (f"${formula}$" if "\\" in formula else formula)
     if settled.outcome == "proved":
         found.proofs += 1
         found.effort["proofs"] += 1

@@ -20,15 +20,16 @@ def spread(beta: float) -> float:
     return math.sqrt(1 + beta**2 - (1 - beta) ** 2 / math.pi)
 
 
-def nodes(log_count: float, log_handicap: float) -> tuple[Array, Array]:
+def nodes(log_count: float, log_last_share: float) -> tuple[Array, Array]:
     """Standard normal starts for so many samples, and the logarithm of each one's share of them.
 
     Beside Gauss and Hermite's points there are the two extreme samples, since the lemmas speak of
-    all. A feature stops once too few of its samples pull to outrun their own noise. The handicap
-    is that share, and the tail gets a point there.
+    all. A feature of frequency ρ outruns its samples' own noise only while over D/(nρ) of them
+    are on the wrong side. So the tail gets a point at that share, whose logarithm is the second
+    argument.
     """
     points, weights = roots_hermitenorm(_POINTS)
-    knee = max(log_handicap + math.log(_KNEE), -log_count)
+    knee = max(log_last_share + math.log(_KNEE), -log_count)
     is_in_tail = knee < math.log(weights[0] / weights.sum() / 2)
     tails = [-log_count, -log_count, *([knee] if is_in_tail else [])]
     far = ndtri_exp(np.minimum(tails, math.log(1 / 4))) * [-1, 1, 1][: len(tails)]
