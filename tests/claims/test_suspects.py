@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.special import ndtr
 
 CHECKS = """
 @claim("p.lemma-1", statement="The mean is under 0.", {})
@@ -121,3 +122,40 @@ def test_a_predicted_growth_decides_nothing(judge, growth):
 
     assert [verdict(math.sqrt), verdict(lambda d: 1 / d)] == ["refuted", "holds"]
     assert verdict(lambda d: d**0.5 * math.exp(-(d**0.003))) == "inconclusive"
+
+
+def test_a_violation_that_grows_until_its_sides_underflow_never_holds(judge):
+    def sides(family, d):
+        n, mu = family.at(d)["n"], family.at(d)["mu"]
+        return ndtr(-(mu**2) / math.sqrt(mu**2 + d / n)), math.exp(-(mu**2) / 4)
+
+    assumed = {"A": "1 << n << d", "B": "n mu^4 >> d log(d)", "C": "mu^2 >> log(d)"}
+    section = {"assumptions": assumed, "family": {"n": "d^0.5", "mu": "d^0.25"}}
+    result = judge(lambda evidence: evidence.for_every_family(sides), section=section)
+    assert result.verdict == "inconclusive"
+    assert "return their logarithms" in result.reason
+
+
+def test_a_failure_that_thins_out_as_the_constant_grows_is_only_suspect(
+    write_checks, lemmacheck, reported, tmp_path
+):
+    write_checks("""
+        from theory import Paper, Parameters, Span
+
+        class Setting(Parameters):
+            C: float
+            n: float
+
+        PAPER = Paper("p", title="T", parameters=Setting)
+
+        @claim("p.lemma-1", statement="", basis="statistical")
+        def test_it(evidence):
+            def check(s):
+                evidence.probability_at_most(lambda rng, n: rng.random(n) < 2 / s.C, 0.01)
+
+            evidence.region({"n": Span(10, 100)}).search(check, count=2)
+    """)
+    (tmp_path / "demo/scenario.toml").write_text("[p.parameters]\nC = 5\nn = 10\n")
+    lemmacheck("verify", "demo")
+    assert reported()["p.lemma-1"]["suspect"]
+    assert "less and less often" in reported()["p.lemma-1"]["reason"]

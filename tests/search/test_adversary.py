@@ -137,3 +137,13 @@ def test_rounding_that_it_finds_refutes_nothing(judge):
 )
 def test_a_long_list_is_told_by_its_pattern(value, text):
     assert describe({"a": value}) == {"a": text}
+
+
+def test_swings_that_settle_break_a_regret_bound_that_is_nearly_right(judge):
+    @given(losses=arrays(float, (200, 2), elements=st.floats(0, 1)))
+    def check(evidence, losses):
+        weights = np.exp(-np.sqrt(8 * np.log(2) / 200) * (losses.cumsum(axis=0) - losses))
+        paid = np.sum(weights * losses / weights.sum(axis=1, keepdims=True))
+        evidence.at_most(paid - losses.sum(axis=0).min(), 0.94 * np.sqrt(100 * np.log(2)))
+
+    assert judge(check, examples=200).verdict == "refuted"

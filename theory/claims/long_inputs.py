@@ -15,6 +15,7 @@ from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
+from theory.results.records import WOULD_BREAK
 from theory.search import shapes
 from theory.search.adversary import Adversary, effort_for
 from theory.search.candidates import Candidate
@@ -127,4 +128,4 @@ class LongInputs:
             else math.log1p(-left * (1 - kept) / (rise * kept)) / math.log(kept)
         )
         size = lengths[2] * 2 ** min(doublings, 900)
-        return f"{text} At that pace the bound would break at a size of about {size:.2g}."
+        return f"{text} {WOULD_BREAK} at a size of about {size:.2g}."

@@ -71,7 +71,8 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
         return {"control": "caught", "control_readings": result.readings}
     if (control.has_failed or result.suspect) and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
-    reason = f"its control came out `{result.verdict}`. {result.reason}".strip()
+    why = result.reason or "Choose one that is false, in each case of the test."
+    reason = f"its control came out `{result.verdict}`. {why}"
     return {"control": "missed", "reason": reason}
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import get_args
 
 from theory.report.outline import does_not_carry_over
-from theory.results.records import ClaimResult, Results, Verdict
+from theory.report.text import counted
+from theory.results.records import WOULD_BREAK, ClaimResult, Results, Verdict
 
 _VERDICTS = get_args(Verdict)
 _WIDTH = 100
@@ -37,7 +38,7 @@ def summary(results: Results) -> Iterator[str]:
     notable = [
         claim
         for claim in results.claims
-        if claim.verdict != "holds" or claim.fails or (claim.families and claim.families.open)
+        if claim.verdict != "holds" or claim.fails or _caveat(claim)
     ]
     if notable:
         yield ""
@@ -48,13 +49,20 @@ def summary(results: Results) -> Iterator[str]:
     if controls := Counter(claim.control for claim in results.claims if claim.control):
         bare = sum(c.verdict == "holds" and c.control is None for c in results.claims)
         yield f"\nControls: {controls['caught']} caught, {controls['missed']} missed" + (
-            f"; {bare} claims name none." if bare else "."
+            f"; {counted(bare, 'claim names', 'claims name')} none." if bare else "."
         )
     yield from (f"\nwarning: {each}" for each in results.warnings)
 
 
 def _column(claim: ClaimResult) -> str:
     return claim.verdict if claim.suspect else claim.status
+
+
+def _caveat(claim: ClaimResult) -> str:
+    """Of one that holds."""
+    if claim.families and claim.families.open:
+        return f"families: {claim.families}"
+    return next((each for each in claim.notes if WOULD_BREAK in each), "")
 
 
 def _remark(claim: ClaimResult, results: Results) -> str:
@@ -67,7 +75,7 @@ def _remark(claim: ClaimResult, results: Results) -> str:
     if claim.control == "missed":
         return ": ".join(filter(None, ["CONTROL MISSED", "; ".join(claim.unguarded)]))
     if claim.verdict == "holds":
-        return f"families: {claim.families}"
+        return _caveat(claim)
     if claim.suspect:
         return f"{'suspect, with an erratum' if claim.erratum else 'SUSPECT'}: {claim.reason}"
     if claim.verdict != "refuted":

@@ -16,6 +16,8 @@ FORMAT = 1
 RESULTS = "results.json"
 RERUN = "rerun"
 """The folder, beside a full run's results, for those of a few claims."""
+WOULD_BREAK = "At that pace the bound would break"
+"""What a note says of a claim that holds only as far as it was tried."""
 NO_CHECK = "no check yet"
 """The reason of a drafted claim."""
 OWN = "the counterexample"

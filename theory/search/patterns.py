@@ -32,6 +32,13 @@ def _swings(u: Array, T: int, k: int, _: float) -> Array:
     return rows
 
 
+def _settling(u: Array, T: int, k: int, _: float) -> Array:
+    """Swings keep a learner undecided, and then one row takes over."""
+    is_late = np.arange(T)[:, None] >= T * (1 - u[0] ** 2 / 2)
+    row = _rows(u[1:], 1, k)
+    return np.where(is_late, row, np.abs(np.arange(T)[:, None] % 2 - row))
+
+
 def _blocks(count: int, u: Array, T: int, k: int, _: float) -> Array:
     cuts = np.sort(u[: count - 1] ** 2) * T
     return _rows(u[count - 1 :], count, k)[np.searchsorted(cuts, np.arange(T), side="right")]
@@ -104,7 +111,7 @@ _SEQUENCES: list[_Fill] = [
     *(partial(_blocks, each) for each in (2, 3)),
     *(partial(_decay, is_power, False) for is_power in (True, True, True, False, False)),
     partial(_decay, True, True),
-    *(_swings, _growing_blocks, _spikes, _spikes, _knee, _wave),
+    *(_swings, _settling, _growing_blocks, _spikes, _spikes, _knee, _wave),
 ]
 _MATRICES: list[_Fill] = [
     *(partial(_low_rank, each) for each in (1, 1, 2)),

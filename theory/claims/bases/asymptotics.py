@@ -13,6 +13,7 @@ from theory.claims.bases.cross_checks import CrossCheck, cross_checked
 from theory.claims.bases.late_onsets import with_more_slack
 from theory.claims.sites import present_place
 from theory.errors import ClaimError, Inconclusive, InputError
+from theory.judging.operands import as_float
 from theory.judging.sizes import PAST_FLOATS
 from theory.judging.trends import Bound
 from theory.measuring.ladders import Climb, Terms, climb
@@ -30,6 +31,8 @@ from theory.search.slack import loosest
 
 __tracebackhide__ = True
 
+# One more rung would take such a side under the least float.
+_TINY = 1e-150
 _M = TypeVar("_M", bound=Callable[..., tuple[float, float]])
 
 
@@ -305,9 +308,10 @@ def _named(
 
 
 def _stays_broken(climbed: Climb) -> bool:
-    """A violation that is owed to little-o's not yet in force would fall as they come into it."""
+    """A violation that is owed to little-o's not yet in force falls as they come into it. One that
+    is not seen to fall may be real."""
     top = climbed.ladder.ratios[-3:]
-    return len(top) == 3 and 1 < min(top) <= max(top) <= 1.01 * min(top)
+    return len(top) == 3 and 1 < top[-1] and max(top) <= 1.01 * top[-1]
 
 
 def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
@@ -322,7 +326,9 @@ def weigh(attempt: Attempt, climbs: Sequence[Climb]) -> None:
         ladder = each.ladder
         if each.outcome == "open" and (each is first or each.is_rising or _stays_broken(each)):
             named = ladder.family * (each is not first)
-            found.doubts.append(": ".join(filter(None, [named, ladder.reason])))
+            advice = ". Its sides underflow, so return their logarithms"
+            is_tiny = 0 < as_float(each.sides[1]) < _TINY
+            found.doubts.append(": ".join(filter(None, [named, ladder.reason + advice * is_tiny])))
         elif ladder.is_extrapolated:
             found.notes.append("An onset lies past the top rung, and is extrapolated.")
         elif each.outcome != "open" and ladder.sizes:
