@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 
 from checks.cutmix.e_preliminary import test_lemma_9 as lemma_9
 from checks.cutmix.e_preliminary import test_lemma_10 as lemma_10
@@ -87,6 +88,27 @@ def test_the_counting_clauses_include_their_ends(each):
     assert counts[each.is_typical(counts, 0.5, 520)][[0, -1]].tolist() == [65, 195]
 
 
+def log_failure_bound(setting, threshold):
+    """The log of a union bound on P(E_init fails), with `threshold` in place of log d.
+
+    Counts take Chernoff's bound. Gaussian clauses take 2 exp(-threshold²/8) each.
+    """
+    n, P, rho = float(setting.n), setting.P, np.array(setting.rho)
+    tails = [
+        [e_init.log_chernoff(n, 25 / 52, 1 / 2), -n * rho[0] / (2 * P) + math.log(P)],
+        [2 * math.log((n + 2 * setting.K) * P) - threshold**2 / 8],
+        e_init.log_chernoff(n, rho / 4, rho / 2),
+        e_init.log_chernoff(n, 3 * rho / 4, rho / 2),
+    ]
+    return float(logsumexp(np.concatenate(tails))) + math.log(2)
+
+
+def test_the_union_bound_is_above_the_exact_chance(c1):
+    setting = c1.but(n=5000)
+    exact = 1 - e_init.chance_of_counting_clauses(setting)
+    assert exact < math.exp(log_failure_bound(setting, 30)) < 20 * exact
+
+
 def test_lemma_9_states_the_model_s_union_bound(c1):
     # Each setting makes another clause the likeliest to fail.
     for changes, threshold in (
@@ -95,7 +117,7 @@ def test_lemma_9_states_the_model_s_union_bound(c1):
         ({"n": 10**5, "P": 2001}, 100),
         ({"n": 10**5, "rho_R": 0.199, "rho_E": 0.001}, 100),
     ):
-        expected = e_init.log_failure_bound(c1.but(**changes), threshold)
+        expected = log_failure_bound(c1.but(**changes), threshold)
         assert lemma_9.log_union_bound(c1.but(**changes), threshold) == pytest.approx(expected)
 
 

@@ -32,12 +32,6 @@ def test_a_missed_position_s_chance_in_a_case_done_by_hand():
     assert 1 - e_init.chance_of_a_missed_position(Fraction(1), 3, 3) == Fraction(6, 6**3)
 
 
-def test_the_union_bound_is_above_the_exact_chance(c1):
-    setting = c1.but(n=5000)
-    exact = 1 - e_init.chance_of_counting_clauses(setting)
-    assert exact < math.exp(e_init.log_failure_bound(setting, 30)) < 20 * exact
-
-
 @pytest.mark.parametrize(
     ("clause", "changes"),
     [

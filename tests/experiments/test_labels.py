@@ -39,6 +39,7 @@ def test_which_rows_have_a_class(load, labels, classes, rows):
     ("labels", "message"),
     [
         (["Asia", "Europe", "NA"] * 40, "40 rows have the label 'NA', which may be a class"),
+        (["cat", "dog"] * 9 + ["ｃａｔ"], "looks like the class 'cat'"),
         (["null", "alternative"] * 40, "40 rows have the label 'null'"),
         (["cat", "", "", "dog", "", ""] * 20, "80 of 120 rows have no label. If cells were merged"),
         (np.random.default_rng(0).normal(0, 3, 600).round(1), "look like measurements"),

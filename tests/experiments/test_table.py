@@ -219,3 +219,7 @@ def test_a_model_of_text_reads_only_text(read, birds):
     assert named.texts() == birds.island.fillna("").tolist()
     with pytest.raises(InputError, match="Name one with --text"):
         read(birds.drop(columns="remark").to_csv(), only_text=True)
+
+
+def test_a_minus_may_come_last(read):
+    assert numbers(read("a,label\n1.5-,x\n2,y\n")) == [[-1.5], [2]]

@@ -86,12 +86,13 @@ class Adversary:
 
     def violations(self) -> Iterator[tuple[Hashable, Candidate]]:
         spent = dict.fromkeys(_SHARES, 0)
+        ways = {"patterns": self._patterns, "polish": self._polish, "restart": self._restart}
         for turn in count():
             way, before = min(spent, key=lambda each: spent[each] / _SHARES[each]), self.calls
             goal = [*self._goals][turn % len(self._goals)] if self._goals else None
             try:
                 with suppress(_Equal):
-                    getattr(self, f"_{way}")(goal)
+                    ways[way](goal)
             except _Spent:
                 return
             except _Broken as broken:

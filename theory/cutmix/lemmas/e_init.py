@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 import scipy
-from scipy.special import logsumexp, rel_entr
+from scipy.special import rel_entr
 
 from theory.cutmix.data import Dataset
 from theory.cutmix.network import Array
@@ -110,18 +110,3 @@ def chance_of_counting_clauses(setting: Setting) -> float:
 def log_chernoff(n: float, share: Array, mean: Array) -> Array:
     """The log of Chernoff's bound on the tail of Binomial(n, mean) beyond n × share."""
     return -n * (rel_entr(share, mean) + (1 - share) * (np.log1p(-share) - np.log1p(-mean)))
-
-
-def log_failure_bound(setting: Setting, threshold: float) -> float:
-    """The log of a union bound on P(E_init fails), with `threshold` in place of log d.
-
-    Counts take Chernoff's bound. Gaussian clauses take 2 exp(-threshold²/8) each.
-    """
-    n, P, rho = float(setting.n), setting.P, np.array(setting.rho)
-    tails = [
-        [log_chernoff(n, 25 / 52, 1 / 2), -n * rho[0] / (2 * P) + math.log(P)],
-        [2 * math.log((n + 2 * setting.K) * P) - threshold**2 / 8],
-        log_chernoff(n, rho / 4, rho / 2),
-        log_chernoff(n, 3 * rho / 4, rho / 2),
-    ]
-    return float(logsumexp(np.concatenate(tails))) + math.log(2)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -50,7 +51,8 @@ def classes_of(
     counts = Counter(labels)
     spellings: dict[str, str] = {}
     for name in counts:
-        first = spellings.setdefault(re.sub(r"^(-?\d+)[.,]0+$", r"\1", name).casefold(), name)
+        plain = re.sub(r"^(-?\d+)[.,]0+$", r"\1", normalize("NFKC", name))
+        first = spellings.setdefault(plain.casefold(), name)
         # Letters of either case, as in EMNIST, are different classes on purpose.
         if first != name and max(len(first), len(name)) > 1:
             raise InputError(

@@ -97,7 +97,9 @@ def _number(cell: str, mark: str) -> float:
     """The value of a cell, or NaN if it is no finite number with this decimal mark."""
     if _USUAL.fullmatch(cell):  # Most cells are, and a wide table has many.
         return float(cell) if mark == "." or "." not in cell else math.nan
-    match = _NUMBERS[mark].fullmatch(cell.translate(_PLAIN).strip())
+    plain = cell.translate(_PLAIN).strip()
+    # Ledgers write the minus last.
+    match = _NUMBERS[mark].fullmatch(f"-{plain[:-1]}" if plain.endswith("-") else plain)
     if not match or not (match["whole"] or match["fraction"]):
         return math.nan
     sign, whole, fraction, exponent, percent = match.groups(default="")
