@@ -14,7 +14,7 @@ test: .venv/.installed-dev
 test-slow: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal -m slow tests/ $(ARGS)
 
-# About an hour on 2 cores. The images are those of Debian's dataset-fashion-mnist.
+# About an hour on 2 cores, on Debian's dataset-fashion-mnist. CIFAR-10 in LEMMACHECK_DATA adds more.
 experiments: .venv/.installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check torch==2.13.0
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[text,benchmarks]"

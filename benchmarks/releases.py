@@ -1,6 +1,8 @@
 """Time one trivial claim and the cold main job, in turns with an earlier commit.
 
 python benchmarks/releases.py 776c393 [--main]
+
+That commit's own dependencies have to be installed too.
 """
 
 import argparse

@@ -7,10 +7,12 @@ on 5,000 for 32.
 from theory import claim
 
 from ._augmentation import Study
+from ._seeds import does_not_carry_over
 
 STUDY = Study("cutmix-cifar10-small", seeds=6, pair=("dog", "cat"))
 
 
+@does_not_carry_over("ERM is the most accurate at this size")
 @claim(
     "cutmix.experiment-c2.cifar-10.accuracy",
     statement="On 5,000 images of CIFAR-10, test accuracy rises from ERM to Cutout to CutMix.",
@@ -22,6 +24,7 @@ def test_accuracy_order(evidence):
     STUDY.accuracy_rises(evidence)
 
 
+@does_not_carry_over("ERM has the largest outputs at this size")
 @claim(
     "cutmix.experiment-c2.cifar-10.clean-outputs",
     statement=r"""On 5,000 images of CIFAR-10, an unmixed dog's output for dog minus that for cat is

@@ -7,10 +7,12 @@ of its width on 6,000 for up to 25. In both, 10% of the labels are wrong.
 from theory import claim
 
 from ._noise import SHUFFLED, late_and_kept_are_true, ssft_detects
+from ._seeds import does_not_carry_over
 
 PRESET, SEEDS = "forgetting-cifar10-small", 6
 
 
+@does_not_carry_over("the AUC is under 0.9 at this size")
 @claim(
     "forgetting.experiment-c3.cifar-10.detection",
     statement="""On 6,000 images of CIFAR-10 with 10% of the labels wrong, an early SSFT tells the

@@ -65,6 +65,8 @@ def ratio(observed: Number, allowed: Number) -> float:
 def _quotient(above: Number, below: Number) -> float:
     if math.inf in (abs(above), abs(below)):
         return float(above == below) if below in (math.inf, -math.inf) else math.inf
+    if type(above) is type(below) is float:
+        return above / below
     return as_float(Fraction(above) / Fraction(below))
 
 
@@ -73,6 +75,15 @@ def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -
     if (abs(scale) == math.inf).any():
         raise ClaimError("At an infinite `scale`, rounding would explain anything.")
     share, floor = _rounding_of(small, large)
+    if (
+        share
+        and small.dtype == large.dtype == float
+        and small.size == large.size == scale.size == 1
+    ):
+        # Most comparisons are of two doubles, for which arrays would cost more than the check.
+        one, other = small.item(), large.item()
+        is_broken = one - other > share * max(min(abs(one), abs(other)), abs(scale.item())) + floor
+        return Worst(one, other, bool(is_broken), [0] if is_broken else [])
     low, high, scale = (each.ravel() for each in np.broadcast_arrays(small, large, scale))
     if object in (low.dtype, high.dtype, scale.dtype):
         each = [*map(_one_entry, low.tolist(), high.tolist(), scale.tolist(), [share] * low.size)]

@@ -19,6 +19,8 @@ Number = float | Fraction
 
 def reals(value: Any) -> NDArray[Any]:
     """An array in the value's own precision. What no float can hold is kept as fractions."""
+    if type(value) is float and value == value:
+        return np.asarray(value)
     if np.ma.is_masked(value):
         raise ClaimError("A comparison is given masked entries. Fill or drop them.")
     array = np.asarray(value)

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, JsonValue
 
-from theory._seeds import derive_seed
 from theory.errors import Inconclusive, InputError
 from theory.judging.operands import spelled
 
@@ -202,9 +201,9 @@ def _record_type(kind: str, home: str) -> type:
 
 
 def fingerprint(inputs: Mapping[str, Any]) -> int | None:
-    """The same for equal inputs. None if one is yet to be drawn, or cannot be stored."""
+    """The same for equal inputs, within a process. None if one is yet to be drawn, or cannot be stored."""
     text = json.dumps([*map(encode, inputs.values())])
-    return None if re.search(r'"\$": "(draws|opaque)"', text) else derive_seed(text)
+    return None if re.search(r'"\$": "(draws|opaque)"', text) else hash(text)
 
 
 def has_floats(stored: JsonValue) -> bool:
