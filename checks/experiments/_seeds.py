@@ -9,7 +9,8 @@ from theory.judging.means import COVERAGE, interval
 
 
 def does_not_carry_over(what):
-    """Mark a finding that our data speaks against. That says nothing against the paper's own figure."""
+    """Mark a finding that our data speaks against. That says nothing against the paper's own
+    figure."""
     return pytest.mark.xfail(reason=what)
 
 

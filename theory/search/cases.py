@@ -201,7 +201,8 @@ def _record_type(kind: str, home: str) -> type:
 
 
 def fingerprint(inputs: Mapping[str, Any]) -> int | None:
-    """The same for equal inputs, within a process. None if one is yet to be drawn, or cannot be stored."""
+    """The same for equal inputs, within a process. None if one is yet to be drawn, or cannot be
+    stored."""
     text = json.dumps([*map(encode, inputs.values())])
     return None if re.search(r'"\$": "(draws|opaque)"', text) else hash(text)
 
