@@ -1,9 +1,12 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from theory._files import locked, read_text, replacing, write_text
+from theory._files import decode, locked, read_text, replacing, write_text
 from theory.errors import InputError
 
 
@@ -19,6 +22,12 @@ def kept(tmp_path):
 def test_text_comes_back_from_a_new_folder(tmp_path):
     write_text(tmp_path / "a" / "b.txt", "σ\r\n")
     assert read_text(tmp_path / "a" / "b.txt") == "σ\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@given(st.text("[]9 ,\n=aéßσ²…≤‖", max_size=30))
+def test_short_text_is_never_misread(encoding, text):
+    assert decode(text.encode(encoding), Path("short.txt")) == text
 
 
 def test_a_full_disk_loses_nothing(kept, monkeypatch):

@@ -1,7 +1,6 @@
 """Read text as people save it, and write files so that a failure loses nothing."""
 
 import csv
-import logging
 import os
 import uuid
 from collections.abc import Iterator
@@ -12,13 +11,14 @@ from theory.errors import InputError
 
 DELIMITERS = ",;\t|"
 _PICTURES = (".png", ".svg", ".pdf")
-
-# It would warn of an empty file, as if that could not be decoded.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+)
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path))
+    return decode(read_bytes(path), path)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,12 +28,16 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, source: Path) -> str:
     """With its line endings made `\\n`."""
-    from bs4 import UnicodeDammit
+    import chardet
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    encoding = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if not encoding:
+        raise InputError(f"{source}: is not text in a known encoding. Save it as UTF-8.")
+    return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def delimiter_of(sample: str) -> str:

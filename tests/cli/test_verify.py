@@ -33,7 +33,7 @@ def demo(write_checks, tmp_path):
 def test_a_folder_brings_its_scenario(verify, demo, reported):
     finished = verify("demo", "--controls")
     assert finished.status == 0
-    assert "Controls: 1 caught, 0 missed; 1 claims name none." in finished.out
+    assert "Controls: 1 caught, 0 missed; 1 claim names none." in finished.out
     assert [claim["verdict"] for claim in reported().values()] == ["holds", "holds"]
     assert "demo.lemma-2" in Path("reports/index.html").read_text()
 

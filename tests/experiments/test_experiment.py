@@ -71,8 +71,8 @@ def test_a_new_rate_keeps_the_ratios_between_recipes():
     ("arguments", "message"),
     [
         (["cutmix-digit"], "Did you mean 'cutmix-digits'?"),
-        (["cutmix-cifar10"], "name it with --data"),
-        (["cutmix-cifar10", "--data", "."], "holds no files of cifar-10"),
+        (["cutmix-cifar10"], "images by class, with --data"),
+        (["cutmix-cifar10", "--data", "."], "or the official files of cifar-10"),
         (["cutmix-digits", "--data", "table.csv"], "is a table"),
         (["long-tail-digits", "--data", "table.csv"], "has no superclasses"),
         (["complex-digits", "--data", "table.csv"], "needs the classes 0, 1, 2, 3"),

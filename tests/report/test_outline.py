@@ -71,7 +71,7 @@ def test_failures_are_what_makes_the_status_1(everything):
         ("holds", "refuted", "The main theorems hold."),
         ("refuted", "holds", "Theorem 2 needs a repair; the other holds."),
         ("refuted", "inconclusive", "Theorem 2 is refuted, with no repair that holds."),
-        ("inconclusive", "holds", "Theorem 2 needs a repair; the other holds."),
+        ("inconclusive", "holds", "Theorem 2 is not settled. Repairs hold."),
         ("inconclusive", "error", "Theorem 2 is not settled."),
         ("outside", "holds", "Theorem 2 is not settled."),
         ("error", "holds", "Theorem 2 is not settled."),

@@ -40,7 +40,7 @@ def page(everything):
         "1 is outside its premises and 1 ended in an error.",
         "evidence, not proof",
         "Version: the second draft",
-        "Theorem 1 refuted as printed; holds once repaired",
+        "Theorem 1 refuted as in the baseline; holds once repaired",
         "Theorem 2 holds: survived 2 ladders, up to d = 10200; 2 of 4 ladders open; rests on 1 "
         "refuted step",
         "the other holds, with 2 of 4 ladders still open.",

@@ -144,7 +144,7 @@ def _from_npz(path: Path, label: str) -> Dataset:
     if y.shape not in ((len(x),), (len(x), 1)):
         raise InputError(f"{path}: {label!r} has shape {y.shape}. It must have shape ({len(x)},).")
     labels = [
-        (decode(value) if isinstance(value, bytes) else str(value)).strip()
+        (decode(value, path) if isinstance(value, bytes) else str(value)).strip()
         for value in y.ravel().tolist()
     ]
     missing = {

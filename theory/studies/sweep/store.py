@@ -142,7 +142,7 @@ def _as_csv(rows: Iterable[Sequence[str]]) -> str:
 def _read(path: Path, layout: Layout) -> tuple[str, dict[Cell, Row], bool]:
     """What stands above the header, the rows, and whether they say which code made them."""
     # A whole row ends in ASCII. Anything else there is a character that was torn in two.
-    text = decode(read_bytes(path).rstrip(bytes(range(128, 256)))) if path.exists() else ""
+    text = decode(read_bytes(path).rstrip(bytes(range(128, 256))), path) if path.exists() else ""
     if not text.strip():
         return "", {}, True
     texts = text.split("\n")
