@@ -25,6 +25,20 @@ TRUE = [
     (r"\|x_{s+1} - x_s\| = \eta \|\nabla f(x_s)\|", STEP),
     (r"\|x^{k+1} - x^k\|^2 = \gamma^2 \|g^k\|^2", r"\[ x^{k+1} = x^k - \gamma g^k \]"),
     (r"\mathbb{E}[\|g\|^2] + c \le \sigma^2 + c", r"\[ \mathbb{E}[\|g\|^2] \le \sigma^2 \]"),
+    (r"\|Wx - Wy\|_2 \le \|W\|_{\mathrm{op}} \|x - y\|_2", ""),
+    (r"\Big\|\int_0^T v(t) dt\Big\| \le \int_0^T \|v(t)\| dt", ""),
+    (r"\lambda_{min}(A + B) \ge \lambda_{\min}(A) - \|B\|", ""),
+    (r"\|x\|_1 \le \sqrt{d} \|x\|_2", ""),
+    (r"\frac{1}{\sqrt p} \sum_{r=1}^p |b_r| \le \|b\|", ""),
+    (r"\sum_{t=1}^T \frac{1}{\sqrt t} \le 2 \sqrt T", ""),
+    (r"\|a \odot b\|_\infty \le \|a\|_\infty \|b\|_\infty", ""),
+    (r"g(\hat w) - g(w^*) \le 2 \sup_{w \in W} |g(w)|", ""),
+    (r"\|\sum_{i=1}^n a_i\|^2 = \sum_{i,j=1}^n \langle a_i, a_j\rangle", ""),
+    (r"\mathbb{E}\langle g, x\rangle = \langle \mathbb{E} g, x\rangle", ""),
+    (r"\mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E}[X]", ""),
+    (r"E(X - \mu)^2 = E(X^2) - 2 \mu E(X) + \mu^2", ""),
+    (r"n / n^{(1 - \alpha)} = n^\alpha", ""),
+    (r"2ab &\le a^2 + b^2 & (\text{by Young})", ""),
 ]
 SLIPS = [
     (r"(a+b)^2 = a^2 + ab + b^2", "", "2 a b"),
@@ -65,6 +79,8 @@ HOLLOW = [
     r"\min (u + v) = \min u + \min v",
     r"2 g(a + b) = 2 g(a) + 2 g(b)",
     r"\sum_{i \in S} a_i = \sum_{i \in T} a_i",
+    r"\langle v, \nabla^2 g(x) v\rangle \ge 0",
+    r"\|w\|^2 - \|w^*\|^2 - \|w - w^*\|^2 - 2 \langle w - w^*, w^* \rangle \le D",
     r"\sup_{h} (h(x) + h(y)) = \sup_{h} h(x) + \sup_{h} h(y)",
 ]
 
@@ -109,6 +125,18 @@ def test_a_lemma_is_no_premise_of_its_own_proof(findings):
 def test_a_slip_in_a_shared_side_marks_both_links(findings):
     chain = r"\[ (a+b)^2 = a^2 + 3ab + b^2 \le 2a^2 + 2b^2 \]"
     assert [each.outcome for each in findings(chain)] == ["suspect"] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"), [("Hence", "suspect"), ("For a contradiction, note that", "open")]
+)
+def test_a_step_against_what_was_shown(findings, words, outcome):
+    proof = rf"\[ \|u + v\| \le B \] {words} \[ \|2u + 2v\| = 2 \|u + v\| \ge 2B \]"
+    assert findings(proof)[-1].outcome == outcome
+
+
+def test_one_iterate_is_no_rule_for_all(findings):
+    assert findings(r"Let $x_n = x^*$. \[ 2 \|x_k - x_0\| = 0 \]")[-1].outcome == "open"
 
 
 def test_only_what_the_prover_proves_is_called_proved(findings):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from theory.judging.judge import Array
+from theory.proofreading.trees import SPECTRAL
 
 _FUNCTIONS: dict[str, Callable[..., Array]] = {
     **{
@@ -21,7 +22,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "min": lambda *each: reduce(np.minimum, each),
 }
 _ORDERS = {"1": 1, r"\infty": np.inf}
-_EUCLIDEAN = ("", "2", "*", r"\ell_{2}")
+_EUCLIDEAN = ("", "2", "*", r"\ell_{2}", r"\mathrm{op}")
 
 
 class Mismatch(Exception):
@@ -89,6 +90,19 @@ def _spectral(function: Callable[[Array], Array], matrix: Array) -> Array:
     return np.where(is_symmetric, vectors * function(values[:, None]) @ vectors.mT, np.nan)
 
 
+def _extreme_value(name: str, matrix: Array) -> Array:
+    """An eigenvalue or a singular value."""
+    if matrix.shape[1] != matrix.shape[2]:
+        raise Mismatch
+    finite = np.nan_to_num(matrix, posinf=0, neginf=0)
+    if name.startswith("sigma"):
+        values = np.linalg.svdvals(finite)
+    else:
+        is_symmetric = np.isclose(matrix, matrix.mT).all((1, 2)).reshape(-1, 1)
+        values = np.where(is_symmetric, np.linalg.eigvalsh(finite), np.nan)
+    return getattr(values, name[-3:])(axis=1)[:, None, None] + 0 * matrix[:, :1, :1]
+
+
 def norm(value: Array, kind: str) -> Array | None:
     """None if the kind is unknown. Of a matrix, the plain one is its largest singular value."""
     is_matrix = min(value.shape[1:]) > 1
@@ -109,6 +123,12 @@ def function(name: str, arguments: Sequence[Array]) -> Array:
         if arguments[0].shape[1] != arguments[0].shape[2]:
             raise Mismatch
         return (np.linalg.trace if name == "tr" else np.linalg.det)(arguments[0])[:, None, None]
+    if name in SPECTRAL:
+        return _extreme_value(name, arguments[0])
+    if name == "odot":
+        if arguments[0].shape[1:] != arguments[1].shape[1:]:
+            raise Mismatch
+        return arguments[0] * arguments[1]
     if name == "abs":
         if min(arguments[0].shape[1:]) > 1:  # Some row or column has been taken for a matrix.
             raise Mismatch

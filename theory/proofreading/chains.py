@@ -31,6 +31,7 @@ _LONGEST_INLINE, _LONGEST_DISPLAY = 1500, 30_000
 _GOES_ON = frozenset({"+", "-", r"\cdot", "/", r"\pm"})
 _STOPS = frozenset({",", ".", ";", ":"})
 _QUALIFIES = re.compile(r"\\forall|\\exists|\\text\{(?!\W*(and|so|hence|thus|i\.e)\W*\})")
+_EXCUSES = re.compile(r"(?i)\\text\{\W*(by|since|because|as|from|using|def)\b")
 _LONGEST_ASIDE = 12
 
 
@@ -100,7 +101,7 @@ def _is_paired(text: str) -> bool:
 def chains_in(text: str, formula: Formula) -> list[Chain]:
     chains: list[Chain] = []
     main: Chain | None = None
-    for before, is_first, piece in _pieces(signs_of(text, *formula.inside)):
+    for before, is_first, piece in _pieces(_without_remarks(signs_of(text, *formula.inside))):
         has_relation, starts_with_one = any(each for _, each in piece), piece[0][1]
         is_qualified = any(map(_QUALIFIES.match, before)) and not is_first
         if main and not is_qualified and IMPLIES not in before:
@@ -136,6 +137,21 @@ def _trimmed(side: list[Sign]) -> list[Sign]:
         side = [*side, side[-1]._replace(text=DOTS)]
     pairs = zip(side, [*side[1:], None], strict=False)
     return [a for a, b in pairs if not (b and a.text == b.text and a.text in ("+", r"\cdot"))]
+
+
+def _without_remarks(signs: list[Sign]) -> list[Sign]:
+    """Those in brackets at the end of a line: (by Jensen), or after a gap (since x ≥ 0)."""
+    kept, opened = list[Sign](), list[int]()
+    for sign, following in zip(signs, [*(each.text for each in signs[1:]), ROW], strict=False):
+        opened += [len(kept)] * (sign.text == "(")
+        kept.append(sign)
+        if sign.text == ")" and opened and (start := opened.pop()) and following in {*_STOPS, ROW}:
+            before, inside = kept[start - 1].text, [each.text for each in kept[start + 1 :]]
+            has_words = any(each.startswith(WORDS) for each in inside)
+            is_apart = before in ("&", GAP) and (has_words or bool(RELATIONS & {*inside}))
+            if is_apart or (has_words and _EXCUSES.match(inside[0])):
+                del kept[start:]
+    return kept
 
 
 def _pieces(signs: list[Sign]) -> Iterator[tuple[list[str], bool, list[tuple[Sign, bool]]]]:

@@ -7,24 +7,24 @@ from itertools import islice
 from typing import Any
 
 from theory.proofreading.findings import Finding, Mend, Outcome
+from theory.proofreading.hollowness import UNSEEN, hollowness
 from theory.proofreading.instances import failing_instance
 from theory.proofreading.links import Link, Steps
 from theory.proofreading.parser import Reading, Unread, parse
-from theory.proofreading.premises import VAGUE, Premise
+from theory.proofreading.premises import VAGUE, Premise, members_in
 from theory.proofreading.proving import is_proved
 from theory.proofreading.quoting import miscopies, quoted
 from theory.proofreading.readings import readings_of
 from theory.proofreading.shapes import Shape
-from theory.proofreading.signs import DOTS, EXACT, GE, GREEK, LE, Sign, written
+from theory.proofreading.signs import DOTS, EXACT, GE, LE, Sign, written
 from theory.proofreading.suspicion import Suspicion, missing_premise, named, suspicion_of
 from theory.proofreading.trees import Node
 from theory.proofreading.trials import Trial, relevant
 from theory.proofreading.worlds import Effort, Spent
 
-_MOST_SIGNS, _MOST_DEFINITIONS, _MOST_PREMISES = 1500, 5, 6
+_MOST_SIGNS, _MOST_DEFINITIONS = 1500, 5
 # How many nodes may be evaluated to confirm a link, and then again to find what is wrong with it.
 _EFFORT = 25_000
-_UNSEEN = "it rests on something that was not seen"
 
 
 def decide(steps: Steps, *, proves: bool = True) -> list[Finding]:
@@ -62,7 +62,7 @@ class _Decider:
         try:
             return self._tried(pairs)
         except Spent:
-            return self._found("open", _UNSEEN if self._failing else "it is too large to be tried")
+            return self._found("open", UNSEEN if self._failing else "it is too large to be tried")
 
     def _tried(self, pairs: list[tuple[Node, Node]]) -> Finding:
         doubt, failing = "", list[list[Trial]]()
@@ -70,7 +70,7 @@ class _Decider:
             trials = [*islice(self._trials(*pair), 2 if failing else None)]
             for trial in (each for each in trials if each.result == "holds"):
                 self._effort.left = 4 * _EFFORT
-                if not (why := _hollowness(trial := _least(trial), self._link)):
+                if not (why := hollowness(trial := _least(trial), self._link)):
                     return self._confirmed(trial)
                 doubt = doubt or why
             failing.append([each for each in trials if each.result == "fails"])
@@ -98,7 +98,7 @@ class _Decider:
         return [*found]
 
     def _vagueness(self, *sides: Node) -> str:
-        nodes = [each for side in sides for each in side.values()]
+        nodes = [each for side in sides for each in side.values]
         if self._link.relation not in EXACT:
             return f"${self._link.relation}$ is no relation that numbers can settle"
         if VAGUE.search(written([*self._link.left, *self._link.right])):
@@ -142,6 +142,9 @@ class _Decider:
         sets += [frozenset(e for e in premises if e in nearest or e.kind != "=")]
         for each in filter(None, dict.fromkeys(sets)):
             yield plain.under([premise for premise in premises if premise in each])
+        if members := [] if is_equation else members_in((small, large)):
+            yield plain.under(members)
+            yield plain.under([*members, *(e for e in premises if e.kind != "=" or e in nearest)])
         (small, large), quotes = quoted((small, large), steps.premises, is_equation=is_equation)
         if quotes:
             others = [each for each in premises if each.kind != "relation"]
@@ -178,7 +181,11 @@ class _Decider:
             not self._link.is_unsure
         )
         found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
+        is_reversed = isinstance(found, Suspicion) and found.is_reversed
+        if is_reversed and self._steps.argument == "by contradiction":
+            found = None
         found = found or (self._miscopy(self._failing[0]) if self._failing else None)
+        found = found or (self._reversal(self._failing[0]) if self._failing else None)
         is_suspect = isinstance(found, Suspicion)
         if isinstance(found, Suspicion):
             self._effort.left = 4 * _EFFORT
@@ -188,8 +195,8 @@ class _Decider:
                 self._failing = []
                 return self._found("open", f"it holds if {premise}", premises=_said(trial))
         if isinstance(found, Suspicion):
-            return self._suspected(found) or self._found("open", _UNSEEN)
-        return self._found("open", f"it holds if {found}" if found else _UNSEEN)
+            return self._suspected(found) or self._found("open", UNSEEN)
+        return self._found("open", f"it holds if {found}" if found else UNSEEN)
 
     def _miscopy(self, plain: Trial) -> Suspicion | None:
         sides = plain.small, plain.large
@@ -197,9 +204,26 @@ class _Decider:
             mended = (edit.tree, sides[1]) if index == 0 else (sides[0], edit.tree)
             for trial in [*self._trials(*mended)][-2:]:
                 quotes = [each for each in trial.premises if each.subject.name[:1] == "{"]
-                if quotes and trial.result == "holds" and not _hollowness(trial, self._link):
+                if quotes and trial.result == "holds" and not hollowness(trial, self._link):
                     why = f"one small edit makes it follow from line {quotes[0].place.line}"
                     return Suspicion(plain, why, edit)
+        return None
+
+    def _reversal(self, plain: Trial) -> Suspicion | None:
+        """Whether the opposite follows from what has been said. That is a slip only where no other
+        case is argued, or where the rest of the chain runs the other way."""
+        ways = {e.relation in (GE, ">") for e in self._steps.links.values() if e.relation != "="}
+        is_direct = self._steps.argument == "direct" and not self._link.is_lone
+        if plain.is_equation or not (is_direct or len(ways) > 1):
+            return None
+        self._effort.left = _EFFORT
+        for trial in self._trials(plain.large, plain.small):
+            if trial.result == "holds" and trial.is_strict(trial.small, trial.large):
+                least = _least(trial)
+                if all(e.is_near for e in least.premises) and not hollowness(least, self._link):
+                    turned = replace(least, small=least.large, large=least.small)
+                    why = "the opposite inequality always holds"
+                    return Suspicion(turned, why, None, (least.small, least.large), True)
         return None
 
     def _suspected(self, found: Suspicion) -> Finding | None:
@@ -207,7 +231,7 @@ class _Decider:
         if found.mended:
             small, large = found.mended
             least = _least(replace(trial.under(trial.premises), small=small, large=large))
-            if _hollowness(least, self._link):
+            if hollowness(least, self._link):
                 return None
             trial = trial.under(least.premises)
         if not (numbers := failing_instance(trial, found.mended, is_flipped=self._is_flipped)):
@@ -249,51 +273,6 @@ def _least(trial: Trial) -> Trial:
         fewer = least.under([each for each in least.premises if each is not premise])
         least = fewer if fewer.result_of(fewer.small, fewer.large, worlds=2) == "holds" else least
     return least if least.result == "holds" else trial
-
-
-def _hollowness(trial: Trial, link: Link) -> str:
-    """Why it would hold here and need not in the paper, if there is a reason."""
-    if trial.is_flat:
-        return "one of its events was hardly ever seen to happen, or to fail"
-    if link.relation in "<>" and not trial.is_strict(trial.small, trial.large):
-        return "its sides are equal, so it holds only in a proof by contradiction"
-    ends = {
-        e
-        for side in trial.trees[:2]
-        for each in side.walk()
-        if each.op == "range"
-        for e in each.parts
-    }
-    if any(
-        e in ends and (e.op == "call" or e.parts) and e.key for s in trial.trees for e in s.values()
-    ):
-        return _UNSEEN  # It counts a sum's terms, and we gave it any value.
-    has_a_name = any(each.op == "symbol" and each.name[0] != "{" for each in trial.trees[:2])
-    for each in trial.premises:
-        is_no_step = link.is_lone or (has_a_name and not trial.is_equation)
-        is_no_step |= each.place.file == link.place.file and each.place.line >= link.place.line
-        if is_no_step and {each.subject, each.value} == {trial.small, trial.large}:
-            return f"it only repeats line {each.place.line}"
-    if not trial.is_equation and trial.small.keys != trial.large.keys:
-        # What is far from tight may hold only because our instances are few or small.
-        is_bounded = trial.small.has("compare") and not trial.large.has("compare", "mean")
-        if is_bounded or len(trial.premises) > _MOST_PREMISES or not trial.is_ever_near():
-            return _UNSEEN
-    means = [each for side in trial.trees for each in side.values() if each.op == "mean"]
-    for mean in means:
-        inside = mean.parts[1].keys & trial.fixed
-        is_total, is_idle = not mean.parts[0].name, inside == mean.parts[1].keys
-        varying = [e for e in inside if is_idle or (is_total and _may_be_random(e, trial))]
-        if varying:
-            return f"it holds if {named(sorted(varying))} not random"
-    return ""
-
-
-def _may_be_random(key: str, trial: Trial) -> bool:
-    name = key.rstrip("_")
-    is_estimate = name.startswith((r"\hat", r"\tilde")) or name in {*"XYZ"}
-    is_iterate = key.endswith("_") and name not in GREEK and trial.setting.shapes.get(key)
-    return not key.endswith("()") and bool(is_estimate or is_iterate)
 
 
 def _said(trial: Trial) -> list[str]:

@@ -5,7 +5,7 @@ Every array has the shape (trials, rows, columns).
 
 import zlib
 from collections.abc import Hashable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,11 @@ def _pool() -> Array:
     return np.random.default_rng(0).standard_normal(_POOL)
 
 
+@lru_cache(maxsize=2**15)
+def _scrambled(seed: int, key: Hashable) -> int:
+    return zlib.crc32(repr((seed, key)).encode()) * 2654435761 // 2**16
+
+
 class Draws:
     def __init__(self, seed: int, trials: int, *, is_wide: bool, is_round: bool) -> None:
         """Round ones are small whole numbers and simple fractions, for a reader to check."""
@@ -28,7 +33,7 @@ class Draws:
         self._spread = np.resize(spreads, trials).reshape(-1, 1, 1)
 
     def whole(self, key: Hashable, count: int) -> int:
-        return zlib.crc32(repr((self.seed, key)).encode()) * 2654435761 // 2**16 % count
+        return _scrambled(self.seed, key) % count
 
     def normal(self, key: Hashable, rows: int = 1, columns: int = 1) -> Array:
         size = self.trials * rows * columns

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from theory.manuscripts.outline import Outline, Part
 from theory.manuscripts.source import Source
@@ -32,6 +33,11 @@ _CUES = re.compile(
     r"|(?P<aims>show|prove|claim|want|suffices|goal|need|equality|iff|contradiction|not))\b"
     r"|(?P<ends>\.\s)"
 )
+_BRANCHES = re.compile(
+    r"(?i)\b(cases?|otherwise|else|either|conversely|other hand|instead|if not|contra\w+)\b"
+)
+
+Argument = Literal["direct", "by cases", "by contradiction"]
 
 
 @dataclass
@@ -59,6 +65,7 @@ class Steps:
     premises: list[Premise]
     """The nearest first."""
     part: Part
+    argument: Argument
 
 
 @dataclass(eq=False)
@@ -109,7 +116,23 @@ class Manuscript:
                 premises = [*self._premises(said, chain)] if self._is_a_step(said, chain) else None
                 if premises is not None and (links := self._links(said, chain, premises)):
                     part = self._in_proof.get(said) or self._in_section[said]
-                    yield Steps(said.formula, chain, links, self._habits_at(said), premises, part)
+                    yield Steps(
+                        said.formula,
+                        chain,
+                        links,
+                        self._habits_at(said),
+                        premises,
+                        part,
+                        self._argument(said),
+                    )
+
+    def _argument(self, said: _Said) -> Argument:
+        formula, proof = said.formula, self._in_proof.get(said)
+        start = max(proof.start, formula.start - _FAR) if proof else formula.start - _BEFORE
+        text = self.source.text[max(start, 0) : formula.end + _AFTER]
+        if "contradict" in text[-_BEFORE:].lower():
+            return "by contradiction"
+        return "by cases" if _BRANCHES.search(text) else "direct"
 
     # What is a link
 
@@ -287,7 +310,7 @@ class Manuscript:
                 yield each._replace(place=self.source.place(low_ + at), is_near=False)
 
     @cached_property
-    def _shown(self) -> list[tuple[int, set[str], Premise]]:
+    def _shown(self) -> list[tuple[int, frozenset[str], Premise]]:
         """The relations displayed outside all proofs, each with the names that a link needs."""
         displays = (e for e in self._said if e.formula.is_display and e not in self._in_proof)
         found = []

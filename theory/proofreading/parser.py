@@ -6,7 +6,7 @@ each `Reading` is one way to settle the ambiguities, and what has no meaning to 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from theory.proofreading.signs import (
     BAR,
@@ -26,7 +26,7 @@ from theory.proofreading.signs import (
     parted,
     written,
 )
-from theory.proofreading.trees import ONE, ZERO, Node, made, symbol
+from theory.proofreading.trees import ONE, SPECTRAL, ZERO, Node, made, symbol
 
 COUNTERS = frozenset("ijklmnrsthdTNKMH") | commands("ell tau")
 _MEANS = {"E": r"\\math(bb|bf)\{E\}", "Pr": r"\\Pr|\\math(bb|bf|rm)\{(P|Pr|Prob)\}"}
@@ -34,13 +34,15 @@ _MEANS |= {"Var": r"\\math\w+\{(Var|var)\}|\\mathbb\{V\}"}
 _INDICATOR = re.compile(r"\\math(bb|bf)\{1\}|\\math(bb|bf)\{I\}|I")
 _TRACE = re.compile(r"\\math\w+\{[tT]r(ace)?\}")
 _FOLDS = commands("sum prod min max sup inf lim")
-_MARKS = frozenset("*'+-") | commands("dagger perp circ sharp")
+_MARKS = frozenset("*'+-") | commands("dagger perp circ sharp infty")
 _OTHER_PRODUCTS = commands("circ odot otimes") | {"*"}
 _ENDS = CLOSERS | RELATIONS | _OTHER_PRODUCTS | commands("cdot mid wedge vee pm mp")
 _ENDS |= {"", "+", "-", ",", ";", "/", ":"}
 _PLAIN_BARS = {LEFT_BAR: BAR, LEFT_BARS: BARS, BAR: BAR, BARS: BARS}
 _WEIGHT = re.compile(r"(\\(mathbf|hat|tilde|bar)\{)*([A-EG-KM-Z]|\\(Sigma|Lambda|nabla))")
 _CHANGED = re.compile(r"[suvwxyz]|\\(theta|mathbf.*)")
+# As in x^{(t+1)}, and not in n^{(1-α)}.
+_BRACKETED_INDEX = re.compile(r"\((?![^()]*[-+/]\\(?!ell|tau))[^()]*\)|\[.*\]")
 _BASES = frozenset("eq") | commands("gamma rho alpha eta beta kappa")
 
 Signs = Sequence[Sign]
@@ -169,6 +171,8 @@ class _Parser:
                 while self._has_operand and self._is_simple and self._reading.is_greedy == is_half:
                     below.append(self._factor())
                 factors = [made("over", made("times", *factors), made("times", *below))]
+            elif sign == r"\odot":
+                factors = [Node("function", "odot", (made("times", *factors), factor))]
             elif sign in _OTHER_PRODUCTS and sign != "*":
                 factors[-1] = made("call", symbol(sign), factors[-1], factor)
             else:
@@ -206,6 +210,8 @@ class _Parser:
         is_a_base = has_numbers or base.name in _BASES or base.op == "norm"
         if text == r"\top" or "intercal" in text or (text == "T" and not is_a_base):
             return made("transposed", base)
+        if text == r"\odot2":
+            return Node("function", "odot", (base, base))
         if text in ("+", "*", r"\dagger") or signs[0].text in (r"\otimes", r"\odot", r"\circ"):
             return made("call", symbol(f"^{{{text}}}"), base)
         return made("power", base, self._part(signs))
@@ -335,7 +341,8 @@ class _Parser:
         names = [each.text for each in under if is_name(each.text)][:1] or ["i"]
         pieces = [*parted(under, RELATIONS)]
         relations, ends = [each[0].text for each in pieces[1:]], [each[1:] for each in pieces[1:]]
-        if relations == ["="] and len(pieces[0]) == 1 and over:
+        if relations == ["="] and over and all(len(each) == 1 for each in items(pieces[0])):
+            names = [each.text for each in pieces[0] if is_name(each.text)] or names
             within = made("range", self._part(ends[0]), self._part(over))
         elif relations == [r"\le"] * 2 and len(ends[0]) == 1:
             names, within = [ends[0][0].text], made("range", *map(self._part, (pieces[0], ends[1])))
@@ -382,7 +389,9 @@ class _Parser:
 
     def _mean(self, kind: str) -> Node:
         under, over = self._scripts()
-        if self._next in OPENERS:
+        if kind == "E" and self._is_a_raised_bracket() and not self._reading.is_greedy:
+            body = self._product()
+        elif self._next in OPENERS - {r"\langle"}:
             inside, *conditions = parted(self._bracketed(), {r"\mid"})
             if not conditions and sum(each.text == BAR for each in next(parted(inside, {"!"}))) % 2:
                 last = max(k for k, each in enumerate(inside) if each.text == BAR)
@@ -393,8 +402,18 @@ class _Parser:
             body = self._product()
         else:
             raise Unread("an expectation has no argument")
+        if kind == "E" and not under and (body.op, body.name) == ("mean", "E"):
+            body = body.parts[1]  # The tower rule.
         node = Node("mean", kind, (opaque(under), body))
         return self._raised(node, over) if over else node
+
+    def _is_a_raised_bracket(self) -> bool:
+        """E(X - μ)² mostly has the square inside, and E[X]² outside."""
+        if self._next != "(":
+            return False
+        at, _ = self._at, self._bracketed()
+        is_raised, self._at = self._next == "^", at
+        return is_raised
 
     def _event(self, signs: Signs) -> Node:
         first, *rest = parted(signs, RELATIONS | {",", ":"})
@@ -421,14 +440,18 @@ class _Parser:
         if text == r"\Delta" and _CHANGED.fullmatch(self._next):
             text = f"{text}{{{self._take()}}}"
         node, power = self._scripted(text)
+        name = "_".join(re.findall(r"[a-z]+", re.sub("mathrm|,", "", str(node))))
+        if name in SPECTRAL and self._next == "(":
+            node = Node("function", name, (self._primary(),))
+            return self._raised(node, power) if power else node
         if written(power) == "-1" and self._next == "(" and text in self._reading.functions:
-            node, power = node._replace(name=f"{node.name}^{{-1}}"), []
+            node, power = replace(node, name=f"{node.name}^{{-1}}"), []
         while written(power) not in ("T", r"\top") and self._is_called(text, node):
             arguments = items(self._bracketed(), ",;|")
             arguments = [part for each in arguments for part in _at_bars(each)]
             is_an_entry = len(arguments) == 1 and written(arguments[0]) in COUNTERS
             if is_an_entry and node.op == "symbol" and text in self._reading.factors:
-                node = node._replace(parts=(*node.parts, *self._indices(arguments[0])))
+                node = node.with_parts((*node.parts, *self._indices(arguments[0])))
                 continue
             parts = map(self._part, arguments)
             node = made("call", *(node.parts if node.op == "call" else [node]), *parts)
@@ -437,9 +460,11 @@ class _Parser:
     def _opens_an_event(self, letter: str) -> bool:
         """Whether a plain E or P is an expectation or a probability."""
         at, _ = self._at, self._scripts()
-        is_one = self._next == "[" or (
-            letter == "P" and self._next in OPENERS and self._bracket_has("", *RELATIONS)
-        )
+        if letter == "P" and self._next != "[":
+            is_one = self._next in OPENERS and self._bracket_has("", *RELATIONS)
+        else:
+            is_called = self._next == "(" and "E" not in self._reading.factors
+            is_one = self._next == "[" or (is_called and not self._bracket_has(","))
         self._at = at
         return is_one
 
@@ -464,7 +489,7 @@ class _Parser:
                 name += "^*"
             elif kind == "_" or (is_counted and not (said == "T" and self._has_operand)):
                 indices += self._indices(script)
-            elif re.fullmatch(r"\([^()]*\)|\[.*\]", said) and text != "e":
+            elif _BRACKETED_INDEX.fullmatch(said) and text != "e":
                 indices += self._indices(script[1:-1])
             elif {each.text for each in script} <= _MARKS or re.match(r"[01]$|\\mathrm", said):
                 name += said if {*said} == {"'"} else f"^{said}" if said == "*" else f"^{{{said}}}"
@@ -493,7 +518,7 @@ class _Parser:
         if self._bracket_has(",;", r"\mid") or (" " in text and node.op == "symbol"):
             return node.op == "symbol" or not self._bracket_has("+-")
         if node.op == "symbol" and any(each.name in (r"\min", r"\max") for each in node.parts):
-            return not self._bracket_has("+-") or text in (r"\lambda", r"\sigma")
+            return not self._bracket_has("+-")
         is_lone = self._ahead(2) == ")" and self._ahead(1) in COUNTERS
         if node.op == "call" or text in self._reading.factors:
             return is_lone and text not in COUNTERS
@@ -519,4 +544,4 @@ def _is_an_index(signs: Signs) -> bool:
 
 
 def _bound_in(term: Node) -> set[str]:
-    return {each.parts[0].name for each in term.walk() if each.op == "fold"}
+    return {each.parts[0].name for each in term.nodes if each.op == "fold"}

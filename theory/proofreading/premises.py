@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -10,12 +11,13 @@ from theory.notation.tex import Place
 from theory.proofreading.chains import Chain
 from theory.proofreading.parser import COUNTERS, Reading, Unread, items, parse
 from theory.proofreading.readings import readings_of
-from theory.proofreading.signs import DEFINES, GE, LE, Sign, signs_of, written
-from theory.proofreading.trees import ZERO, Node, made, symbol
+from theory.proofreading.signs import DEFINES, GE, GREEK, LE, Sign, signs_of, written
+from theory.proofreading.trees import EXTREMA, ZERO, Node, made, symbol
 
 Kind = Literal[
     "=", "at most", "at least", "norm at most", "relation", "equation", "vector", "matrix",
     "symmetric", "convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser",
+    "member",
 ]  # fmt: skip
 PROPERTIES = ("convex", "concave", "smooth", "strongly convex", "Lipschitz", "minimiser")
 
@@ -27,8 +29,9 @@ _PROPERTY = re.compile(
     r"(?!\w*\s+(?:set|domain|hull|body|combination|cone|subset|conjugate|program))",
 )
 _MENTION = re.compile(r"\$\s*(\\nabla\s*)?((?:\\[A-Za-z]+\s*\{\s*)?(?:\\[A-Za-z]+|[A-Za-z])\}?)")
+_ORNAMENTS = re.compile(r"\\(hat|tilde|bar)|\^\*|['{}]")
 _MOST_SIGNS = 300
-VAGUE = re.compile(r"((?<![A-Za-z])[oO]|\\Omega|\\Theta|\{poly(log)?)\}*(_\{\w\})?\(")
+VAGUE = re.compile(r"(?<![_^]\{)((?<![A-Za-z])[oO]|\\Omega|\\Theta|\{poly(log)?)\}*(_\{\w\})?\(")
 """Finds a constant that is hidden, as in O(n)."""
 
 
@@ -37,7 +40,7 @@ class Premise(NamedTuple):
     subject: Node
     value: Node = ZERO
     """A `relation` says that its subject, which is no mere name, is at most this. An `equation`
-    says that it is this."""
+    says that it is this. A `member` is in the set that this variable ranges over."""
     place: Place = Place()
     is_near: bool = True
     """Whether it stands in the link's own proof or statement, or nothing else defines its name."""
@@ -51,6 +54,11 @@ class Premise(NamedTuple):
             return set()
         indices = (each for each in self.subject.head.parts if each.op != "opaque")
         found = {name for each in indices for name in each.names} & COUNTERS
+        if self.kind == "=" and self.subject.head.name not in GREEK:
+            # Neither x_n = x^* nor x_t = x_k + t v is a rule for every index.
+            others = (e for e in self.value.values if e.key == self.subject.key)
+            is_a_rule = all(e.names & found or not e.names & COUNTERS for e in others)
+            found &= self.value.names if is_a_rule else set()
         arguments = self.subject.parts[1:] if self.subject.op == "call" else ()
         plain = {
             each.name for each in arguments if each == symbol(each.name) and "*" not in each.name
@@ -65,11 +73,12 @@ class Premise(NamedTuple):
         def fits(pattern: Node, given: Node) -> bool:
             if pattern.key in free:
                 return found.setdefault(pattern, given) == given
-            is_alike = pattern[:2] == given[:2] and len(pattern.parts) == len(given.parts)
+            is_alike = (pattern.op, pattern.name) == (given.op, given.name)
+            is_alike &= len(pattern.parts) == len(given.parts)
             return is_alike and all(map(fits, pattern.parts, given.parts))
 
         def filled(tree: Node) -> Node:
-            return found.get(tree) or tree._replace(parts=(*map(filled, tree.parts),))
+            return found.get(tree) or tree.with_parts(map(filled, tree.parts))
 
         return filled(self.value) if fits(self.subject, node) else None
 
@@ -81,6 +90,8 @@ class Premise(NamedTuple):
                 return f"${subject} {sign} {value}$"
             case "norm at most":
                 return rf"$\|{subject}\| \le {value}$"
+            case "member":
+                return f"${subject}$ is in the set that ${value}$ ranges over"
             case "minimiser":
                 return f"${value}$ minimises ${subject}$"
             case "symmetric":
@@ -113,7 +124,7 @@ def _said(left: Node, sign: str, signs: Sequence[Sign], reading: Reading) -> Ite
         elif (name := right if sign == "=:" else left).key:
             body = left if sign == "=:" else right
             # A few members of a set have no true minimiser among them.
-            if not any(each == name or each.name.startswith("arg") for each in body.walk()):
+            if not any(each == name or each.name.startswith("arg") for each in body.nodes):
                 yield Premise("=", name, body)
         elif left.keys and left != right:
             yield from _ordered(left, right) if left.op == "norm" and left.parts[0].key else ()
@@ -143,12 +154,35 @@ def _member(name: Node, signs: Sequence[Sign], reading: Reading) -> Iterator[Pre
     elif re.fullmatch(r"\\math\w+\{R\}[_^]\{(\++|>0|\\ge0)\}", text):
         yield Premise("at least", name, ZERO)
     elif text.startswith(r"\partial") and (gradient := parse(signs[1:], reading)).op == "call":
-        head = gradient.head._replace(name=rf"\nabla {gradient.head.name}")
+        head = replace(gradient.head, name=rf"\nabla {gradient.head.name}")
         yield Premise("=", name, gradient.with_part(0, head))
     elif text[0] in "([" and text[-1] in ")]" and len(ends := items(signs[1:-1], ",")) == 2:
         for kind, end in zip(("at least", "at most"), ends, strict=True):
             if r"\infty" not in written(end):
                 yield Premise(kind, name, parse(end, reading))  # type: ignore[arg-type]
+
+
+def members_in(sides: Sequence[Node]) -> list[Premise]:
+    """That θ̂ or θ_t is in the set over which a supremum's θ ranges."""
+    folds = (e for side in sides for e in side.values if e.op == "fold" and e.name in EXTREMA)
+    variables = dict.fromkeys(e.parts[0] for e in folds if e.parts[0].name not in COUNTERS)
+    points = dict.fromkeys(each for side in sides for each in _free_symbols(side))
+    return [
+        Premise("member", point, variable)
+        for variable in variables
+        for point in points
+        if _ORNAMENTS.sub("", point.name) == _ORNAMENTS.sub("", variable.name)
+    ]
+
+
+def _free_symbols(node: Node) -> Iterator[Node]:
+    if node.op == "symbol":
+        yield node
+    elif node.op == "fold":
+        yield from (each for each in _free_symbols(node.parts[2]) if each != node.parts[0])
+    elif node.op != "opaque":
+        for part in node.parts[node.op in ("call", "mean") :]:
+            yield from _free_symbols(part)
 
 
 def properties_in(prose: str) -> Iterator[tuple[int, Premise]]:

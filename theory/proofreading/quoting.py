@@ -26,8 +26,8 @@ def quoted(
         elif each.kind == "relation" and not is_equation:
             ways = [(each.subject, each.value, "at most"), (each.value, each.subject, "at least")]
         for part, other, kind in ways:
-            is_there = part.keys and not part.key and any(part in side.walk() for side in sides)
-            if is_there and part not in other.walk() and len(found) < _MOST:
+            is_there = part.keys and not part.key and any(part in side.nodes for side in sides)
+            if is_there and part not in other.nodes and len(found) < _MOST:
                 name = _name_of(part)
                 sides = _replaced(sides[0], part, name), _replaced(sides[1], part, name)
                 found = [e._replace(value=_replaced(e.value, part, name)) for e in found]
@@ -40,22 +40,20 @@ def miscopies(sides: tuple[Node, Node], premises: Sequence[Premise]) -> Iterator
     """The edits of either side that would let it quote something more."""
     ends = {e for p in premises if p.kind in ("relation", "equation") for e in (p.subject, p.value)}
     names = sides[0].names | sides[1].names
-    present = {each for side in sides for each in side.walk()}
+    present = {each for side in sides for each in side.nodes}
     missing = {each for each in ends - present if each.size > _SHORTEST and each.names <= names}
     for index, side in enumerate(sides if missing else ()):
         for edit in edits_of(side, ()):
-            if edit.slip in ("sign", "number", "power") and not missing.isdisjoint(
-                edit.tree.walk()
-            ):
+            if edit.slip in ("sign", "number", "power") and not missing.isdisjoint(edit.tree.nodes):
                 yield index, edit
 
 
 def _name_of(part: Node) -> Node:
-    bound = {each.parts[0].name for each in part.walk() if each.op == "fold"}
+    bound = {each.parts[0].name for each in part.nodes if each.op == "fold"}
     return Node("symbol", f"{{{part}}}", (*map(symbol, sorted(part.names & COUNTERS - bound)),))
 
 
 def _replaced(tree: Node, part: Node, name: Node) -> Node:
     if tree == part:
         return name
-    return tree._replace(parts=(*(_replaced(each, part, name) for each in tree.parts),))
+    return tree.with_parts((*(_replaced(each, part, name) for each in tree.parts),))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from theory.proofreading.parser import COUNTERS
 from theory.proofreading.signs import GREEK
-from theory.proofreading.trees import Node, made
+from theory.proofreading.trees import SPECTRAL, Node, made
 
 Shape = Literal["vector", "matrix"]
 Shapes = Mapping[str, Shape]
@@ -29,8 +29,9 @@ def shapes_in(
 ) -> dict[str, Shape]:
     """The two trees of a pair have one shape."""
     inference = _Inference(declared, has_matrices)
-    nodes = [each for pair in pairs for side in pair for each in side.values()]
+    nodes = [each for pair in pairs for side in pair for each in side.values]
     nodes = [e for e in nodes if e.op in _TELLING] + [Node("add", "", pair) for pair in pairs]
+    nodes.sort(key=lambda each: each.name not in SPECTRAL)  # What is sure comes before a guess.
     known = -1
     while known < len(inference.shapes):
         known = len(inference.shapes)
@@ -63,6 +64,8 @@ class _Inference:
                 self._mark(each)
         elif node.op == "function" and node.name in ("tr", "det") and self._has_matrices:
             self._mark_matrix(parts[0])
+        elif node.op == "function" and node.name in SPECTRAL:
+            self._mark_matrix(parts[0], is_sure=True)
         elif node.op == "transposed":
             self._mark_matrix(parts[0])
             self._mark(parts[0])
@@ -83,7 +86,7 @@ class _Inference:
             if len(parts) > 1 and self.of(parts[-2]) == "matrix" and parts[-1].key:
                 self._mark_matrix(parts[-1])
                 self._mark(parts[-1]) if _may_be_a_vector(parts[-1]) else None
-        elif node.op == "add":
+        elif node.op == "add" or node.name == "odot":
             self.shapes |= {e.key: "matrix" for e in parts if _IDENTITY.fullmatch(e.key)}
             found = {self.of(each) for each in parts}
             for each in parts:
@@ -136,8 +139,10 @@ class _Inference:
 
 def _carriers(node: Node) -> Sequence[Node]:
     """The parts that have its shape."""
-    if node.op in ("add", "minus"):
+    if node.op in ("add", "minus") or (node.op, node.name) == ("function", "odot"):
         return node.parts
+    if node.op == "fold" and node.name.startswith("arg"):
+        return node.parts[:1]
     is_linear = node.name in ("sum", "int", "lim", "E") and node.op in ("fold", "mean")
     return node.parts[:1] if node.op == "over" else node.parts[-1:] if is_linear else ()
 
@@ -151,8 +156,9 @@ def _may_be_a_vector(node: Node) -> bool:
 
 def wholes_in(trees: Iterable[Node]) -> dict[str, bool]:
     """The names that count, each with whether it is the last of a range."""
-    found: dict[str, bool] = {}
-    for node in (each for tree in trees for each in tree.walk()):
+    nodes = [each for tree in trees for each in tree.nodes]
+    found = {"d": True} if counts_entries(nodes) else {}
+    for node in nodes:
         is_counting = node.op == "symbol" or (node.op, node.name) == ("function", "binom")
         if is_counting:
             for each in (part for part in node.parts if part.op != "opaque"):
@@ -163,8 +169,14 @@ def wholes_in(trees: Iterable[Node]) -> dict[str, bool]:
     return found
 
 
+def counts_entries(nodes: Sequence[Node]) -> bool:
+    """Beside a norm that adds up entries or takes the largest, d is the dimension."""
+    has_a_norm = any(each.op == "norm" and each.name in ("1", r"\infty") for each in nodes)
+    return has_a_norm and any(each.key == "d" for each in nodes)
+
+
 def _is_plain(end: Node) -> bool:
-    return not any(each.op == "call" or (each.op == "symbol" and each.parts) for each in end.walk())
+    return not any(each.op == "call" or (each.op == "symbol" and each.parts) for each in end.nodes)
 
 
 def is_usually_positive(key: str) -> bool:
@@ -180,7 +192,7 @@ def is_usually_positive(key: str) -> bool:
 def needing_a_sign(trees: Iterable[Node]) -> set[str]:
     """What stands alone under a root, in a logarithm or in a denominator."""
     found: set[str] = set()
-    for node in (each for tree in trees for each in tree.values()):
+    for node in (each for tree in trees for each in tree.values):
         is_root = node.op == "function" and node.name in ("sqrt", "log", "Gamma")
         pending = [node.parts[-1]] if is_root or node.op == "over" else []
         while pending:

@@ -84,7 +84,7 @@ _SILENT = {"~", "$", "\\ ", "\\\n"} | commands(
     "allowdisplaybreaks displaybreak boxed lefteqn small footnotesize scriptsize normalsize "
     "MoveEqLeft relax protect nobreak smash mathclap mathllap mathrlap begingroup endgroup "
     "IEEEnonumber IEEEyesnumber cancel shoveleft shoveright mathstrut strut noindent unskip "
-    "upshape itshape sffamily rmfamily ttfamily normalfont scshape bfseries"
+    "upshape itshape sffamily rmfamily ttfamily normalfont scshape bfseries scriptscriptstyle"
 )
 _WITH_AN_ARGUMENT = {HINT} | commands(
     "label tag hspace vspace phantom hphantom vphantom color textcolor eqref ref cref Cref "
@@ -100,7 +100,7 @@ _ARGUMENTS = {"^": 1, "_": 1, r"\sqrt": 1, r"\frac": 2, r"\binom": 2}
 _TRANSPARENT = re.compile(r"(split|aligned|gathered|multlined|alignedat)\*?")
 _REMARK = re.compile(
     r"(?i)\W|(for|and|where|if|by|since|with|as|when|or|s\.?t|subj\w*|otherwise|using|so|then"
-    r"|thus|hence|because|from|all|in|is|that|on|w\.p|a\.s|i\.e)\b|.*\s|.{16}"
+    r"|thus|hence|because|from|all|in|is|that|on|w\.p|w\.h\.p|a\.s|i\.e)\b|.*\s|.{16}"
 )
 _KNOWN = RELATIONS | OPENERS | CLOSERS | FUNCTIONS | OPERATORS | GREEK | {*_SPELLINGS}
 _KNOWN |= commands(

@@ -77,10 +77,10 @@ def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str |
     if is_lone and plain.is_equation and plain.small.key:  # It may define that name anew.
         return None
     if not any(each.keys or each.has("opaque") for each in (plain.small, plain.large)):
-        is_rounded = any("." in e.name for side in plain.trees for e in side.walk())
+        is_rounded = any("." in e.name for side in plain.trees for e in side.nodes)
         return None if is_rounded else Suspicion(plain, "it is false of these numbers")
     if not plain.is_equation and any(
-        _GENERIC.fullmatch(str(e)) for e in plain.large.values() if e.op == "symbol"
+        _GENERIC.fullmatch(str(e)) for e in plain.large.values if e.op == "symbol"
     ):
         return None
     for trial in trials if not plain.is_equation else ():
@@ -124,7 +124,7 @@ def _has_a_case(trial: Trial) -> bool:
 def _rough_parts(side: Node) -> set[Node | str]:
     """Five points give no integral's value, three outcomes no tail, and a few members no set's
     size."""
-    folds = [each for each in side.values() if each.op == "fold"]
+    folds = [each for each in side.values if each.op == "fold"]
     rough = {each.parts[1] for each in folds if each.name == "int" or each.parts[1].has("opaque")}
     return {*rough, *["event"] * side.has("compare")}
 
@@ -178,7 +178,7 @@ def _is_by_symmetry(trial: Trial) -> bool:
 
     def unsigned(node: Node) -> Node:
         parts = (*map(unsigned, node.parts),)
-        return parts[0] if node.op == "minus" else node._replace(parts=parts)
+        return parts[0] if node.op == "minus" else node.with_parts(parts)
 
     return trial.small.has("mean") and _sorted(unsigned(trial.small)) == _sorted(
         unsigned(trial.large)
@@ -196,7 +196,7 @@ def _is_a_copy(edit: Edit, side: Node, other: Node) -> bool:
 
 def _pieces(side: Node) -> Iterator[Node]:
     """Its terms with their signs, and their larger factors."""
-    for node in (Node("add", "", (side,)), *side.values()):
+    for node in (Node("add", "", (side,)), *side.values):
         if node.op == "add":
             yield from (Node("add", "", (each,)) for each in node.parts)
         elif node.op == "times":
@@ -209,7 +209,7 @@ def _terms(node: Node) -> tuple[Node, ...]:
 
 def _extremes(side: Node) -> int:
     """A few members of a set say nothing of where its maximum lies."""
-    return sum(e.op == "fold" and e.name not in ("sum", "prod", "int") for e in side.values())
+    return sum(e.op == "fold" and e.name not in ("sum", "prod", "int") for e in side.values)
 
 
 def _has_like_names(trial: Trial) -> bool:
@@ -220,7 +220,7 @@ def _has_like_names(trial: Trial) -> bool:
     if any(side.op == "symbol" and side.key not in known for side in (trial.small, trial.large)):
         return False
 
-    def unfolded(keys: set[str]) -> set[str]:
+    def unfolded(keys: frozenset[str]) -> set[str]:
         for _ in range(3):
             keys = keys | {inner for key in keys for inner in defined.get(key, ())}
         return {key.rstrip("_") for key in keys - defined.keys()}
@@ -231,15 +231,15 @@ def _has_like_names(trial: Trial) -> bool:
 
 def _edits(trial: Trial) -> list[tuple[int, Edit]]:
     sides = trial.small, trial.large
-    bound = {e.parts[0].name for side in sides for e in side.walk() if e.op == "fold"}
-    counts = Counter(e for side in trial.trees for e in side.values() if e.op == "symbol")
+    bound = {e.parts[0].name for side in sides for e in side.nodes if e.op == "fold"}
+    counts = Counter(e for side in trial.trees for e in side.values if e.op == "symbol")
     symbols = [e for e, _ in counts.most_common() if not e.names & bound and e.key != "e"]
 
     def is_likely(edit: Edit) -> bool:
         if edit.slip == "name":  # One that occurs once more likely has a definition.
             return trial.is_equation and counts[edit.old] > 1 and edit.old in {*symbols} - {*sides}
         if edit.slip == "symbol" and edit.new.size < edit.old.size:
-            return all(counts[e] > 1 for e in edit.old.parts if e.key and e not in edit.new.walk())
+            return all(counts[e] > 1 for e in edit.old.parts if e.key and e not in edit.new.nodes)
         if edit.slip == "index":  # A sequence that nothing defines may well grow or shrink.
             return trial.is_equation or bool(trial.premises)
         return trial.is_equation or edit.slip != "term"
@@ -257,4 +257,4 @@ def _sorted(node: Node) -> Node:
     parts = [*map(_sorted, node.parts)]
     if node.op in ("add", "times"):
         parts = sorted(e for each in parts for e in (each.parts if each.op == node.op else [each]))
-    return node._replace(parts=(*parts,))
+    return node.with_parts((*parts,))

@@ -1,9 +1,12 @@
 """One side of a link as a tree, and that tree in LaTeX."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import Literal
 
 from theory.proofreading.signs import written
 
@@ -18,56 +21,68 @@ Operator = Literal[
 - A `fold`, such as a sum, has its variable, its `range` or an opaque set, and its term.
 - A `mean` is an expectation, variance or probability: what it is taken over, and of what.
 """
+EXTREMA = ("max", "min", "sup", "inf")
+SPECTRAL = ("lambda_min", "lambda_max", "sigma_min", "sigma_max")
 # How many of its first parts only name something.
 _NO_VALUES = {"symbol": 99, "opaque": 99, "call": 1, "mean": 1, "fold": 2}
 
 
-class Node(NamedTuple):
+@dataclass(order=True)
+class Node:
+    """It is never changed, so what is asked of it for every edit and instance is kept."""
+
     op: Operator
     name: str = ""
     parts: tuple["Node", ...] = ()
 
-    def walk(self) -> Iterator["Node"]:
-        pending = [self]
-        while pending:
-            yield (node := pending.pop())
-            pending += reversed(node.parts)
+    def __post_init__(self) -> None:
+        self._hash = hash((self.op, self.name, self.parts))
+        self.key = self.name + "_" * len(self.parts) if self.op == "symbol" else ""
+        """What all values of one sequence or function have in common. Nothing else has one."""
+        if self.op == "call":
+            self.key = f"{self.parts[0].key}()"
 
-    def values(self) -> Iterator["Node"]:
-        """Its parts and theirs, without indices and the heads of calls."""
-        pending = [self]
-        while pending:
-            yield (node := pending.pop())
-            pending += reversed(node.parts[_NO_VALUES.get(node.op, 0) :])
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Node, (self.op, self.name, self.parts)  # Another process has other hashes.
+
+    @cached_property
+    def nodes(self) -> tuple["Node", ...]:
+        """Itself, its parts and theirs."""
+        return self, *chain.from_iterable(each.nodes for each in self.parts)
+
+    @cached_property
+    def values(self) -> tuple["Node", ...]:
+        """Its nodes, without indices and the heads of calls."""
+        parts = self.parts[_NO_VALUES.get(self.op, 0) :]
+        return self, *chain.from_iterable(each.values for each in parts)
 
     def has(self, *operators: Operator) -> bool:
-        return any(each.op in operators for each in self.walk())
+        return any(each.op in operators for each in self.nodes)
 
     @property
     def size(self) -> int:
-        return sum(1 for _ in self.walk())
+        return len(self.nodes)
 
     @property
     def head(self) -> "Node":
         return self.parts[0] if self.op == "call" else self
 
-    @property
-    def key(self) -> str:
-        """What all values of one sequence or function have in common. Nothing else has one."""
-        if self.op == "symbol":
-            return self.name + "_" * len(self.parts)
-        return f"{self.parts[0].key}()" if self.op == "call" else ""
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(each.key for each in self.values if each.key)
 
-    @property
-    def keys(self) -> set[str]:
-        return {each.key for each in self.values()} - {""}
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.nodes if each.op == "symbol")
 
-    @property
-    def names(self) -> set[str]:
-        return {each.name for each in self.walk() if each.op == "symbol"}
+    def with_parts(self, parts: Iterable["Node"]) -> "Node":
+        return Node(self.op, self.name, (*parts,))
 
     def with_part(self, index: int, part: "Node") -> "Node":
-        return self._replace(parts=(*self.parts[:index], part, *self.parts[index + 1 :]))
+        return self.with_parts((*self.parts[:index], part, *self.parts[index + 1 :]))
 
     def with_labels(self, labels: Mapping[str, object]) -> str:
         """Its text, with what these names stand for in their place."""
@@ -124,6 +139,8 @@ def _printed(node: Node) -> str:
             return f"{_BRACKETS[name][0]}{parts[0]}{_BRACKETS[name][1]}"
         case "function" if name in ("sqrt", "binom"):
             return f"\\{name}{{{'}{'.join(parts)}}}"
+        case "function" if name == "odot":
+            return r" \odot ".join(_within(each, "add", "minus") for each in node.parts)
         case "function" if name == "!":
             return f"{_within(node.parts[0], 'add', 'times', 'over')}!"
         case "function":
@@ -143,6 +160,7 @@ def _printed(node: Node) -> str:
 _TOP = r"\top"
 _NAMES = {"E": r"\mathbb{E}", "Pr": r"\Pr", "Var": r"\mathrm{Var}", "tr": r"\mathrm{tr}"}
 _NAMES |= {"indicator": r"\mathbb{1}"}
+_NAMES |= {name: rf"\{name[:-3]}{{\{name[-3:]}}}" for name in SPECTRAL}
 
 
 def _within(node: Node, *loose: Operator) -> str:

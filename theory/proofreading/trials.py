@@ -13,6 +13,7 @@ from theory.proofreading.draws import Draws
 from theory.proofreading.premises import PROPERTIES, Premise
 from theory.proofreading.shapes import (
     Shapes,
+    counts_entries,
     is_usually_positive,
     needing_a_sign,
     shapes_in,
@@ -186,13 +187,16 @@ class Trial:
         """With the first guess at the shapes under which the sides have a value."""
         if self.given:
             return self.given
-        keys = {key for each in self.trees for key in each.keys}
+        ends = (each for tree in self.trees for each in tree.nodes if each.op == "range")
+        keys = {key for each in (*self.trees, *ends) for key in each.keys}
         signed = needing_a_sign([*self.trees, *(each for pair in self.context for each in pair)])
         positive = {key for key in keys if is_usually_positive(key) or key in signed}
-        nodes = (each for tree in self.trees for each in tree.values())
+        nodes = (each for tree in self.trees for each in tree.values)
         rooted = {key for each in nodes if _is_analytic(each) for key in each.parts[0].keys}
         own = [(self.small, self.large)]
-        own += [(e.subject, e.value) for e in self.premises if e.kind in ("=", "relation")]
+        own += [
+            (e.subject, e.value) for e in self.premises if e.kind in ("=", "relation", "member")
+        ]
         own += [(e.value, e.value) for e in self.premises if e.kind not in PROPERTIES]
         wholes, settings = wholes_in(self.trees), []
         for context, has_matrices in ((True, True), (False, True), (True, False), (False, False)):
@@ -201,9 +205,10 @@ class Trial:
             has_entries = any(key[:-1] in shapes and key not in shapes for key in keys) or any(
                 each.op == "fold" and each.parts[1].name in ("", each.parts[0].name)
                 for tree in self.trees
-                for each in tree.values()
+                for each in tree.values
                 if each.op == "fold" and each.parts[1].op == "opaque"
             )
+            has_entries |= counts_entries([e for tree in self.trees for e in tree.nodes])
             setting = Setting(
                 self.premises,
                 shapes,
@@ -239,7 +244,9 @@ class Trial:
 
 def _is_analytic(node: Node) -> bool:
     is_a_root = node.op == "power" and node.parts[1].has("over")
-    return is_a_root or (node.op == "function" and node.name in ("exp", "log", "sqrt"))
+    return is_a_root or (
+        node.op == "function" and node.name.startswith(("exp", "log", "sqrt", "lambda"))
+    )
 
 
 def _outside_means(node: Node) -> set[str]:
@@ -279,7 +286,7 @@ def relevant(premises: Sequence[Premise], sides: Sequence[Node]) -> list[Premise
 def _properties(premises: Sequence[Premise], trees: Sequence[Node]) -> list[Premise]:
     """A phrase that names none of the link's functions is about f, or one that has a gradient."""
     calls = [
-        each for tree in trees for each in tree.values() if each.op == "call" and not each.parts[2:]
+        each for tree in trees for each in tree.values if each.op == "call" and not each.parts[2:]
     ]
     functions = {each.head.name.removeprefix(r"\nabla ") for each in calls}
     usual = [e.head.name[7:] for e in calls if e.head.name.startswith(r"\nabla ")] + ["f"]
@@ -295,6 +302,6 @@ def _properties(premises: Sequence[Premise], trees: Sequence[Node]) -> list[Prem
         if is_starred and (name in usual or (name, "convex") in found):
             found.setdefault((name, "minimiser"), Premise("minimiser", symbol(name), point))
     for name in functions:
-        if any(symbol(f"{name}^*") in each.walk() for each in trees):
+        if any(symbol(f"{name}^*") in each.nodes for each in trees):
             found.setdefault((name, "minimiser"), Premise("minimiser", symbol(name), symbol("x^*")))
     return [*found.values()]

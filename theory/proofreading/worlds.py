@@ -19,7 +19,7 @@ from theory.proofreading.draws import Draws
 from theory.proofreading.parser import COUNTERS
 from theory.proofreading.premises import PROPERTIES, Premise
 from theory.proofreading.shapes import Shapes
-from theory.proofreading.trees import Node
+from theory.proofreading.trees import EXTREMA, Node
 
 _OUTCOMES, _LONGEST_SUM, _MOST_STEPS = 3, 80, 3000
 # Where a series is cut off: past every other whole number.
@@ -94,7 +94,8 @@ class World:
         self._last_step = 0
         self._about: dict[str, list[Premise]] = {}
         for each in sorted(setting.premises, key=lambda each: bool(each.variables)):
-            self._about.setdefault(each.subject.key, []).append(each)
+            if each.kind != "member":
+                self._about.setdefault(each.subject.key, []).append(each)
 
     def sides(self, *trees: Node) -> list[Array]:
         """Trials that miss a premise are NaN."""
@@ -185,6 +186,11 @@ class World:
             scopes = (scope.binding(name, constant(each), each) for each in counted)
         else:
             members = self._members(name, within, ends, scope)
+            members += [
+                scope.binding(name, self.value(e.subject, scope), self._index(e.subject, scope))
+                for e in self.setting.premises
+                if e.kind == "member" and e.value.name == name and node.name in EXTREMA
+            ]
             scopes = (each for each in members[: 1 if node.name == "lim" else None])
         if not (terms := [self.value(term, each) for each in scopes]):
             return constant({"sum": 0, "prod": 1}.get(node.name, np.nan))
@@ -265,7 +271,7 @@ class World:
         else:
             whole, name = arguments[0] if head.name == "[]" else constant(0), head.name
         if name == "[]":
-            if whole.shape[2] == 1 < whole.shape[1] and isinstance(indices[-1], int):
+            if whole.shape[1:] == (self._dimension, 1) and isinstance(indices[-1], int):
                 return whole[:, [(indices[-1] - 1) % whole.shape[1]]]
             arguments = [whole]
         outcome = None if key in self.setting.fixed else scope.outcome
@@ -282,7 +288,7 @@ class World:
         """The vector that it is an entry of."""
         if node.op != "symbol" or not node.parts or node.key in self.setting.shapes:
             return None
-        holder = node._replace(parts=node.parts[:-1])
+        holder = node.with_parts(node.parts[:-1])
         is_vector = self.setting.shapes.get(holder.key) == "vector"
         return holder if is_vector and self.setting.has_entries else None
 
@@ -307,7 +313,10 @@ class World:
             found = draws.entries(draws.of(identity, arguments, size, size), identity)
             is_symmetric = any(each.kind == "symmetric" for each in self.setting.premises)
             is_symmetric |= key in self.setting.positive_definite
-            return found @ found.mT + np.eye(size) if is_symmetric or "nabla" in name else found
+            if "nabla" in name:  # Only a convex function's Hessian has a sign.
+                is_symmetric |= any("convex" in each.kind for each in self.setting.premises)
+                found = found if is_symmetric else found + found.mT
+            return found @ found.mT + np.eye(size) if is_symmetric else found
         found = draws.size(draws.of(identity, arguments, 1, 1))
         if within := self.setting.ranges.get(key):
             return within[0] + within[1] * found if within[1] else within[0] / (1 + found)

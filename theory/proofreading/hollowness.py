@@ -1,0 +1,73 @@
+"""Why a link may hold in our instances and yet not in the paper."""
+
+from theory.proofreading.links import Link
+from theory.proofreading.signs import GE, GREEK
+from theory.proofreading.suspicion import named
+from theory.proofreading.trees import Node
+from theory.proofreading.trials import Trial
+
+UNSEEN = "it rests on something that was not seen"
+_MOST_PREMISES = 6
+
+
+def hollowness(trial: Trial, link: Link) -> str:
+    """Empty if there is no such reason."""
+    if trial.is_flat:
+        return "one of its events was hardly ever seen to happen, or to fail"
+    if link.relation in "<>" and not trial.is_strict(trial.small, trial.large):
+        return "its sides are equal, so it holds only in a proof by contradiction"
+    ends = {
+        e
+        for side in trial.trees[:2]
+        for each in side.nodes
+        if each.op == "range"
+        for e in each.parts
+    }
+    if any(
+        e in ends and (e.op == "call" or e.parts) and e.key for s in trial.trees for e in s.values
+    ):
+        return UNSEEN  # It counts a sum's terms, and we gave it any value.
+    has_a_name = any(each.op == "symbol" and each.name[0] != "{" for each in trial.trees[:2])
+    for each in trial.premises:
+        is_no_step = link.is_lone or (has_a_name and not trial.is_equation)
+        is_no_step |= each.place.file == link.place.file and each.place.line >= link.place.line
+        is_no_step |= not each.is_near and not trial.is_equation
+        if is_no_step and {each.subject, each.value} == {trial.small, trial.large}:
+            return f"it only repeats line {each.place.line}"
+    if not trial.is_equation and _stems(trial.small) != _stems(trial.large):
+        # What is far from tight may hold only because our instances are few or small.
+        is_bounded = trial.small.has("compare") and not trial.large.has("compare", "mean")
+        if is_bounded or len(trial.premises) > _MOST_PREMISES or not trial.is_ever_near():
+            return UNSEEN
+    if not trial.is_equation and _has_a_stranger(trial, link):
+        return UNSEEN
+    means = [each for side in trial.trees for each in side.values if each.op == "mean"]
+    for mean in means:
+        inside = mean.parts[1].keys & trial.fixed
+        is_total, is_idle = not mean.parts[0].name, inside == mean.parts[1].keys
+        varying = [e for e in inside if is_idle or (is_total and _may_be_random(e, trial))]
+        if varying:
+            return f"it holds if {named(sorted(varying))} not random"
+    return ""
+
+
+def _stems(side: Node) -> set[str]:
+    """The names that its value depends on. That of ∇f is f."""
+    folds = [each for each in side.values if each.op == "fold"]
+    ends = {key for e in folds if e.parts[1].op == "range" for key in e.parts[1].keys}
+    free = (side.keys | ends) - {each.parts[0].key for each in folds}
+    return {key.rstrip("_()").rpartition(" ")[2] for key in free}
+
+
+def _has_a_stranger(trial: Trial, link: Link) -> bool:
+    """Whether a name comes in as another goes out, and nothing that we have used ties the two."""
+    earlier, later = map(_stems, trial.trees[:2][:: -1 if link.relation in (GE, ">") else 1])
+    said = {name for each in trial.trees[2:] for name in _stems(each)} | {"e", r"\pi"}
+    return bool(later - earlier - said - {*trial.setting.wholes} and earlier - later)
+
+
+def _may_be_random(key: str, trial: Trial) -> bool:
+    name = key.rstrip("_")
+    is_estimate = name.startswith((r"\hat", r"\tilde")) or name in {*"XYZ"}
+    is_iterate = key.endswith("_") and name not in GREEK and trial.setting.shapes.get(key)
+    return not key.endswith("()") and bool(is_estimate or is_iterate)
