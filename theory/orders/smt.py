@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import z3
 
+from theory._interrupts import uninterrupted
 from theory.errors import Inconclusive
 from theory.orders.expression import Order
 from theory.orders.linear import Atom, Clause, Monomial
@@ -79,6 +80,7 @@ def exponents(symbols: Iterable[str]) -> list[str]:
     return [f"{part}.{name}" for name in symbols for part in ("d", "log")]
 
 
+@uninterrupted()
 def satisfiable(variables: Sequence[str], standing: Iterable[str], also: Iterable[str]) -> bool:
     """Whether the formulas can all hold. Many questions about the same `standing` are cheap."""
     solver = _solver_given(_script(variables, standing))
@@ -100,6 +102,7 @@ def as_a_series() -> Iterator[None]:
         _series.reset(token)
 
 
+@uninterrupted()
 def solve(
     variables: Sequence[str], formulas: Iterable[str], *, minimise: Sequence[str] = ()
 ) -> dict[str, Fraction] | None:

@@ -14,6 +14,7 @@ import sympy as sp
 import z3
 from flint import arb, fmpq
 
+from theory._interrupts import uninterrupted
 from theory.proofs import balls
 from theory.proofs.balls import Choice, Expr
 
@@ -32,6 +33,7 @@ def are_impossible(conditions: Iterable[Expr]) -> bool:
     return solve(conditions) is None
 
 
+@uninterrupted()
 def solve(conditions: Iterable[Expr]) -> balls.Point | None:
     """None if they cannot all hold. Otherwise Z3's guess at where they do, which may be empty."""
     conditions, terms = [*map(sp.sympify, conditions)], _Terms()
