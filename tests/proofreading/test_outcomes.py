@@ -39,6 +39,9 @@ TRUE = [
     (r"E(X - \mu)^2 = E(X^2) - 2 \mu E(X) + \mu^2", ""),
     (r"n / n^{(1 - \alpha)} = n^\alpha", ""),
     (r"2ab &\le a^2 + b^2 & (\text{by Young})", ""),
+    (r"\Pi_i \exp(a_i) = \exp(\sum_i a_i)", ""),
+    (r"\Sigma_{i=1}^n (a_i + 1) = n + \Sigma_{i=1}^n a_i", ""),
+    (r"\|e(t)\| \le \|e(t) - e(0)\| + \|e(0)\|", ""),
 ]
 SLIPS = [
     (r"(a+b)^2 = a^2 + ab + b^2", "", "2 a b"),
@@ -50,10 +53,13 @@ SLIPS = [
     (r"f(y) \le f(x) + \nabla f(x)^\top (y-x) + \frac{L}{4} \|y-x\|^2", SMOOTH, r"\frac{L}{2}"),
     (r"\|x_{s+1} - x_s\|^2 = \eta \|\nabla f(x_s)\|^2", STEP, r"\eta^2"),
     (r"\frac12 + \frac13 \le \frac34", "", None),
+    (r"g(y - h) - z = \tau", r"\[ g(y + h) = z + \tau \]", "h"),
 ]
 # Each is right under something that a paper may say far away, or is no step at all.
 UNSEEN = [
     r"\|g_t\|^2 \le G^2",
+    r"c \|e(0)\| \le c \sqrt{n}",
+    r"\frac{x^\top L x}{x^\top x} = \frac{2}{2}",
     r"\|x_{t+1} - x^*\| \le \|x_t - x^*\|",
     r"\eta^2 \|g\|^2 \le \eta \|g\|^2",
     r"\|a + b\|^2 = \|a\|^2 + \|b\|^2",

@@ -13,11 +13,17 @@ from theory.proofreading.links import Link, Steps
 from theory.proofreading.parser import Reading, Unread, parse
 from theory.proofreading.premises import VAGUE, Premise, members_in
 from theory.proofreading.proving import is_proved
-from theory.proofreading.quoting import miscopies, quoted
+from theory.proofreading.quoting import is_a_quote, miscopies, quoted
 from theory.proofreading.readings import readings_of
 from theory.proofreading.shapes import Shape
 from theory.proofreading.signs import DOTS, EXACT, GE, LE, Sign, written
-from theory.proofreading.suspicion import Suspicion, missing_premise, named, suspicion_of
+from theory.proofreading.suspicion import (
+    Suspicion,
+    may_define,
+    missing_premise,
+    named,
+    suspicion_of,
+)
 from theory.proofreading.trees import Node
 from theory.proofreading.trials import Trial, relevant
 from theory.proofreading.worlds import Effort, Spent
@@ -166,7 +172,8 @@ class _Decider:
         return self._found("confirmed", reason, proved=proved, premises=_used(trial))
 
     def _doubted(self, failing: list[list[Trial]]) -> Finding:
-        """A distant definition may have been replaced, so it raises no suspicion."""
+        """A distant definition may have been replaced. So it raises suspicion only within a chain
+        of steps, where one edit makes an identity."""
         self._effort.left = _EFFORT
         likeliest = failing[0][1:2] or failing[0]
         latest = {each.subject: each for each in self._steps.premises[::-1] if each.kind == "="}
@@ -177,14 +184,16 @@ class _Decider:
                 e.is_near and e is latest.get(e.subject, e) for e in trial.premises if e.kind == "="
             )
         ]
-        self._failing = [*near[:_MOST_DEFINITIONS], *near[_MOST_DEFINITIONS:][-1:]] * (
-            not self._link.is_unsure
-        )
+        self._failing = [*near[:_MOST_DEFINITIONS], *near[_MOST_DEFINITIONS:][-1:]]
+        if self._link.relation == "=" and not self._link.is_lone:
+            self._failing += [each for each in likeliest if each not in near]
+        self._failing *= not self._link.is_unsure
         found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
         is_reversed = isinstance(found, Suspicion) and found.is_reversed
         if is_reversed and self._steps.argument == "by contradiction":
             found = None
-        found = found or (self._miscopy(self._failing[0]) if self._failing else None)
+        if self._failing and not isinstance(found, Suspicion):
+            found = self._miscopy(self._failing[0]) or found
         found = found or (self._reversal(self._failing[0]) if self._failing else None)
         is_suspect = isinstance(found, Suspicion)
         if isinstance(found, Suspicion):
@@ -200,13 +209,19 @@ class _Decider:
 
     def _miscopy(self, plain: Trial) -> Suspicion | None:
         sides = plain.small, plain.large
-        for index, edit in islice(miscopies(sides, self._steps.premises), 3):
+        if may_define(plain, is_lone=self._link.is_lone):
+            return None
+        edits = miscopies(sides, self._steps.premises, is_equation=plain.is_equation)
+        for index, edit in islice(edits, 3):
             mended = (edit.tree, sides[1]) if index == 0 else (sides[0], edit.tree)
-            for trial in [*self._trials(*mended)][-2:]:
-                quotes = [each for each in trial.premises if each.subject.name[:1] == "{"]
+            trials = [*self._trials(*mended)] * (mended[0] != mended[1])
+            for trial in [*trials[-2:], *trials[1:3] * plain.is_equation]:
+                quotes = [e for e in trial.premises if plain.is_equation or is_a_quote(e)]
                 if quotes and trial.result == "holds" and not hollowness(trial, self._link):
-                    why = f"one small edit makes it follow from line {quotes[0].place.line}"
-                    return Suspicion(plain, why, edit)
+                    line = (_least(trial).premises or quotes)[0].place.line
+                    return Suspicion(
+                        plain, f"one small edit makes it follow from line {line}", edit
+                    )
         return None
 
     def _reversal(self, plain: Trial) -> Suspicion | None:

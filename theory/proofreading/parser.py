@@ -34,6 +34,7 @@ _MEANS |= {"Var": r"\\math\w+\{(Var|var)\}|\\mathbb\{V\}"}
 _INDICATOR = re.compile(r"\\math(bb|bf)\{1\}|\\math(bb|bf)\{I\}|I")
 _TRACE = re.compile(r"\\math\w+\{[tT]r(ace)?\}")
 _FOLDS = commands("sum prod min max sup inf lim")
+_LETTERS_FOR_FOLDS = {r"\Pi": "prod", r"\Sigma": "sum"}
 _MARKS = frozenset("*'+-") | commands("dagger perp circ sharp infty")
 _OTHER_PRODUCTS = commands("circ odot otimes") | {"*"}
 _ENDS = CLOSERS | RELATIONS | _OTHER_PRODUCTS | commands("cdot mid wedge vee pm mp")
@@ -252,6 +253,8 @@ class _Parser:
             text = rf"\mathrm{{arg{self._take()[1:]}}}"
         if text in (r"\mathrm{argmin}", r"\mathrm{argmax}"):
             return self._fold(text[8:-1])
+        if text in _LETTERS_FOR_FOLDS and self._has_a_counter(text):
+            return self._fold(_LETTERS_FOR_FOLDS[text])
         if text in _FOLDS:
             return self._fold(text[1:])
         return self._command(text, start) or self._named(text, start)
@@ -359,6 +362,13 @@ class _Parser:
             body = Node("fold", name, (symbol(each), within, body))
         return body
 
+    def _has_a_counter(self, letter: str) -> bool:
+        r"""Whether it is typed for the large sign, as in \Sigma_{i=1}^n or \Pi_i x_i."""
+        at, (under, _) = self._at, self._scripts()
+        later, self._at = {each.text for each in self._signs[self._at :]}, at
+        is_bare = letter == r"\Pi" and written(under) in {*"ijk"} & later
+        return is_bare or any(each.text in ("=", r"\in") for each in under)
+
     def _scope(self, names: Sequence[str]) -> Node:
         """It reaches as far as its variable is used."""
         terms = [self._signed()]
@@ -449,7 +459,7 @@ class _Parser:
         while written(power) not in ("T", r"\top") and self._is_called(text, node):
             arguments = items(self._bracketed(), ",;|")
             arguments = [part for each in arguments for part in _at_bars(each)]
-            is_an_entry = len(arguments) == 1 and written(arguments[0]) in COUNTERS
+            is_an_entry = len(arguments) == 1 and written(arguments[0]) in COUNTERS | {"0"}
             if is_an_entry and node.op == "symbol" and text in self._reading.factors:
                 node = node.with_parts((*node.parts, *self._indices(arguments[0])))
                 continue
@@ -519,7 +529,7 @@ class _Parser:
             return node.op == "symbol" or not self._bracket_has("+-")
         if node.op == "symbol" and any(each.name in (r"\min", r"\max") for each in node.parts):
             return not self._bracket_has("+-")
-        is_lone = self._ahead(2) == ")" and self._ahead(1) in COUNTERS
+        is_lone = self._ahead(2) == ")" and self._ahead(1) in COUNTERS | {"0"}
         if node.op == "call" or text in self._reading.factors:
             return is_lone and text not in COUNTERS
         return text in self._reading.functions or not self._bracket_has("+-")

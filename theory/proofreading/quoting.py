@@ -36,16 +36,28 @@ def quoted(
     return sides, found
 
 
-def miscopies(sides: tuple[Node, Node], premises: Sequence[Premise]) -> Iterator[tuple[int, Edit]]:
+def miscopies(
+    sides: tuple[Node, Node], premises: Sequence[Premise], *, is_equation: bool
+) -> Iterator[tuple[int, Edit]]:
     """The edits of either side that would let it quote something more."""
-    ends = {e for p in premises if p.kind in ("relation", "equation") for e in (p.subject, p.value)}
-    names = sides[0].names | sides[1].names
-    present = {each for side in sides for each in side.nodes}
-    missing = {each for each in ends - present if each.size > _SHORTEST and each.names <= names}
-    for index, side in enumerate(sides if missing else ()):
-        for edit in edits_of(side, ()):
-            if edit.slip in ("sign", "number", "power") and not missing.isdisjoint(edit.tree.nodes):
-                yield index, edit
+    kinds, slips = ["relation", "equation"], ["sign", "number", "power"]
+    if is_equation:  # Chance hardly ever makes an identity, so less has to agree.
+        kinds, slips = ["equation", "="], [*slips, "index"]
+    names, shortest = sides[0].names | sides[1].names, 2 if is_equation else _SHORTEST
+    ends = {e for p in premises if p.kind in kinds for e in (p.subject, p.value)}
+    ends = {each for each in ends if each.size > shortest and each.names <= names}
+
+    def quotes(side: Node) -> int:
+        return sum(each in ends for each in side.nodes)
+
+    for index, side in enumerate(sides if ends else ()):
+        had = quotes(side)
+        edits = (each for each in edits_of(side, ()) if each.slip in slips)
+        yield from ((index, each) for each in edits if quotes(each.tree) > had)
+
+
+def is_a_quote(premise: Premise) -> bool:
+    return premise.subject.name.startswith("{")
 
 
 def _name_of(part: Node) -> Node:

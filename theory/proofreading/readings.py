@@ -28,8 +28,8 @@ def habits_of(chains: Iterable[Chain]) -> Reading:
             counted |= (
                 {name} if is_a_vector and _COUNTED.search(written(side[index:after])) else set()
             )
-    numbers, sequences = {*"eijkmnst"}, sequences and sequences | counted
-    return Reading(frozenset(functions - numbers), sequences=frozenset(sequences - numbers))
+    numbers, sequences = {*"ijkmnst"}, sequences and sequences | counted
+    return Reading(frozenset(functions - numbers), sequences=frozenset(sequences - numbers - {"e"}))
 
 
 def readings_of(sides: Sequence[Sequence[Sign]], habits: Reading) -> list[Reading]:
@@ -47,7 +47,7 @@ def readings_of(sides: Sequence[Sequence[Sign]], habits: Reading) -> list[Readin
         for index, after in _names(side)
         if _is_plainly_called(side, after)
     } | _ALWAYS_FUNCTIONS
-    first = replace(habits, factors=frozenset(bare | {*"eijkmnt"}))
+    first = replace(habits, factors=frozenset(bare | {*"ijkmnt"} | ({"e"} - habits.functions)))
     return [
         first,
         replace(first, is_greedy=True),

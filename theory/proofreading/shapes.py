@@ -29,9 +29,10 @@ def shapes_in(
 ) -> dict[str, Shape]:
     """The two trees of a pair have one shape."""
     inference = _Inference(declared, has_matrices)
-    nodes = [each for pair in pairs for side in pair for each in side.values]
-    nodes = [e for e in nodes if e.op in _TELLING] + [Node("add", "", pair) for pair in pairs]
-    nodes.sort(key=lambda each: each.name not in SPECTRAL)  # What is sure comes before a guess.
+    telling = [e for pair in pairs for side in pair for e in side.values if e.op in _TELLING]
+    telling += [Node("add", "", pair) for pair in pairs if pair[0] is not pair[1]]
+    # What is sure comes before a guess.
+    nodes = sorted(dict.fromkeys(telling), key=lambda each: each.name not in SPECTRAL)
     known = -1
     while known < len(inference.shapes):
         known = len(inference.shapes)

@@ -74,7 +74,7 @@ def named(keys: Sequence[str]) -> str:
 def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str | None:
     """Of a link that fails under each of these sets of premises. A text is a missing premise."""
     plain = trials[0]
-    if is_lone and plain.is_equation and plain.small.key:  # It may define that name anew.
+    if may_define(plain, is_lone=is_lone):
         return None
     if not any(each.keys or each.has("opaque") for each in (plain.small, plain.large)):
         is_rounded = any("." in e.name for side in plain.trees for e in side.nodes)
@@ -88,11 +88,18 @@ def suspicion_of(trials: Sequence[Trial], *, is_lone: bool) -> Suspicion | str |
             if _is_reversed(trial, is_lone):
                 why = "the opposite inequality always holds"
                 return Suspicion(trial, why, mended=(trial.large, trial.small), is_reversed=True)
+    premise = None
     for trial in filter(_has_like_names, trials):
         with suppress(Mismatch):
-            if found := _by_an_edit(trial, is_lone):
+            if isinstance(found := _by_an_edit(trial, is_lone), Suspicion):
                 return found
-    return None
+            premise = premise or found
+    return premise
+
+
+def may_define(trial: Trial, *, is_lone: bool) -> bool:
+    """Whether it could be giving a name a new meaning."""
+    return is_lone and trial.is_equation and bool(trial.small.key)
 
 
 def _is_reversed(trial: Trial, is_lone: bool) -> bool:
@@ -156,7 +163,10 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
             return None  # It defines a variant.
         # An equation on its own may be one to solve, which some symbol in the right place does.
         extremes = [*map(_extremes, sides)]
-        is_far_fetched = edit.slip in ("name", "symbol") and (is_lone or any(extremes))
+        is_a_value = not all(each.keys for each in sides)  # That of an example, as a rule.
+        is_far_fetched = edit.slip in ("name", "symbol") and (
+            is_lone or is_a_value or any(extremes)
+        )
         is_far_fetched |= is_lone and edit.slip == "index" and bool(trial.premises)
         is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
         if not is_a_copy and any(each.has("compare") for each in sides):
