@@ -58,6 +58,8 @@ SLIPS = [
 # Each is right under something that a paper may say far away, or is no step at all.
 UNSEEN = [
     r"\|g_t\|^2 \le G^2",
+    r"(I - P)(P - Q) = P - Q - P + P Q",
+    r"(a + b)^\unknown c = a^\unknown c + b^\unknown c",
     r"c \|e(0)\| \le c \sqrt{n}",
     r"\frac{x^\top L x}{x^\top x} = \frac{2}{2}",
     r"\|x_{t+1} - x^*\| \le \|x_t - x^*\|",
@@ -139,6 +141,11 @@ def test_a_slip_in_a_shared_side_marks_both_links(findings):
 def test_a_step_against_what_was_shown(findings, words, outcome):
     proof = rf"\[ \|u + v\| \le B \] {words} \[ \|2u + 2v\| = 2 \|u + v\| \ge 2B \]"
     assert findings(proof)[-1].outcome == outcome
+
+
+def test_a_system_of_equations_is_no_chain(findings):
+    system = r"\begin{align} 1 - 2 a x &= 0 \\ -3 - 2 a y &= 0 \end{align}"
+    assert [each.link for each in findings(system)] == ["1-2ax = 0", "-3-2ay = 0"]
 
 
 def test_one_iterate_is_no_rule_for_all(findings):

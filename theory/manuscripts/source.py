@@ -184,6 +184,8 @@ class _Reader(Expander):
             names = [each.strip() for each in self._file_name().split(",")]
             styles = filter(self.is_ours, (folder / f"{name}.sty" for name in names))
             self._open_each([each for each in styles if each not in self.files])
+            for name in (e for e in names if "/" in e and not self.is_ours(folder / f"{e}.sty")):
+                self._leave_out(f"{name}.sty")
             return self._put_back(rf"\usepackage{{{','.join(names)}}}", command, is_frozen=True)
         name = (self._file_name() + "/") if command.text.endswith("import") else ""
         name += self._file_name()
@@ -191,8 +193,11 @@ class _Reader(Expander):
         if file := next(filter(self.is_ours, places), None):
             self._open(file)
         elif "#" not in name and within.suffix != ".sty":
-            self.warnings.append(f"{name} is not a file in the paper's folder, and was left out.")
+            self._leave_out(name)
         return None
+
+    def _leave_out(self, name: str) -> None:
+        self.warnings.append(f"{name} is not a file in the paper's folder, and was left out.")
 
     def _open_each(self, files: list[Path]) -> None:
         for each in reversed(files):

@@ -106,7 +106,9 @@ def chains_in(text: str, formula: Formula) -> list[Chain]:
         is_qualified = any(map(_QUALIFIES.match, before)) and not is_first
         if main and not is_qualified and IMPLIES not in before:
             main.is_closed |= bool(_STOPS & {*before})
-            is_open = not main.is_closed and (main.awaits_more or piece[0][0].text in _GOES_ON)
+            # Nobody goes on from 0, so after it a minus starts the next equation of a system.
+            goes_on = piece[0][0].text in _GOES_ON and written(main.sides[-1]) != "0"
+            is_open = not main.is_closed and (main.awaits_more or goes_on)
             is_head = not (main.relations or main.is_closed) and is_first
             is_run_on = is_first and not (has_relation or main.is_closed)
             if starts_with_one or is_open or is_run_on:

@@ -16,7 +16,7 @@ from theory.proofreading.hints import Hint, hints_in
 from theory.proofreading.parser import Reading
 from theory.proofreading.premises import Premise, premises_in, properties_in
 from theory.proofreading.readings import habits_of
-from theory.proofreading.signs import DEFINES, EXACT, LOOSE, Sign, is_name
+from theory.proofreading.signs import DEFINES, EXACT, LOOSE, Sign, is_name, is_undefined
 from theory.proofreading.trees import ZERO, Node
 
 # How far running text is read for premises, before a display and after it, in characters.
@@ -49,7 +49,7 @@ class Link:
     right: list[Sign]
     is_lone: bool
     is_unsure: bool
-    """Whether we had to guess where one of its sides starts or ends."""
+    """Whether we had to guess where one of its sides starts or ends, or what a macro means."""
     is_dismissed: bool
 
 
@@ -153,15 +153,16 @@ class Manuscript:
         if is_lone and said not in self._in_proof and not _may_be_an_identity(chain):
             return {}
         for index, sign in enumerate(chain.relations):
-            place = self.source.place(sign.at)
+            place, (left, right) = self.source.place(sign.at), chain.sides[index : index + 2]
             if sign.text in EXACT | LOOSE:
                 links[index] = Link(
                     place,
-                    chain.sides[index],
+                    left,
                     sign.text,
-                    chain.sides[index + 1],
+                    right,
                     is_lone,
-                    bool(chain.unsure & {index, index + 1}),
+                    bool(chain.unsure & {index, index + 1})
+                    or any(is_undefined(e.text) for e in (*left, *right)),
                     any(e.dismisses(place, said.formula, self.source) for e in self._hints),
                 )
         return links

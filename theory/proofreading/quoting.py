@@ -42,7 +42,7 @@ def miscopies(
     """The edits of either side that would let it quote something more."""
     kinds, slips = ["relation", "equation"], ["sign", "number", "power"]
     if is_equation:  # Chance hardly ever makes an identity, so less has to agree.
-        kinds, slips = ["equation", "="], [*slips, "index"]
+        kinds, slips = ["equation", "="], [*slips, *["index"] * all(each.keys for each in sides)]
     names, shortest = sides[0].names | sides[1].names, 2 if is_equation else _SHORTEST
     ends = {e for p in premises if p.kind in kinds for e in (p.subject, p.value)}
     ends = {each for each in ends if each.size > shortest and each.names <= names}

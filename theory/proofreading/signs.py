@@ -62,7 +62,8 @@ _SPELLINGS = {
     r"\hat": "widehat",
     r"\tilde": "widetilde",
     r"\bar": "overline widebar",
-    r"\mathbf": "boldsymbol bm pmb bf textbf",
+    r"\mathbf": "boldsymbol bm pmb bf textbf vb",
+    r"\nabla": "grad",
     r"\mathbb": "mathds mathbbm mathbbold Bbb",
     r"\mathcal": "cal mathscr",
     r"\mathrm": "rm sf sc it tt",
@@ -84,7 +85,7 @@ _SILENT = {"~", "$", "\\ ", "\\\n"} | commands(
     "allowdisplaybreaks displaybreak boxed lefteqn small footnotesize scriptsize normalsize "
     "MoveEqLeft relax protect nobreak smash mathclap mathllap mathrlap begingroup endgroup "
     "IEEEnonumber IEEEyesnumber cancel shoveleft shoveright mathstrut strut noindent unskip "
-    "upshape itshape sffamily rmfamily ttfamily normalfont scshape bfseries scriptscriptstyle"
+    "qty upshape itshape sffamily rmfamily ttfamily normalfont scshape bfseries scriptscriptstyle"
 )
 _WITH_AN_ARGUMENT = {HINT} | commands(
     "label tag hspace vspace phantom hphantom vphantom color textcolor eqref ref cref Cref "
@@ -103,9 +104,11 @@ _REMARK = re.compile(
     r"|thus|hence|because|from|all|in|is|that|on|w\.p|w\.h\.p|a\.s|i\.e)\b|.*\s|.{16}"
 )
 _KNOWN = RELATIONS | OPENERS | CLOSERS | FUNCTIONS | OPERATORS | GREEK | {*_SPELLINGS}
+_KNOWN |= {LEFT_BAR, LEFT_BARS}
 _KNOWN |= commands(
     "infty mid forall exists pm mp circ odot otimes arg cup cap setminus perp dagger"
 )
+_NAMING = GREEK | _FONTS | commands("mathrm")
 _LEXEME = re.compile(r"\\[A-Za-z@]+|\\.|\S", re.DOTALL)
 _LENGTH = re.compile(r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]")
 _PAIRS = {(":", "="): DEFINES, ("=", ":"): "=:", ("<", "="): LE, (">", "="): GE, ("=", "="): "="}
@@ -117,6 +120,11 @@ def is_name(text: str) -> bool:
     if text.startswith((WORDS, BLOCK)):
         return False
     return text in GREEK or text.isalpha() or (text[0] == "\\" and text not in _KNOWN)
+
+
+def is_undefined(text: str) -> bool:
+    """Whether it is a macro whose meaning we were not told. It need not be a name at all."""
+    return is_name(text) and text[0] == "\\" and text.partition("{")[0] not in _NAMING
 
 
 def signs_of(text: str, start: int = 0, end: int | None = None) -> list[Sign]:

@@ -21,6 +21,7 @@ _MOST_SYMBOLS = 6
 _BOUNDS = ("at most", "at least", "norm at most")
 # Such a constant may be another one on each side.
 _GENERIC = re.compile(r"[Cc]'*(_\d)?")
+_PROJECTION = re.compile(r"(\\\w+\{)*(P|\\Pi)\}*_*$")
 _UNIT, _SMALL, _ABOVE_1, _LARGE = (1.0, 0.0), (1e-3, 0.0), (1.0, 1.0), (1e3, 1e3)
 _LIKELIEST = ("sign", "number", "power", "index", "factor", "term", "symbol", "name")
 
@@ -154,6 +155,9 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         if edit.slip == "term":
             dropped = next(each for each in edit.old.parts if each not in _terms(edit.new))
             return f"${dropped.parts[0] if dropped.op == 'minus' else dropped}$ is 0"
+        is_a_power = edit.slip == "power" or edit.old.op == "power"
+        if is_a_power and edit.old.keys and all(map(_PROJECTION.match, edit.old.keys)):
+            return f"{named(sorted(edit.old.keys))} idempotent"
         # Nobody writes a = a. So that link says something new, and is no misspelt identity.
         if _sorted(small) == _sorted(large) or (edit.slip == "sign" and _is_by_symmetry(trial)):
             return None
@@ -167,7 +171,7 @@ def _by_an_edit(trial: Trial, is_lone: bool) -> Suspicion | str | None:
         is_far_fetched = edit.slip in ("name", "symbol") and (
             is_lone or is_a_value or any(extremes)
         )
-        is_far_fetched |= is_lone and edit.slip == "index" and bool(trial.premises)
+        is_far_fetched |= (is_lone or is_a_value) and edit.slip == "index" and bool(trial.premises)
         is_far_fetched |= extremes[0] != extremes[1] and edit.slip != "sign"
         if not is_a_copy and any(each.has("compare") for each in sides):
             continue
