@@ -1,5 +1,7 @@
 """Lemmacheck's entry points. They import `theory` late, since a user may have one of their own."""
 
+import atexit
+import gc
 import sys
 import time
 from importlib.util import find_spec
@@ -29,6 +31,10 @@ def main() -> None:
     if clash := name_clash():
         print(f"error: {clash}", file=sys.stderr)
         raise SystemExit(2)
+    # A third of a short run would go on searching the imported modules for garbage, half of
+    # that on the way out.
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    atexit.register(gc.freeze)
     from theory import cli
 
     cli.main()

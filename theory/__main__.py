@@ -1,5 +1,5 @@
 """Run as `python -m theory`."""
 
-from theory.cli import main
+from _lemmacheck import main
 
 main()

@@ -58,14 +58,19 @@ def browser(request):
         started.close()
 
 
+@pytest.fixture(scope="module")
+def html(everything):
+    return render(everything)
+
+
 @pytest.fixture
-def visit(browser, everything, tmp_path):
+def visit(browser, everything, html, tmp_path):
     """Open a report. Any console message, script error or further request fails the test."""
     pages, complaints = [], []
 
     def open_report(results=everything, anchor="", **options):
         path = tmp_path / "index.html"
-        path.write_text(render(results), encoding="utf-8")
+        path.write_text(html if results is everything else render(results), encoding="utf-8")
         pages.append(page := browser.new_page(**options))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error.message))

@@ -1,10 +1,12 @@
 """The experiments' plots, for the commands and for the report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from theory import Plot, Series
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 
 _BINS = 40
 _GALLERY, _SUSPECTS = (3, 5), (4, 6)
+# Of an image, and of a line of them with its captions, in the widths of a column.
+_SIDE, _LINE = 0.92, 1.15
 # A strip holds the examples for which an event never happened, as shares of the axis's length.
 _STRIP_CENTRE, _STRIP_HALF_WIDTH = 1.12, 0.05
 
@@ -79,21 +83,15 @@ def examples_by_quadrant(examples: Examples, scores: Scores, wrong: Flags | None
     """Maini et al.'s Figure 6: each quadrant's most extreme images. `wrong` labels are in red."""
     figure = Figure(figsize=(10, 7.4), layout="constrained")
     fslt, ssft = scores.fslt.restricted_mean, scores.ssft.restricted_mean
-    layout = figure.add_gridspec(2, 2, wspace=0.05, hspace=0.05)
-    panels = [figure.add_subfigure(layout[index]) for index in range(4)]
+    panels = figure.subplots(2, 2, gridspec_kw={"wspace": 0.05, "hspace": 0.05}).ravel()
     by_quadrant = quadrants(scores.fslt, scores.ssft)
-    for panel, (name, members) in zip(panels, by_quadrant.items(), strict=True):
+    for axes, (name, members) in zip(panels, by_quadrant.items(), strict=True):
         rows = np.flatnonzero(members)
         rows = rows[np.lexsort((-fslt[rows] if "late" in name else fslt[rows], ssft[rows]))]
-        panel.suptitle(f"{name} ({len(rows)})")
-        cells = panel.subplots(*_GALLERY).ravel()
-        for axes in cells:
-            axes.set_axis_off()
-        for axes, row in zip(cells, rows, strict=False):
-            axes.imshow(_picture(examples.x[row]), cmap="gray", vmin=0, vmax=1)
+        axes.set_title(f"{name} ({len(rows)})")
+        for row, caption in _gallery(axes, examples, rows, _GALLERY):
             colour = "firebrick" if wrong is not None and wrong[row] else "black"
-            label = examples.classes[examples.y[row]][:12]
-            axes.set_title(label, fontsize=9, color=colour, pad=2, parse_math=False)
+            caption.set(text=examples.classes[examples.y[row]][:12], fontsize=9, color=colour)
     return figure
 
 
@@ -101,15 +99,27 @@ def suspects(data: Dataset, suspicion: Floats, suggested: Integers) -> Figure:
     """The most suspect images, each with its name, its label and any other that is suggested."""
     examples, rows = data.train, np.argsort(-suspicion, kind="stable")
     figure = Figure(figsize=(11, 8.6), layout="constrained")
-    cells = figure.subplots(*_SUSPECTS).ravel()
-    for axes in cells:
-        axes.set_axis_off()
-    for axes, row in zip(cells, rows, strict=False):
-        axes.imshow(_picture(examples.x[row]), cmap="gray", vmin=0, vmax=1)
+    for row, caption in _gallery(figure.subplots(), examples, rows, _SUSPECTS):
         labels = dict.fromkeys(examples.classes[e[row]] for e in (examples.y, suggested))
         title = f"{data.names[row][-24:]}\n{' → '.join(each[:12] for each in labels)}"
-        axes.set_title(title, fontsize=8, pad=2, parse_math=False)
+        caption.set(text=title, fontsize=8)
     return figure
+
+
+def _gallery(
+    axes: Axes, examples: Examples, rows: Integers, shape: tuple[int, int]
+) -> Iterator[tuple[int, Text]]:
+    """Draw as many as fit, and give each with its empty caption. Axes of their own would take
+    seconds to lay out."""
+    for row, (line, column) in zip(rows, np.ndindex(shape), strict=False):
+        image = _picture(examples.x[row])
+        height, width = _SIDE * np.divide(image.shape[:2], max(image.shape[:2]))
+        x, top = column + 0.5, _LINE * (line + 1) - _SIDE
+        extent = x - width / 2, x + width / 2, top + height, top
+        axes.imshow(image, cmap="gray", vmin=0, vmax=1, extent=extent)
+        yield row, axes.text(x, top - 0.02, "", ha="center", va="bottom", parse_math=False)
+    axes.set(xlim=(0, shape[1]), ylim=(_LINE * shape[0], 0), aspect="equal")
+    axes.set_axis_off()
 
 
 def _picture(image: Floats) -> Floats:

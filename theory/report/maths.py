@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import cast
 
 from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
@@ -75,7 +76,7 @@ def mathml(latex: str, *, display: bool = False) -> tuple[Markup, ...]:
     if display:
         return (Markup(whole),)
     pieces: list[list[Tag]] = [[]]
-    for node in BeautifulSoup(whole, "html.parser").select("math > *"):
+    for node in cast(Tag, BeautifulSoup(whole, "html.parser").math).find_all(recursive=False):
         pieces[-1].append(node)
         is_long = sum(len(each.text) for each in pieces[-1]) >= _SHORTEST_PIECE
         if node.name == "mo" and node.text in _RELATIONS and is_long:

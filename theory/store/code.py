@@ -9,7 +9,7 @@ import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.machinery import all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
@@ -97,9 +97,17 @@ def digest_of(file: Path) -> str:
 
 
 def _read(file: Path) -> Module:
+    source = b""
+    with suppress(OSError):
+        source = file.read_bytes() if file.suffix == ".py" else source
+    return Module(digest_of(file), *_names_in(source))
+
+
+@lru_cache(maxsize=1024)
+def _names_in(source: bytes) -> tuple[frozenset[str], frozenset[str]]:
     packages, words = set(), set()
-    with suppress(OSError, SyntaxError, ValueError, RecursionError):
-        for node in ast.walk(ast.parse(file.read_bytes() if file.suffix == ".py" else "")):
+    with suppress(SyntaxError, ValueError, RecursionError):
+        for node in ast.walk(ast.parse(source)):
             match node:
                 case ast.Import(names=names):
                     packages |= {each.name.partition(".")[0] for each in names}
@@ -110,7 +118,7 @@ def _read(file: Path) -> Module:
                     words.add(name)
                 case ast.Name(id="__import__" as name):
                     words.add(name)
-    return Module(digest_of(file), frozenset(packages), frozenset(words | packages))
+    return frozenset(packages), frozenset(words | packages)
 
 
 def _places_of(package: str) -> list[Path]:
