@@ -1,6 +1,5 @@
 """Options that Lemmacheck's commands share with those of papers."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,15 +13,6 @@ ScenarioName = Annotated[
 Seed = Annotated[int, typer.Option(metavar="N", help="The seed of all random draws.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Default: one per core.")]
-Rows = Annotated[
-    Path,
-    typer.Option("--out", metavar="FILE.csv", help="The rows. Those already there are reused."),
-]
-Diagram = Annotated[
-    Path | None,
-    typer.Option("--plot", metavar="FILE", help="png, svg or pdf. Default: beside the rows."),
-]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 def whole_number(option: str, text: str, *, least: int, most: float = 1e300) -> float:

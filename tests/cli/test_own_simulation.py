@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from theory.claims.discovery import SHIPPED
+
 CHECKS = """
 from theory import Paper, Parameters
 from .model import error
@@ -51,6 +53,24 @@ def test_train(lemmacheck, paper):
 def test_another_papers_model_is_never_run(lemmacheck, paper, command):
     finished = lemmacheck(*command, "--scenario", paper / "scenario.toml")
     assert (finished.status, f"lemmacheck {command[0]} PATH" in finished.err) == (2, True)
+
+
+def test_a_paper_takes_only_its_own_options(lemmacheck, paper):
+    finished = lemmacheck("train", paper, "--method", "erm")
+    assert (finished.status, "No such option: --method" in finished.err) == (2, True)
+
+
+def test_the_shipped_paper_is_found_under_its_path_too(lemmacheck):
+    options = ("--method", "erm", "--steps", 3, "--json")
+    paths = [(), (SHIPPED / "cutmix/test_theorem_3.py",)]
+    plain, named = (json.loads(lemmacheck("train", *each, *options).out) for each in paths)
+    assert plain | {"seconds": 0} == named | {"seconds": 0}
+
+
+def test_a_simulation_given_by_name_is_refused(lemmacheck, paper):
+    file = paper / "test_mine.py"
+    file.write_text(file.read_text().replace("=simulation,", '="model.py",'))
+    assert "the function itself" in lemmacheck("train", paper).err
 
 
 def test_a_paper_without_a_simulation(lemmacheck):

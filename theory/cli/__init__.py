@@ -6,21 +6,17 @@ Each module imports its machinery inside the command, so that `--help` stays qui
 import sys
 from importlib import import_module
 from importlib.metadata import entry_points, version
-from itertools import pairwise
 from typing import Annotated
 
 import typer
 
 from theory.errors import Inconclusive, InputError
 
-# Each name is a module of this package with a function `command`.
+# Each name is a module of this package with a function `command`, and maybe Click's `SETTINGS`.
 _COMMANDS = (
     *("verify", "list", "show", "replay", "demonstrate", "report", "diff", "baseline", "new"),
-    *("assumptions", "ablate", "repair", "proofread"),
+    *("assumptions", "ablate", "repair", "proofread", "train", "sweep"),
 )
-# Given a PATH, these run the simulation that it names. Without one, they are an installed paper's.
-_BY_PATH = ("train", "sweep")
-_FLAGS = ("--json", "--help", "--")
 
 
 def _print_version(asked: bool) -> None:
@@ -37,7 +33,7 @@ def _lemmacheck(
     """Test the claims of learning-theory papers the way pytest tests code."""
 
 
-def _application(words: list[str]) -> typer.Typer:
+def _application() -> typer.Typer:
     app = typer.Typer(
         callback=_lemmacheck,
         no_args_is_help=True,
@@ -45,31 +41,19 @@ def _application(words: list[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    announced = {each.name: each for each in entry_points(group="lemmacheck.commands")}
-    own = [*_COMMANDS, *(name for name in _BY_PATH if name not in announced or _has_path(words))]
-    for name in own:
-        app.command(name)(import_module(f"{__name__}.{name}").command)
-    for name, each in announced.items():
-        if name not in own:
-            app.command(name)(each.load())
+    for name in _COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+    for each in entry_points(group="lemmacheck.commands"):
+        if each.name not in _COMMANDS:
+            app.command(each.name)(each.load())
     return app
-
-
-def _has_path(words: list[str]) -> bool:
-    """Whether a word after the command's name is neither an option nor an option's value."""
-    return any(
-        not word.startswith("-")
-        and (not before.startswith("-") or "=" in before or before in _FLAGS)
-        for before, word in pairwise(words)
-    )
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. Bad input ends in one message and status 2."""
     try:
-        _application(sys.argv[1:] if arguments is None else arguments)(
-            arguments, prog_name="lemmacheck"
-        )
+        _application()(arguments, prog_name="lemmacheck")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -45,11 +45,13 @@ class Checks(NamedTuple):
         """Those of the claims that name a simulation. A paper may do so before it has a claim."""
         from theory.claims.discovery import neighbours, papers_in
         from theory.claims.importing import import_file
+        from theory.scenarios.papers import installed_papers
 
-        claimed, papers = {claim.paper for claim in self.claims}, self.catalog.papers
-        if not claimed:
+        names, papers = {claim.paper for claim in self.claims}, self.catalog.papers
+        if not names:
             papers = papers_in(neighbours(self.files, [], import_file), self.scenario)
-        return [e for e in papers.values() if e.simulation and (e.name in claimed or not claimed)]
+            names = papers.keys() - installed_papers().keys()
+        return [each for each in papers.values() if each.simulation and each.name in names]
 
 
 def open_checks(

@@ -66,7 +66,7 @@ def command(
 
     checks = options.open_checks(paths, scenario)
     resolved, claims = checks.scenario, checks.claims
-    simulated = {each.name: each for each in checks.simulated_papers()}
+    simulated = {each.name: each for each in checks.simulated_papers() if callable(each.simulation)}
     papers = (
         [*(each.paper for each in claims), *simulated]
         if paths

@@ -1,6 +1,5 @@
-"""`lemmacheck sweep PATH`."""
+"""`lemmacheck sweep`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +7,11 @@ import typer
 
 from theory import _options as options
 from theory._terminal import show
-from theory.cli._simulation import AtD, PaperPath, open_simulation
+from theory.cli._simulation import SETTINGS as SETTINGS
+from theory.cli._simulation import AtD, Help, Words, open_model
 
 
 def command(
-    path: PaperPath,
     vary: Annotated[
         list[str],
         typer.Option(
@@ -20,39 +19,32 @@ def command(
             help="Once or twice. VALUES is A,B,C or LOW:HIGH:COUNT or LOW:HIGH:COUNT:log.",
         ),
     ],
+    words: Words = None,
     scenario: options.ScenarioName = None,
-    seeds: Annotated[int, typer.Option(metavar="N", min=1, help="Replicates.")] = 3,
+    seeds: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Replicates. Default: 3, if anything is drawn."),
+    ] = None,
     at_d: AtD = None,
-    out: options.Rows = Path("reports/sweep.csv"),
-    plot: options.Diagram = None,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE.csv", help="The rows. Those already there are reused.")
+    ] = Path("reports/sweep.csv"),
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="png, svg or pdf. Default: beside the rows.")
+    ] = None,
     jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    _: Help = False,
 ) -> None:
-    """Map what your paper's simulation measures as one or two parameters vary."""
-    from theory.studies.simulation import STATUSES
-    from theory.studies.sweep import course, grid
-    from theory.studies.sweep.diagram import MeasureDiagram
-    from theory.studies.sweep.store import Layout
+    """Map what a paper's simulation measures as one or two parameters vary."""
+    from theory.studies.sweep import course
 
-    simulation = open_simulation(path, scenario, at_d)
-    numbers, name = simulation.numbers, simulation.paper.name
-    axes = grid.parse_axes(vary, numbers, [k for k, each in numbers.items() if type(each) is int])
-    names, image = tuple(axis.name for axis in axes), course.image_for(out, plot)
-    # The letter keeps a spreadsheet from reading the digest as a number.
-    layout = Layout(names, None, {"setting": f"s{simulation.digest}"}, f"c{simulation.code}")
-    cells = grid.cells(axes, [name], seeds)
-    swept = course.sweep(partial(simulation.row, names), cells, layout, out, jobs, scheduler)
-    labels = [*simulation.boundaries()]
-    measures = {key: key for row in swept.rows.values() for key in row.measures}
-
-    def predict(point: tuple[float, ...]) -> dict[tuple[str, str], list[float]]:
-        found = simulation.at(names, point).boundaries()
-        return {(name, key): [found.get(each, float("nan")) for each in labels] for key in measures}
-
-    if measures:
-        title = f"{simulation.scenario.name}: {seeds} seed{'s' * (seeds > 1)}"
-        MeasureDiagram(
-            title, axes, swept.rows, {name: name}, measures, STATUSES, labels, predict
-        ).save(image)
-    show([*swept.summary(names), f"Rows: {out}", *[f"Diagram: {image}"] * bool(measures)])
-    raise typer.Exit(int(not measures))
+    model, own = open_model("sweep", words, scenario, at_d)
+    plan, image = model.sweep(vary, seeds, **own), course.image_for(out, plot)
+    swept = course.sweep(plan, out, jobs, scheduler)
+    if diagram := plan.diagram(swept.rows):
+        diagram.save(image)
+    show([*swept.summary(plan.layout.axes), f"Rows: {out}", *[f"Diagram: {image}"] * bool(diagram)])
+    raise typer.Exit(int(not any(row.status == "ok" for row in swept.rows.values())))

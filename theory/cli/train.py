@@ -1,23 +1,18 @@
-"""`lemmacheck train PATH`."""
+"""`lemmacheck train`."""
 
 from theory._options import Json, ScenarioName, Seed
-from theory._terminal import columns, show, show_json
-from theory.cli._simulation import AtD, PaperPath, open_simulation
+from theory.cli._simulation import SETTINGS as SETTINGS
+from theory.cli._simulation import AtD, Help, Words, open_model
 
 
 def command(
-    path: PaperPath,
+    words: Words = None,
     scenario: ScenarioName = None,
     at_d: AtD = None,
     seed: Seed = 0,
     json: Json = False,
+    _: Help = False,
 ) -> None:
-    """Run your paper's simulation once."""
-    simulation = open_simulation(path, scenario, at_d)
-    measures = simulation.run(seed)
-    if json:
-        show_json(measures)
-        return
-    setting = ", ".join(f"{name} = {value:.6g}" for name, value in simulation.numbers.items())
-    show([f"{simulation.paper.name}, seed {seed}: {setting}"])
-    show(columns([(name, f"{value:.6g}") for name, value in measures.items()]))
+    """Run a paper's simulation once."""
+    model, options = open_model("train", words, scenario, at_d)
+    model.train(seed, json, **options)

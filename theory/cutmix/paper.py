@@ -175,5 +175,6 @@ PAPER = Paper(
     version="the text with Assumption 8 and Lemmas 9–36, which predates the NeurIPS 2024 one",
     parameters=Setting,
     rules={"A1": r"The number of patches $P$ is a constant, and $P \ge 3$."},
+    simulation="theory.cutmix.commands.network:Network",
     inputs=[],
 )

@@ -107,8 +107,9 @@ class Paper:
     """The text of its preamble, or of the part that defines what its statements use."""
     rules: Mapping[str, str] = field(default_factory=dict, hash=False)
     """By name, its assumptions that are no order relations. The report lists them."""
-    simulation: Callable[[Any, int], Mapping[str, float]] | None = None
-    """Given parameters and a seed, a run's measures by name, for `train`, `sweep` and `ablate`."""
+    simulation: Callable[[Any, int], Mapping[str, float]] | str | None = None
+    """Given parameters and a seed, a run's measures by name, for `train`, `sweep` and `ablate`.
+    One with options of its own is a `Model`, named as `module:Class`."""
     boundaries: Callable[[Any], Mapping[str, float]] | None = None
     """Given parameters, a number for each line that `sweep` is to draw where that number is 0."""
     inputs: Sequence[str] | None = field(default=None, hash=False)

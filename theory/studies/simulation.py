@@ -7,18 +7,20 @@ import math
 import re
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 import numpy as np
 
 from theory._seeds import derive_seed
+from theory._terminal import columns, show, show_json
 from theory.claims.importing import root_of
 from theory.errors import ClaimError, Inconclusive, InputError, LemmacheckError
 from theory.orders.family import Family
@@ -27,10 +29,14 @@ from theory.scenarios.checking import parameters_of
 from theory.scenarios.papers import Paper
 from theory.store.code import loaded_files
 from theory.store.sources import inputs_in, portable_digest
-from theory.studies.sweep.grid import Cell
-from theory.studies.sweep.store import Row
+from theory.studies.sweep.course import SEEDS, Plan
+from theory.studies.sweep.grid import Axis, Cell, cells, parse_axes
+from theory.studies.sweep.store import Layout, Row
 
-STATUSES = {"invalid": "no valid setting", "inconclusive": "no answer"}
+if TYPE_CHECKING:
+    from theory.studies.sweep.diagram import Diagram
+
+_STATUSES = {"invalid": "no valid setting", "inconclusive": "no answer"}
 
 
 @dataclass(frozen=True)
@@ -102,11 +108,14 @@ class Simulation:
             raise InputError(f"{beyond[0]} is past the largest float.")
         return self.at(tuple(values), tuple(values.values()))
 
+    def at_size(self, d: float) -> "Simulation":
+        return self.on(self.scenario.section(self.paper.name).parsed_family(), d)
+
     def parameters(self) -> Any:
         return parameters_of(self.scenario, self.paper)
 
     def run(self, seed: int) -> dict[str, float]:
-        assert self.paper.simulation is not None
+        assert callable(self.paper.simulation)
         parameters = self.parameters()
         np.random.seed(derive_seed(seed) % 2**32)
         try:
@@ -126,6 +135,40 @@ class Simulation:
                 '{"test_error": 0.1}. A name starts with a letter.'
             )
         return {name: float(value) for name, value in measures.items()}
+
+    def train(self, seed: int, as_json: bool) -> None:
+        measures = self.run(seed)
+        if as_json:
+            show_json(measures)
+            return
+        setting = ", ".join(f"{name} = {value:.6g}" for name, value in self.numbers.items())
+        show([f"{self.paper.name}, seed {seed}: {setting}"])
+        show(columns([(name, f"{value:.6g}") for name, value in measures.items()]))
+
+    def sweep(self, vary: list[str], seeds: int | None) -> Plan:
+        numbers, seeds = self.numbers, seeds or SEEDS
+        axes = parse_axes(vary, numbers, [k for k, each in numbers.items() if type(each) is int])
+        names = tuple(axis.name for axis in axes)
+        # The letter keeps a spreadsheet from reading the digest as a number.
+        layout = Layout(names, None, {"setting": f"s{self.digest}"}, f"c{self.code}")
+        grid = cells(axes, [self.paper.name], seeds)
+        return Plan(partial(self.row, names), grid, layout, partial(self._diagram, axes, seeds))
+
+    def _diagram(
+        self, axes: Sequence[Axis], seeds: int, rows: Mapping[Cell, Row]
+    ) -> "Diagram | None":
+        from theory.studies.sweep.diagram import MeasureDiagram
+
+        name, labels = self.paper.name, [*self.boundaries()]
+        if not (measures := {key: key for row in rows.values() for key in row.measures}):
+            return None
+
+        def predict(point: tuple[float, ...]) -> dict[tuple[str, str], list[float]]:
+            found = self.at(tuple(axis.name for axis in axes), point).boundaries()
+            return {(name, key): [found.get(each, math.nan) for each in labels] for key in measures}
+
+        title = f"{self.scenario.name}: {seeds} seed{'s' * (seeds > 1)}"
+        return MeasureDiagram(title, axes, rows, {name: name}, measures, _STATUSES, labels, predict)
 
     def row(self, names: tuple[str, ...], cell: Cell) -> Row:
         try:

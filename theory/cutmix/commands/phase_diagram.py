@@ -3,21 +3,25 @@
 import hashlib
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from theory import Family, Inconclusive, InputError
-from theory.cutmix.commands import MOST_STEPS
 from theory.cutmix.engines import limit, memory
 from theory.cutmix.paper import TIERS, Method, Setting
 from theory.cutmix.training import Engine, steps_taken, train
 from theory.simulate import available_bytes
-from theory.studies.sweep.grid import Cell
+from theory.studies.sweep.grid import Axis, Cell, parse_axes
 from theory.studies.sweep.store import Layout, Row
 
+if TYPE_CHECKING:
+    from theory.studies.sweep.diagram import Diagram
+
+MOST_STEPS = 1e9
+"""Of those that are taken one by one. This many take more than a day."""
 EXPONENT = ".exponent"
 WHOLE = ("d", "n", "P", "C", "neurons")
 _REAL = ("alpha", "beta", "r", "eta", "sigma_d", "sigma_b", "sigma_0", "rho_R", "rho_E")
@@ -41,6 +45,23 @@ BOUNDARIES = (
     r"$\rho_k n = \alpha^2\beta^2 N$: not learned, if far below",
     r"$\rho_k n = N/(\alpha^2\beta^2)$: learned, if far above",
 )
+
+
+def axes_of(vary: list[str], d: float | None) -> Sequence[Axis]:
+    """`d` is where the family is taken, if it is."""
+    for text in vary:
+        if reason := DERIVED.get(varied := text.partition("=")[0].partition(".")[0].strip()):
+            raise InputError(f"--vary {text}: {varied} cannot be varied. {reason}")
+    axes = parse_axes(vary, VARIABLES, WHOLE)
+    names = [axis.name for axis in axes]
+    for name in names:
+        if name.endswith(EXPONENT) and d is None:
+            raise InputError(f"--vary {name}: an exponent needs a size. Add --at-d 1e60, say.")
+        if name + EXPONENT in names:
+            raise InputError(f"--vary {name}: would override {name}{EXPONENT}. Vary one of them.")
+        if name == "d" and d is not None:
+            raise InputError("--vary d and --at-d both set d. Choose one.")
+    return axes
 
 
 @dataclass(frozen=True)
@@ -116,6 +137,23 @@ class Sweep:
             with suppress(InputError):
                 needs.append(memory.needed(self.setting(point), method, self.engine))
         return int(have // max(need for need in needs if need <= have))
+
+    def diagram(
+        self,
+        scenario: str,
+        axes: Sequence[Axis],
+        methods: Mapping[str, str],
+        seeds: int,
+        rows: Mapping[Cell, Row],
+    ) -> "Diagram":
+        from theory.studies.sweep.diagram import Diagram
+
+        where = "" if self.at_d is None else f", its family at d = {self.at_d:g}"
+        length = "up to ηt = d" if self.steps is None else f"{self.steps:g} steps"
+        title = (
+            f"{scenario}{where}: {self.engine} engine, {length}, {seeds} seed{'s' * (seeds > 1)}"
+        )
+        return Diagram(title, axes, rows, methods, ACCURACIES, STATUSES, BOUNDARIES, self.predict)
 
     def predict(self, point: tuple[float, ...]) -> dict[tuple[str, str], tuple[float, ...]]:
         """The logarithm of a feature's rate ρ_k n over each of `BOUNDARIES`.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from joblib import cpu_count
 
@@ -15,7 +16,21 @@ from theory.studies.sweep.execution import Simulate, executor
 from theory.studies.sweep.grid import Cell
 from theory.studies.sweep.store import Layout, Row, Table, opened
 
+if TYPE_CHECKING:
+    from theory.studies.sweep.diagram import Diagram
+
+SEEDS = 3
 _RECHECKED = 4
+
+
+@dataclass(frozen=True)
+class Plan:
+    simulate: Simulate
+    cells: Sequence[Cell]
+    layout: Layout
+    diagram: "Callable[[Mapping[Cell, Row]], Diagram | None]"
+    room: int | None = None
+    """How many cells are sure to fit in the memory at once."""
 
 
 @dataclass(frozen=True)
@@ -37,22 +52,14 @@ class Swept:
         yield from columns(lines)
 
 
-def sweep(
-    simulate: Simulate,
-    cells: Sequence[Cell],
-    layout: Layout,
-    out: Path,
-    jobs: int | None,
-    scheduler: str | None,
-    *,
-    room: int | None = None,
-) -> Swept:
-    """By default there is a process for each core, as far as there is `room` for them."""
+def sweep(plan: Plan, out: Path, jobs: int | None, scheduler: str | None) -> Swept:
+    """By default there is a process for each core, as far as there is room for them."""
+    simulate, cells, layout = plan.simulate, plan.cells, plan.layout
     if jobs and scheduler is not None:
         raise InputError(
             "--jobs counts processes here, and --scheduler runs elsewhere. Choose one."
         )
-    jobs = jobs or min(cpu_count(), room or len(cells))
+    jobs = jobs or min(cpu_count(), plan.room or len(cells))
     with (
         executor(jobs, scheduler) as run,
         opened(out, layout, partial(_vet, partial(run, simulate), layout, out)) as table,
