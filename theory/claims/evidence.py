@@ -49,17 +49,17 @@ class Evidence:
     @property
     def parameters(self) -> Any:
         """The scenario's finite parameters for this claim's paper."""
-        return self._attempt.parameters
+        return self._attempt.view.parameters
 
     @property
     def family(self) -> Family:
         """The scenario's family for this claim's paper."""
-        return self._attempt.family
+        return self._attempt.view.family
 
     @property
     def constants(self) -> dict[str, int | float]:
         """The declared constants that are numbers. For a list, the check is run on each in turn."""
-        return self._attempt.section("constants").numbers()
+        return self._attempt.view.section("constants").numbers()
 
     @property
     def seed(self) -> int:
@@ -88,7 +88,7 @@ class Evidence:
 
     def choose(self, real: T, *, control: T) -> T:
         """`real`, except while the claim's control is being run."""
-        return control if self._attempt.is_control else real
+        return control if self._attempt.control else real
 
     def ratios(
         self, values: Mapping[str, float], *, strict: bool | None = None
@@ -99,23 +99,23 @@ class Evidence:
         """
         return {
             name: ratio_at(relation, values)
-            for name, relation in self._attempt.assumptions.relations.items()
+            for name, relation in self._attempt.view.assumptions.relations.items()
             if strict in (None, relation.strict)
         }
 
     def admissible_family(self) -> Family | None:
         """A family that meets the scenario's assumptions, rechecked exactly; None if none does."""
-        orders = self._attempt.assumptions.nearest(self.family.orders)
+        orders = self._attempt.view.assumptions.nearest(self.family.orders)
         return None if orders is None else self.family.moved_to("an admissible family", orders)
 
     def missed_by(self, family: Family) -> dict[str, str]:
         """The scenario's assumptions that the family breaks, each with the order of its miss."""
-        relations = self._attempt.assumptions.relations
-        if missing := set(self._attempt.assumptions.symbols) - set(family.formulas):
+        relations = self._attempt.view.assumptions.relations
+        if missing := set(self._attempt.view.assumptions.symbols) - set(family.formulas):
             raise Inconclusive(f"{family.name} does not say how {min(missing)} grows")
         return {
             name: str(Order() - relations[name].slack(family.orders))
-            for name in self._attempt.assumptions.broken_by(family.orders)
+            for name in self._attempt.view.assumptions.broken_by(family.orders)
         }
 
     def region(self, spans: Mapping[str, Span], *, given: Sequence[str] = ()) -> Region:

@@ -94,7 +94,7 @@ class _Explorer:
                 search.stop()
 
         try:
-            search.run(given, one_case, shrink=not attempt.is_control)
+            search.run(given, one_case, shrink=not attempt.control)
             if search.is_exhausted and found.has_drawn and self._tried:
                 self._draw_again(search.budget)
             is_cheap = not (
@@ -107,7 +107,7 @@ class _Explorer:
             if is_cheap and not (search.is_exhausted or found.is_cut_short or found.suspicions):
                 self._go_long(given, search.budget, started + profile.timeout / 2)
         except Refuted as refutation:
-            found.readings.is_steered, attempt.is_shrinking = True, False
+            found.readings.is_steered, attempt.phase = True, "searching"
             self._confirm(refutation)
         except Flaky:
             if not self._first:
@@ -146,8 +146,8 @@ class _Explorer:
             self._on_stored(next(inputs))
 
     def replay(self, counterexample: Counterexample) -> None:
-        self._first, self.attempt.is_shrinking = None, False
-        self.attempt.repeat, self.attempt.is_replay = counterexample.repeat, True
+        self._first, self.attempt.phase = None, "replaying"
+        self.attempt.repeat = counterexample.repeat
         self._on_stored(counterexample.case)
 
     def _on_stored(self, case: Mapping[str, Any]) -> None:
@@ -184,10 +184,10 @@ class _Explorer:
             self._judge(inputs)
         except UnsatisfiedAssumption:
             return  # Kept from Hypothesis, which would give up before a domain is counted through.
-        self.attempt.findings.is_exact &= not cases.has_floats(self.attempt.case)
+        self.attempt.findings.is_exact &= not cases.has_floats(self.attempt.case.encoded)
         search.spent += 1
-        self._tried += [self.attempt.case] if key is not None else []
-        search.scores = self._known[key] = self.attempt.scores
+        self._tried += [self.attempt.case.encoded] if key is not None else []
+        search.scores = self._known[key] = self.attempt.case.scores
 
     def _judge(self, inputs: Inputs) -> None:
         attempt, found = self.attempt, self.attempt.findings
@@ -200,7 +200,7 @@ class _Explorer:
             found.effort["undecided examples"] += 1
             found.excuses.append(str(reason))
         except Refuted as refutation:
-            self._first, attempt.is_shrinking = self._first or refutation, True
+            self._first, attempt.phase = self._first or refutation, "shrinking"
             raise
 
 
@@ -219,10 +219,11 @@ def _on_inputs(attempt: Attempt, body: Body, inputs: Inputs) -> None:
     try:
         # The check may change its inputs in place, so a rerun gets them anew.
         attempt.run_piece(
-            partial(body, **inputs), lambda: body(**_decoded(attempt, attempt.case) or inputs)
+            partial(body, **inputs),
+            lambda: body(**_decoded(attempt, attempt.case.encoded) or inputs),
         )
     except Inconclusive:
-        if not attempt.refutation:
+        if not attempt.case.refutation:
             raise
-    if attempt.refutation:  # The check has caught it.
-        raise attempt.refutation
+    if attempt.case.refutation:  # The check has caught it.
+        raise attempt.case.refutation

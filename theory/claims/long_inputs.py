@@ -71,7 +71,7 @@ class LongInputs:
             attempt.findings.is_cut_short, self._adversary.budget = True, 0
         try:
             with (
-                attempt.probing() as scores,
+                attempt.set_aside("scoring") as scores,
                 np.errstate(all="ignore"),
                 warnings.catch_warnings(action="ignore"),
             ):
@@ -87,7 +87,7 @@ class LongInputs:
     def _confirm(self, goal: Hashable, candidate: Candidate) -> None:
         adversary = self._adversary
         excess = adversary.height_of(candidate, goal)
-        if not self.attempt.is_control:
+        if not self.attempt.control:
             least = min(excess / 2, _CLEAR)
             self._judged(tidied(candidate, lambda each: adversary.height_of(each, goal) > least))
         self._judged(candidate)

@@ -92,7 +92,7 @@ class Kept:
     def _made_from(self) -> str | None:
         """All but the scenario. It is taken before the check can change its fixtures."""
         attempt, claim, run = self.attempt, self.attempt.claim, self.attempt.run
-        model = attempt.paper.parameters
+        model = attempt.view.paper.parameters
         modules = (sys.modules.get(each.__module__) for each in getattr(model, "__mro__", ()))
         files = [claim.file, claim.test_file, *(getattr(e, "__file__", None) for e in modules)]
         if not (

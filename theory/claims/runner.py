@@ -15,12 +15,11 @@ import hypothesis
 from hypothesis.errors import Unsatisfiable
 from threadpoolctl import ThreadpoolController
 
-from theory.claims.attempt import Attempt
+from theory.claims.attempt import Attempt, Control
 from theory.claims.demonstrations import demonstrated
 from theory.claims.exploring import explore, pictures_of, rerun
 from theory.claims.findings import Findings, Refuted
 from theory.errors import Inconclusive, LemmacheckError
-from theory.orders.family import Family
 from theory.results.records import ClaimResult, Counterexample, Verdict, storable
 from theory.search import inputs as search
 
@@ -62,14 +61,13 @@ def _controlled(attempt: Attempt) -> dict[str, Any]:
     if not claim.control:
         unguarded = [str(each) for each in inert if each.is_numeric]
         return _missed(unguarded) if unguarded else {}
-    control = Attempt(claim, attempt.run, is_control=True, fixtures=attempt.fixtures)
-    control.tables_read = attempt.tables_read
-    control.unbroken = {each.place for each in inert}
-    result = _judge(control, explore)
+    control = Control(unbroken={each.place for each in inert})
+    again = Attempt(claim, attempt.run, attempt.fixtures, control, tables_read=attempt.tables_read)
+    result = _judge(again, explore)
     is_broken = result.verdict == "refuted" or (result.suspect and not control.unbroken)
-    if is_broken or control.findings.lacks_a_witness:
+    if is_broken or again.findings.lacks_a_witness:
         return {"control": "caught", "control_readings": result.readings}
-    if (control.has_failed or result.suspect) and control.unbroken and result.verdict != "error":
+    if (control.has_gone_on or result.suspect) and control.unbroken and result.verdict != "error":
         return _missed([str(each) for each in inert if each.place in control.unbroken])
     why = result.reason or "Choose one that is false, in each case of the test."
     reason = f"its control came out `{result.verdict}`. {why}"
@@ -101,9 +99,7 @@ def _missed(unguarded: list[str]) -> dict[str, Any]:
 
 def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
     """Run the check on a stored counterexample alone."""
-    attempt.only_constants = counterexample.constants
-    if counterexample.family:
-        attempt.only_family = Family(counterexample.family, "the stored family")
+    attempt.stored = counterexample
 
     def again(attempt: Attempt) -> None:
         if not (counterexample.case and rerun(attempt, counterexample)):
@@ -115,14 +111,14 @@ def replay(counterexample: Counterexample, attempt: Attempt) -> ClaimResult:
 def _judge(attempt: Attempt, drive: Callable[[Attempt], None]) -> ClaimResult:
     claim, found, counterexample = attempt.claim, attempt.findings, None
     if is_step := claim.id in attempt.run.catalog.step_names:
-        attempt.section("assumptions", "steps")
+        attempt.view.section("assumptions", "steps")
     try:
         # One thread: workers would fight over the cores, and sums would depend on their number.
         with (
             _time_limit(attempt.run.profile.timeout),
             _thread_pools(len(sys.modules)).limit(limits=1),
         ):
-            attempt.in_each_case(drive)
+            attempt.for_each_constant(drive)
     except Refuted as refutation:
         counterexample, attempt.traceback = refutation.counterexample, refutation.__traceback__
     except Inconclusive as reason:

@@ -54,7 +54,7 @@ def _typeset(section: Section, text: str) -> str:
 
 def _check(name: str, evidence: Evidence) -> None:
     attempt = evidence._attempt  # noqa: SLF001
-    step, assumptions = attempt.section().parsed_steps()[name], attempt.assumptions
+    step, assumptions = attempt.view.section().parsed_steps()[name], attempt.view.assumptions
     step = evidence.choose(step, control=Relation(step.text, (step.comparisons[0].negated(),)))
     decision = decide(assumptions, step, near=evidence.family.orders)
     if decision.status == "undecided":

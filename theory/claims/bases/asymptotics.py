@@ -109,7 +109,7 @@ def on_one_size(
 
 def _terms(attempt: Attempt, bound: Bound) -> Terms:
     is_dear, is_random = bound.is_declared, attempt.reach.may_draw
-    return Terms(bound, attempt.reruns, True, is_dear, is_random, seed=attempt.case_seed)
+    return Terms(bound, attempt.reruns, True, is_dear, is_random, seed=attempt.case.seed)
 
 
 def on_every_family(
@@ -118,15 +118,15 @@ def on_every_family(
     given: Sequence[str],
     variants: Sequence[Mapping[str, str]],
 ) -> None:
-    if not attempt.family.formulas:
+    if not attempt.view.family.formulas:
         raise ClaimError(
-            f"The scenario has no [{attempt.paper.name}.family] to follow. Give one way to meet "
+            f"The scenario has no [{attempt.claim.paper}.family] to follow. Give one way to meet "
             'the assumptions there, such as n = "d^0.25".'
         )
     assumptions, own = _narrowed(attempt, given)
     if (
         not attempt.run.only_own_family
-        and not attempt.assumptions.broken_by(own.orders)
+        and not attempt.view.assumptions.broken_by(own.orders)
         and (orders := _nearest(attempt, assumptions, own))
     ):
         # It fixes a constant or a power that the author is free to raise, so it cannot refute.
@@ -148,7 +148,7 @@ def on_every_family(
             if o != own.orders[s]
         }
         own = own.changing(f"the scenario's family, with room in {tight}", moved)
-    standing = attempt.section().parsed_assumptions().in_free_symbols()
+    standing = attempt.view.section().parsed_assumptions().in_free_symbols()
     _ask(attempt, question, standing, assumptions, own, _named(attempt, assumptions, own, variants))
 
 
@@ -184,8 +184,8 @@ def _ask(
     rungs, plan = sizes or run.profile.rungs, BRIEF if question.search == "brief" else FULL
     top = plan.rungs and plan.rungs + (question.bound.kind != "plain")
     probes = Probes(measure, sizes or rungs[-top:], question.past_floats, is_free=not sizes)
-    fixed = attempt.section().constants.keys() if is_the_papers else ()
-    free = Constants(assumptions, own, attempt.limits if is_the_papers else None, fixed)
+    fixed = attempt.view.section().constants.keys() if is_the_papers else ()
+    free = Constants(assumptions, own, attempt.view.limits if is_the_papers else None, fixed)
     hunt = partial(Hunt, probes, follow, assumptions, own, plan=plan, free=free)
     if (stored := attempt.only_family) and question.search and stored != own:
         return weigh(attempt, [hunt(corners=()).ladder_on(stored)])
@@ -202,10 +202,10 @@ def _ask(
         region = run.store.call(polytope.tightened, standing, assumptions)
         corners = run.store.call(polytope.corners, region, run.profile.corners, plan.gaps)
         hunter = hunt(corners=corners)
-        climbs += hunter.run(shrink=not attempt.is_control)
+        climbs += hunter.run(shrink=not attempt.control)
         attempt.findings.effort["families probed"] += sum(map(bool, probes.readings.values()))
         attempt.findings.effort += Counter({"families out of reach": len(hunter.out_of_reach)})
-    if question.cross_check and not (attempt.is_control or is_alone):
+    if question.cross_check and not (attempt.control or is_alone):
         is_plain = question.bound.kind == "plain"
         climbs = cross_checked(attempt, question.cross_check, climbs, is_plain=is_plain)
     return weigh(attempt, climbs)
@@ -238,7 +238,7 @@ def _climbed(
         what=question.what,
         axis="d",
         predicted=float(family.order(question.growth).d) if question.growth else None,
-        family="; ".join(filter(None, [attempt.constants, family.name])),
+        family="; ".join(filter(None, [attempt.view.constants, family.name])),
         formulas=family.formulas,
     )
     sides = partial(_within_floats, attempt, question.measure)
@@ -251,13 +251,17 @@ def _narrowed(attempt: Attempt, given: Sequence[str]) -> tuple[Assumptions, Fami
     if isinstance(given, str):
         raise ClaimError("`given` takes a list of relations.")
     attempt.state_order_premises()
-    stated = attempt.assumptions.adding({text: attempt.section().relation(text) for text in given})
+    stated = attempt.view.assumptions.adding(
+        {text: attempt.view.section().relation(text) for text in given}
+    )
     defined = {name: spelled(each) for name, each in stated.definitions.items()}
     narrower, family = (
         stated.in_free_symbols(),
-        attempt.family.changing(attempt.family.name, defined),
+        attempt.view.family.changing(attempt.view.family.name, defined),
     )
-    if not attempt.run.only_own_family and not attempt.assumptions.broken_by(attempt.family.orders):
+    if not attempt.run.only_own_family and not attempt.view.assumptions.broken_by(
+        attempt.view.family.orders
+    ):
         family = (
             family.moved_to("the nearest family that meets the premises", orders)
             if (orders := _nearest(attempt, narrower, family))
@@ -296,7 +300,7 @@ def _named(
     """The scenario's family, and those that the proof or the check gives reason to try."""
     run = attempt.run
     yield own
-    steps = attempt.section().parsed_steps()
+    steps = attempt.view.section().parsed_steps()
     others: list[Family | None] = [
         run.store.call(families.witness_family, assumptions, name, steps[name], own)
         for name in run.catalog.steps_under(attempt.claim)

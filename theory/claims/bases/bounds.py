@@ -57,7 +57,7 @@ def compare(
         attempt.findings.excuses.append("the bound is infinite, so every value meets it")
         return
     worst = worst_entry(low, high, scale)
-    if attempt.is_probing:
+    if attempt.aside == "scoring":
         small = worst.small if worst.broken else min(worst.small, worst.large)
         attempt.aim(attempt.site(what), score(small, worst.large))
         return
@@ -89,7 +89,7 @@ def compare(
 
 
 def require(attempt: Attempt, is_met: bool, what: str) -> None:
-    if attempt.is_probing:
+    if attempt.aside == "scoring":
         attempt.aim(attempt.site(what), score(int(not is_met) * 2, 1))
         return
     attempt.findings.judged += 1
@@ -113,13 +113,13 @@ def _weigh(
     """Judge each broken entry by how far it moves when the check is run again."""
     piece, found, seen = attempt.piece, attempt.findings, seen_at(worst.small, worst.large)
     if (
-        attempt.is_lenient
-        or attempt.is_shrinking
+        attempt.aside
+        or attempt.phase == "shrinking"
         or attempt.claim.basis == "exact"
         or not (piece and mark)
     ):
         return attempt.refute(seen, site)
-    if attempt.is_control and _PLAINLY < ratio(worst.small, worst.large) < math.inf:
+    if attempt.control and _PLAINLY < ratio(worst.small, worst.large) < math.inf:
         return attempt.refute(seen, site)
     shape, entries = np.broadcast(*arrays).shape, np.asarray(worst.entries)
 
@@ -151,7 +151,7 @@ def _weigh(
     if outcome == "suspect":
         attempt.aim(site, score(worst.small, worst.large))
         return attempt.record(outcome, seen, site, _UNCLEAR)
-    attempt.scores.pop(site.place, None)  # The search is kept from climbing it.
+    attempt.case.scores.pop(site.place, None)  # The search is kept from climbing it.
     found.effort["rounding errors"] += 1
     found.rounding = found.rounding or attempt.placed(seen)
     if outcome == "open":

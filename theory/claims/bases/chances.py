@@ -53,14 +53,12 @@ class _Draws:
 
     def batches(self, trials: int) -> Iterator[tuple[np.random.Generator, int]]:
         attempt, found = self.attempt, self.attempt.findings
-        rng = seeded(attempt.run.seed, attempt.claim.id, self.site.what, attempt.case, self.calls)
+        rng = seeded(
+            attempt.run.seed, attempt.claim.id, self.site.what, attempt.case.encoded, self.calls
+        )
         for _ in range(trials // self.batch):
             is_late = found.seconds_sampling > TIME_SHARE * attempt.run.profile.timeout
-            if (
-                is_late
-                and self.calls >= _TO_CONFIRM
-                and not (attempt.is_shrinking or attempt.is_replay)
-            ):
+            if is_late and self.calls >= _TO_CONFIRM and attempt.phase == "searching":
                 found.is_cut_short = True
                 found.notes.append("The trials were cut short, to end within the time limit.")
                 return
@@ -77,7 +75,7 @@ class _Draws:
         is_alone = not (site.tests or found.effort["examples"] or found.effort["settings"])
 
         def most(*, looks_broken: bool) -> int:
-            if attempt.is_shrinking or attempt.is_replay:  # It must fail again as it did.
+            if attempt.phase != "searching":  # It must fail again as it did.
                 return site.refuted_at or self.most
             if looks_broken:
                 return max(left, _TO_CONFIRM * self.batch)

@@ -25,7 +25,7 @@ _CLEAR = 100
 def worst_case(attempt: Attempt, problem: Any, bound: Any, what: str) -> None:
     if not math.isfinite(bound := as_float(reals(bound).item())):
         raise ClaimError("worst_case_at_most needs a finite bound.")
-    if attempt.is_lenient:  # No rounding mode has a say in a certificate.
+    if attempt.aside:  # No rounding mode has a say in a certificate.
         return None
     program, found, site = Program.of(problem), attempt.findings, attempt.site(what)
     found.effort["programs"] += 1

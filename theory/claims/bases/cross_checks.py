@@ -69,7 +69,7 @@ def cross_checked(
         sizes=[*check.sizes],
         ratios=ratios.tolist(),
         settings=settings,
-        missed=attempt.missed_at(settings[-1]) if settings else [],
+        missed=attempt.view.missed_at(settings[-1]) if settings else [],
         agrees=agrees,
         reason=shown,
     )

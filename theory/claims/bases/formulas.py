@@ -19,10 +19,10 @@ def prove(
 ) -> None:
     if isinstance(given, str) or isinstance(guessed, str):
         raise ClaimError("`given` and `guessed` take a list of conditions.")
-    if attempt.is_lenient:  # No rounding mode has a say in a proof.
+    if attempt.aside:  # No rounding mode has a say in a proof.
         return
     settled = settle(
-        statement, [*given, *guessed], for_large=for_large, macros=attempt.paper.macros
+        statement, [*given, *guessed], for_large=for_large, macros=attempt.view.paper.macros
     )
     found, site = attempt.findings, attempt.site(statement)
     site.has_size, found.judged = True, found.judged + 1

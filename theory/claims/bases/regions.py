@@ -39,27 +39,27 @@ class Region:
     """
 
     def __init__(self, attempt: Attempt, spans: Mapping[str, Span], given: Sequence[str]) -> None:
-        if unknown := {*spans, "C"} - {*type(attempt.parameters).model_fields}:
+        if unknown := {*spans, "C"} - {*type(attempt.view.parameters).model_fields}:
             raise ClaimError(f"A region needs the paper to have a parameter `{min(unknown)}`.")
         if isinstance(given, str):
             raise ClaimError("`given` takes a list of relations.")
         self._attempt, self._spans = attempt, spans
-        assumed = attempt.assumptions.relations.items()
-        self._relations = {text: (attempt.section().relation(text), 1.0) for text in given} | {
+        assumed = attempt.view.assumptions.relations.items()
+        self._relations = {text: (attempt.view.section().relation(text), 1.0) for text in given} | {
             f"assumption {name}": (relation, _ALLOWANCE) for name, relation in assumed
         }
 
     def near(self, aim: Mapping[str, float], C: float | None = None) -> Any:
         """The setting that is nearest to the aim, in logarithms. What the aim leaves out is as in
         the scenario. To find none shows nothing, so that is inconclusive."""
-        C = C or self._attempt.parameters.C
+        C = C or self._attempt.view.parameters.C
         if setting := self._nearest(aim, C, [*self._relations]):
             self._attempt.findings.effort["settings"] += 1
             for name, (relation, _) in self._relations.items():
                 premise = Premise(name=name, statement=relation.text, met=True)
                 self._attempt.findings.premises.setdefault(name, premise)
             return setting
-        if self._attempt.run.broken and C == self._attempt.parameters.C:
+        if self._attempt.run.broken and C == self._attempt.view.parameters.C:
             raise Inconclusive("vacuous: no setting breaks the assumption and meets the premises")
         # Waive the relations from the last to the first, until there is one.
         names = [*self._relations]
@@ -78,7 +78,7 @@ class Region:
         was_steered = readings.is_steered
         for index in range(count):
             readings.is_steered |= climber.has_climbed
-            aim, attempt.scores = self._aim(climber) if index else lowest, {}
+            aim, attempt.case.scores = self._aim(climber) if index else lowest, {}
             try:
                 first = self.near(aim)
             except Inconclusive as reason:
@@ -88,7 +88,7 @@ class Region:
                     self._for_large_C(check, aim, first)
                 except Inconclusive as reason:
                     doubts.append(reason)
-            climber.tell(attempt.scores)
+            climber.tell(attempt.case.scores)
         readings.is_steered = was_steered
         if doubts or len(missing) == count:
             raise (doubts or missing)[0]
@@ -122,10 +122,10 @@ class Region:
             attempt.suspect(f"{failure.suspicion}: {why}", attempt.site(""))
         elif failure and failure.refutation:
             seen = failure.refutation.counterexample
-            attempt.refutation = Refuted(
+            attempt.case.refutation = Refuted(
                 seen.model_copy(update={"premises": self._met_by(setting)})
             )
-            raise attempt.refutation.with_traceback(failure.refutation.__traceback__)
+            raise attempt.case.refutation.with_traceback(failure.refutation.__traceback__)
         elif failure:
             attempt.suspect(failure.suspicion, attempt.site(""))
 
@@ -144,7 +144,7 @@ class Region:
         ]
         if broken := self._attempt.run.broken:
             limits.append((broken.negated(), 1 / _BROKEN if broken.strict else 1 / C))
-        base = self._attempt.parameters.but(C=C)
+        base = self._attempt.view.parameters.but(C=C)
         return settings.nearest(base, self._spans, dict(base) | dict(aim), limits)
 
 
@@ -181,8 +181,8 @@ def for_large_constant(attempt: Attempt, check: Callable[[float], object], up_to
         return attempt.suspect(f"{last.suspicion}: {why}", attempt.site(""))
     seen = last.refutation.counterexample
     setting = "; ".join(filter(None, [seen.setting, f"C = {top[0]:g}, the largest tried"]))
-    attempt.refutation = Refuted(seen.model_copy(update={"setting": setting}))
-    raise attempt.refutation
+    attempt.case.refutation = Refuted(seen.model_copy(update={"setting": setting}))
+    raise attempt.case.refutation
 
 
 def _passes(attempt: Attempt, check: partial[object]) -> bool:
@@ -215,7 +215,7 @@ def _failure(attempt: Attempt, check: partial[object], *, keep_rates: bool) -> _
         with found.at(f"C = {at:g}" if isinstance(at := check.args[0], float) else str(at)):
             attempt.run_piece(check)
     except Refuted as raised:
-        attempt.refutation, refutation = None, raised
+        attempt.case.refutation, refutation = None, raised
     suspicions = [str(refutation.counterexample)] if refutation else []
     for place, site in found.sites.items():
         suspicions += site.suspicions[before.get(place, 0) :] if site.suspicion else []

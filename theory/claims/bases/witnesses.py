@@ -24,7 +24,7 @@ def find(
     tries: int,
 ) -> None:
     found, site = attempt.findings, attempt.site(what)
-    search = Search(attempt.run.profile.scaled(tries), seeded(attempt.case_seed, what), tries)
+    search = Search(attempt.run.profile.scaled(tries), seeded(attempt.case.seed, what), tries)
     witnesses: list[Any] = []
 
     def judge(inputs: Inputs) -> None:
