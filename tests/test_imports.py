@@ -25,3 +25,9 @@ def test_the_main_job_never_imports_torch(python):
         "import theory.cli, theory.claims.runner, theory.plugin.reporter;theory.cli.main(['list'])"
     )
     assert loaded_by(python, code) & {"torch", "sklearn"} == set()
+
+
+def test_a_plain_claim_loads_no_solver_or_plotter(python, write_checks):
+    write_checks("claim('p.a', statement='$1 < 2$')(lambda evidence: evidence.at_most(1, 2))")
+    loaded = loaded_by(python, "import theory.cli; theory.cli.main(['verify', 'demo'])")
+    assert loaded & {"z3", "sympy", "cvxpy", "numba", "matplotlib", "scipy.optimize"} == set()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import islice
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,7 +15,7 @@ from theory.orders.family import Family
 from theory.orders.finite import least_sizes, onset_along, ratio_at, up_to_a_constant
 from theory.orders.logarithms import LAWS
 from theory.orders.relations import Relation
-from theory.orders.steps import Decision, decide, follows_from
+from theory.orders.steps import Decision, Status, decide, follows_from
 
 DEFAULT_LEVEL = 0.1
 # A proof with more cases is not spelled out beside its step.
@@ -57,7 +57,7 @@ class Proof(_Record):
 
 class StepRow(_Record):
     relation: str
-    status: Literal["implied", "not-implied", "never", "undecided"]
+    status: Status
     certificate: Proof | None
     witness: dict[str, dict[str, str]] | None
     explanation: str

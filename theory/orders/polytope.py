@@ -26,12 +26,18 @@ def tightened(standing: Assumptions, narrower: Assumptions) -> Assumptions:
     return narrower.without(*(k for k, each in added.items() if standing.imply(each)))
 
 
-@smt.as_a_series()
 def corners(assumptions: Assumptions, count: int, gaps: Sequence[Fraction]) -> list[Point]:
     """Up to so many corners, each with every one of these powers of log d to spare.
 
     They depend on the assumptions alone. An exponent that nothing bounds stops at a round figure.
     """
+    from theory.orders.solver import as_a_series
+
+    with as_a_series():
+        return _corners(assumptions, count, gaps)
+
+
+def _corners(assumptions: Assumptions, count: int, gaps: Sequence[Fraction]) -> list[Point]:
     if not assumptions.symbols or (least := assumptions.nearest({})) is None:
         return []
     reach = max(1, *(math.ceil(abs(order.d)) for order in least.values()))

@@ -1,25 +1,15 @@
 """Linear arithmetic over the rationals, by Z3. Callers recheck what it finds.
 
 Problems are written as SMT-LIB text, which is several times quicker to build than Z3's Python
-terms.
+terms. Z3 is loaded with the first question.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-import z3
-
-from theory._interrupts import uninterrupted
-from theory.errors import Inconclusive
 from theory.orders.expression import Order
 from theory.orders.linear import Atom, Clause, Monomial
-
-# Z3's own deterministic measure of work. Decisions about a paper need under a thousandth of it.
-_WORK_LIMIT = 50_000_000
-_series = ContextVar[z3.Context | None]("series", default=None)
 
 
 def number(value: Fraction | int) -> str:
@@ -80,44 +70,24 @@ def exponents(symbols: Iterable[str]) -> list[str]:
     return [f"{part}.{name}" for name in symbols for part in ("d", "log")]
 
 
-@uninterrupted()
 def satisfiable(variables: Sequence[str], standing: Iterable[str], also: Iterable[str]) -> bool:
     """Whether the formulas can all hold. Many questions about the same `standing` are cheap."""
-    solver = _solver_given(_script(variables, standing))
-    solver.push()
-    try:
-        solver.add(z3.parse_smt2_string(_script(variables, also)))
-        return _check(solver)
-    finally:
-        solver.pop()
+    from theory.orders import solver
+
+    return solver.is_satisfiable(_script(variables, standing), _script(variables, also))
 
 
-@contextmanager
-def as_a_series() -> Iterator[None]:
-    """Within it, `solve` pays for one context. An answer may then depend on those before it."""
-    token = _series.set(z3.Context())
-    try:
-        yield
-    finally:
-        _series.reset(token)
-
-
-@uninterrupted()
 def solve(
     variables: Sequence[str], formulas: Iterable[str], *, minimise: Sequence[str] = ()
 ) -> dict[str, Fraction] | None:
     """Values that satisfy the formulas and minimise each objective in turn, if any exist."""
-    # A fresh context, or earlier questions would decide between equal answers.
-    context = _series.get() or z3.Context()
-    solver = z3.Optimize(ctx=context) if minimise else z3.SimpleSolver(ctx=context)
-    solver.set("rlimit", _WORK_LIMIT)
+    from theory.orders import solver
+
     objectives = "".join(f"(minimize {objective})" for objective in minimise)
-    solver.from_string(_script(variables, formulas) + objectives)
-    if not _check(solver):
-        return None
-    model = solver.model()
-    found = {each.name(): Fraction(model.get_interp(each).as_string()) for each in model.decls()}
-    return {name: found.get(name, Fraction(0)) for name in variables}
+    found = solver.model_of(
+        _script(variables, formulas) + objectives, has_objectives=bool(minimise)
+    )
+    return None if found is None else {name: found.get(name, Fraction(0)) for name in variables}
 
 
 def solve_orders(
@@ -137,27 +107,3 @@ def solve_orders(
 def _script(variables: Sequence[str], formulas: Iterable[str]) -> str:
     declarations = "".join(f"(declare-const {name} Real)" for name in variables)
     return declarations + "".join(f"(assert {formula})" for formula in formulas)
-
-
-@lru_cache(maxsize=4)
-def _solver_given(script: str) -> z3.Solver:
-    solver = z3.SimpleSolver()
-    solver.set("rlimit", _WORK_LIMIT)
-    solver.add(z3.parse_smt2_string(script))
-    return solver
-
-
-def _check(solver: z3.Solver | z3.Optimize) -> bool:
-    before = _work(solver)
-    outcome = solver.check()
-    if outcome != z3.unknown:
-        return outcome == z3.sat
-    # Z3 catches Ctrl-C itself, and gives the same reason for it as for having run out of work.
-    is_cancelled = solver.reason_unknown().startswith(("cancel", "interrupt"))
-    if is_cancelled and _work(solver) - before < _WORK_LIMIT:
-        raise KeyboardInterrupt
-    raise Inconclusive("the assumptions have too many cases of max and min to be decided")
-
-
-def _work(solver: z3.Solver | z3.Optimize) -> int:
-    return dict(iter(solver.statistics())).get("rlimit count", 0)

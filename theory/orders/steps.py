@@ -17,6 +17,8 @@ from theory.orders.relations import Relation
 # The source of the step's own clauses. No assumption has an empty name.
 _STEP = ""
 
+Status = Literal["implied", "not-implied", "never", "undecided"]
+
 
 @dataclass(frozen=True)
 class Case:
@@ -34,7 +36,7 @@ class Decision:
     cannot be met leave every step `undecided`.
     """
 
-    status: Literal["implied", "not-implied", "never", "undecided"]
+    status: Status
     proof: tuple[Case, ...] = ()
     witness: Mapping[str, Order] | None = None
     needs: Mapping[choices.Place, choices.Need] = field(default_factory=dict)
