@@ -71,6 +71,7 @@ def audit(
     device: str | None = None,
     checkpoints: Path | None = None,
 ) -> tuple[Scores, Diagnosis]:
+    stages[0].check_data(are_images=examples.are_images)
     with _second_process() as beside:
         opinion = beside.submit(_opinion, _for_the_panel(examples, stages[0]), examples.y, seed)
         beside.submit(_prepare_to_draw)

@@ -113,8 +113,10 @@ def _from_workbook(path: Path, label: str) -> pd.DataFrame:
     cells = book[name := [*tables, *book][0]]
     content.seek(0)
     # A cell that is merged down stands in each of its rows.
-    merged = CalamineWorkbook.from_filelike(content).get_sheet_by_name(name).merged_cell_ranges
-    for (top, left), (bottom, _) in merged or ():
+    sheet = CalamineWorkbook.from_filelike(content).get_sheet_by_name(
+        name, load_merged_cells=path.suffix.casefold() != ".ods"
+    )
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         if top in cells.index and left in cells.columns:
             cells.loc[top:bottom, left] = cells.loc[top, left]
     return cells

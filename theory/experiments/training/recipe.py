@@ -93,6 +93,13 @@ class Recipe:
             if not 0 < (value := getattr(self, name)) < math.inf:
                 raise InputError(f"{name} must be a positive number, not {value}.")
 
+    def check_data(self, *, are_images: bool) -> None:
+        if self.needs_images and not are_images:
+            raise InputError(
+                "Convolutions and augmentations need images, and this data is a table. "
+                "Give an npz file whose X has the shape (n, height, width)."
+            )
+
     @property
     def needs_images(self) -> bool:
         convolves = isinstance(self.model, Model) and self.model != Model.MLP

@@ -67,11 +67,7 @@ def train(
     With `only_last`, the history has just the first and the last of those rows.
     """
     runtime = runtime or Runtime()
-    if recipe.needs_images and not data.are_images:
-        raise InputError(
-            "Convolutions and augmentations need images, and this data is a table. "
-            "Give an npz file whose X has the shape (n, height, width)."
-        )
+    recipe.check_data(are_images=data.are_images)
     device = pick_device(runtime.device)
     if start is None:
         start = models.build(recipe, data.x.shape[1:], len(data.classes), seed=seed)
