@@ -73,6 +73,13 @@ def test_a_simulation_given_by_name_is_refused(lemmacheck, paper):
     assert "the function itself" in lemmacheck("train", paper).err
 
 
+def test_a_paper_without_claims_may_have_an_installed_ones_name(lemmacheck, write_checks):
+    source = "from theory import Paper\n"
+    source += "PAPER = Paper('forgetting', title='Mine', simulation=lambda p, seed: {'x': 1})"
+    finished = lemmacheck("train", write_checks(source).parent, "--json")
+    assert json.loads(finished.out) == {"x": 1}
+
+
 def test_a_paper_without_a_simulation(lemmacheck):
     lemmacheck("new", "demo")
     finished = lemmacheck("train", "demo")

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+from theory.manuscripts.source import read_source
+
 SMOOTH = r"\begin{lemma}Let $f$ be convex and $L$-smooth, and $0 < \eta \le 1/L$.\end{lemma}"
 STEP = r"Let $x_{t+1} = x_t - \eta \nabla f(x_t)$."
 
@@ -60,6 +62,8 @@ UNSEEN = [
     r"\|g_t\|^2 \le G^2",
     r"(I - P)(P - Q) = P - Q - P + P Q",
     r"(a + b)^\unknown c = a^\unknown c + b^\unknown c",
+    r"\unknown (a+b)^2 = \unknown (a^2 + ab + b^2)",
+    r"\|y\| + \|e(0)\| = \|y\|",
     r"c \|e(0)\| \le c \sqrt{n}",
     r"\frac{x^\top L x}{x^\top x} = \frac{2}{2}",
     r"\|x_{t+1} - x^*\| \le \|x_t - x^*\|",
@@ -146,6 +150,12 @@ def test_a_step_against_what_was_shown(findings, words, outcome):
 def test_a_system_of_equations_is_no_chain(findings):
     system = r"\begin{align} 1 - 2 a x &= 0 \\ -3 - 2 a y &= 0 \end{align}"
     assert [each.link for each in findings(system)] == ["1-2ax = 0", "-3-2ay = 0"]
+
+
+def test_a_package_above_the_papers_folder_is_reported(tmp_path):
+    (path := tmp_path / "paper.tex").write_text(r"\usepackage{amsmath,../util}")
+    (warning,) = read_source(path).warnings
+    assert warning.startswith("../util.sty is not a file in the paper's folder")
 
 
 def test_one_iterate_is_no_rule_for_all(findings):

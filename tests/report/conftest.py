@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from theory.report.page import render
 from theory.results.links import linked
 from theory.results.plots import Plot, Series
 from theory.results.records import (
@@ -207,3 +208,8 @@ def results():
 @pytest.fixture(scope="session")
 def everything():
     return made_up_everything()
+
+
+@pytest.fixture(scope="session")
+def page(everything):
+    return render(everything)

@@ -58,15 +58,10 @@ def browser(request):
         started.close()
 
 
-@pytest.fixture(scope="module")
-def html(everything):
-    return render(everything)
-
-
 @pytest.fixture
-def visit(browser, everything, html, tmp_path):
+def visit(browser, everything, page, tmp_path):
     """Open a report. Any console message, script error or further request fails the test."""
-    pages, complaints = [], []
+    html, pages, complaints = page, [], []
 
     def open_report(results=everything, anchor="", **options):
         path = tmp_path / "index.html"

@@ -28,11 +28,6 @@ def entry(page, anchor):
     return words(page, f' id="{anchor}"', "</article>")
 
 
-@pytest.fixture(scope="module")
-def page(everything):
-    return render(everything)
-
-
 @pytest.mark.parametrize(
     "text",
     [

@@ -1,6 +1,6 @@
 """The scenario as one claim sees it: its paper's part, with one value for each constant."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -69,19 +69,22 @@ class View:
         is_given = self.paper.parameters and self.section().parameters
         return parameters_of(self.scenario, self.paper) if is_given else None
 
-    def state(self, assumptions: Assumptions, family: Family) -> Iterator[Premise]:
+    def state(self, assumptions: Assumptions, family: Family) -> list[Premise]:
         """Take these as the claim's premises, and say whether the family meets each."""
         finite, self._stated = values_of(self.scenario, self.paper), assumptions
         for name, relation in assumptions.relations.items():
             if missing := set(relation.symbols) - set(family.formulas):
                 raise ClaimError(f"The family does not say how {min(missing)} grows, in {name}.")
-            yield Premise(
+        return [
+            Premise(
                 name=name,
                 statement=relation.text,
                 met=relation.holds(family.orders),
                 slack=str(relation.slack(family.orders)),
                 ratio=ratio_at(relation, finite),
             )
+            for name, relation in assumptions.relations.items()
+        ]
 
     def premises_on(self, formulas: dict[str, str]) -> list[Premise]:
         """Those last stated, and otherwise the scenario's if it is a family of the paper's

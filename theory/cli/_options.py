@@ -50,7 +50,9 @@ class Checks(NamedTuple):
         names, papers = {claim.paper for claim in self.claims}, self.catalog.papers
         if not names:
             papers = papers_in(neighbours(self.files, [], import_file), self.scenario)
-            names = papers.keys() - installed_papers().keys()
+            # An installed model with options of its own is there under every path.
+            models = {k for k in installed_papers() if isinstance(papers[k].simulation, str)}
+            names = papers.keys() - models
         return [each for each in papers.values() if each.simulation and each.name in names]
 
 

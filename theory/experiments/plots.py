@@ -1,6 +1,6 @@
 """The experiments' plots, for the commands and for the report."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -108,18 +108,21 @@ def suspects(data: Dataset, suspicion: Floats, suggested: Integers) -> Figure:
 
 def _gallery(
     axes: Axes, examples: Examples, rows: Integers, shape: tuple[int, int]
-) -> Iterator[tuple[int, Text]]:
+) -> list[tuple[int, Text]]:
     """Draw as many as fit, and give each with its empty caption. Axes of their own would take
     seconds to lay out."""
+    captions = []
     for row, (line, column) in zip(rows, np.ndindex(shape), strict=False):
         image = _picture(examples.x[row])
         height, width = _SIDE * np.divide(image.shape[:2], max(image.shape[:2]))
         x, top = column + 0.5, _LINE * (line + 1) - _SIDE
         extent = x - width / 2, x + width / 2, top + height, top
         axes.imshow(image, cmap="gray", vmin=0, vmax=1, extent=extent)
-        yield row, axes.text(x, top - 0.02, "", ha="center", va="bottom", parse_math=False)
+        caption = axes.text(x, top - 0.02, "", ha="center", va="bottom", parse_math=False)
+        captions.append((row, caption))
     axes.set(xlim=(0, shape[1]), ylim=(_LINE * shape[0], 0), aspect="equal")
     axes.set_axis_off()
+    return captions
 
 
 def _picture(image: Floats) -> Floats:

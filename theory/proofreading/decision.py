@@ -184,10 +184,10 @@ class _Decider:
                 e.is_near and e is latest.get(e.subject, e) for e in trial.premises if e.kind == "="
             )
         ]
-        self._failing = [*near[:_MOST_DEFINITIONS], *near[_MOST_DEFINITIONS:][-1:]]
+        telling = [*near[:_MOST_DEFINITIONS], *near[_MOST_DEFINITIONS:][-1:]]
         if self._link.relation == "=" and not self._link.is_lone:
-            self._failing += [each for each in likeliest if each not in near]
-        self._failing *= not self._link.is_unsure
+            telling += [each for each in likeliest if each not in near]
+        self._failing = [] if self._link.is_unsure else telling
         found = suspicion_of(self._failing, is_lone=self._link.is_lone) if self._failing else None
         is_reversed = isinstance(found, Suspicion) and found.is_reversed
         if is_reversed and self._steps.argument == "by contradiction":
@@ -214,7 +214,9 @@ class _Decider:
         edits = miscopies(sides, self._steps.premises, is_equation=plain.is_equation)
         for index, edit in islice(edits, 3):
             mended = (edit.tree, sides[1]) if index == 0 else (sides[0], edit.tree)
-            trials = [*self._trials(*mended)] * (mended[0] != mended[1])
+            if mended[0] == mended[1]:  # Nobody writes a = a.
+                continue
+            trials = [*self._trials(*mended)]
             for trial in [*trials[-2:], *trials[1:3] * plain.is_equation]:
                 quotes = [e for e in trial.premises if plain.is_equation or is_a_quote(e)]
                 if quotes and trial.result == "holds" and not hollowness(trial, self._link):

@@ -29,6 +29,8 @@ from theory.proofreading.signs import (
 from theory.proofreading.trees import ONE, SPECTRAL, ZERO, Node, made, symbol
 
 COUNTERS = frozenset("ijklmnrsthdTNKMH") | commands("ell tau")
+# Alone in brackets, as in x(t), it picks an entry and is no factor.
+_ENTRIES = COUNTERS | {"0"}
 _MEANS = {"E": r"\\math(bb|bf)\{E\}", "Pr": r"\\Pr|\\math(bb|bf|rm)\{(P|Pr|Prob)\}"}
 _MEANS |= {"Var": r"\\math\w+\{(Var|var)\}|\\mathbb\{V\}"}
 _INDICATOR = re.compile(r"\\math(bb|bf)\{1\}|\\math(bb|bf)\{I\}|I")
@@ -459,7 +461,7 @@ class _Parser:
         while written(power) not in ("T", r"\top") and self._is_called(text, node):
             arguments = items(self._bracketed(), ",;|")
             arguments = [part for each in arguments for part in _at_bars(each)]
-            is_an_entry = len(arguments) == 1 and written(arguments[0]) in COUNTERS | {"0"}
+            is_an_entry = len(arguments) == 1 and written(arguments[0]) in _ENTRIES
             if is_an_entry and node.op == "symbol" and text in self._reading.factors:
                 node = node.with_parts((*node.parts, *self._indices(arguments[0])))
                 continue
@@ -529,7 +531,7 @@ class _Parser:
             return node.op == "symbol" or not self._bracket_has("+-")
         if node.op == "symbol" and any(each.name in (r"\min", r"\max") for each in node.parts):
             return not self._bracket_has("+-")
-        is_lone = self._ahead(2) == ")" and self._ahead(1) in COUNTERS | {"0"}
+        is_lone = self._ahead(2) == ")" and self._ahead(1) in _ENTRIES
         if node.op == "call" or text in self._reading.factors:
             return is_lone and text not in COUNTERS
         return text in self._reading.functions or not self._bracket_has("+-")

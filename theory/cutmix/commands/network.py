@@ -71,10 +71,7 @@ class Network:
             )
         if engine == "orthogonal" and save:
             raise InputError("--engine orthogonal has no X to --save. Use --engine gram.")
-        if (taken := steps_taken(setting, method, engine, count)) > MOST_STEPS:
-            raise InputError(
-                f"--steps {steps}: is too many to take one by one. Use --engine limit."
-            )
+        _check_steps(steps, taken := steps_taken(setting, method, engine, count))
         if save and save.suffix.casefold() != ".npz":
             raise InputError(f"--save {save}: name a file that ends in .npz.")
         if plot:
@@ -130,10 +127,8 @@ class Network:
         engine = engine or ("gram" if self.d is None else "limit")
         default = None if engine == "limit" else _STEPS
         count = default if steps is None else options.whole_number("--steps", steps, least=1)
-        if engine in ("dense", "gram") and (count or 0) > MOST_STEPS:
-            raise InputError(
-                f"--steps {steps}: is too many to take one by one. Use --engine limit."
-            )
+        if engine in ("dense", "gram"):
+            _check_steps(steps, count or 0)
         names, base = tuple(axis.name for axis in axes), parameters_of(self.scenario, self.paper)
         sweep = Sweep(names, base, self._family, self.d, engine, count)
         methods, seeds = _methods(method), seeds or (1 if engine == "limit" else SEEDS)
@@ -153,6 +148,11 @@ class Network:
             raise InputError(
                 f"--at-d {self.d:g}: the family has no setting there: {error}"
             ) from None
+
+
+def _check_steps(typed: str | None, taken: float) -> None:
+    if taken > MOST_STEPS:
+        raise InputError(f"--steps {typed}: is too many to take one by one. Use --engine limit.")
 
 
 def _methods(given: list[str] | None) -> dict[str, str]:
