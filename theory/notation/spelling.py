@@ -75,6 +75,10 @@ _LATEX = {
     **{f"var{name}": name for name in ("epsilon", "theta", "phi", "rho", "sigma")},
 }
 
+_TOKEN = re.compile(r"\s*(\\[A-Za-z]+|[^\W_])")
+# Where two numbers belong, the one comma of (0,1) is no decimal point.
+_PAIR = re.compile(r"((?:∈|\bin|\bmax|\bmin)\s*[({][^(),]*),(?=[^,)}]*[)}])")
+
 _CLOSERS = {"⟦": "⟧", "⟪": "⟫"}
 
 _TILDED = r"(O|Theta|Omega|Θ|Ω)"
@@ -144,7 +148,7 @@ def plain(text: str) -> str:
     text = _unadorned(text)
     for pattern, spelling in _RESPELLINGS:
         text = re.sub(pattern, partial(_padded, spelling), text)
-    screen(text, _TRAPS)
+    screen(_PAIR.sub(r"\1;", text), _TRAPS)
     return _with_paired_bars(re.sub(r"(?<=[∑∏]) +_", lambda e: "_".ljust(len(e[0])), text))
 
 
@@ -154,7 +158,7 @@ def _padded(spelling: str, found: re.Match[str]) -> str:
 
 def _unadorned(text: str) -> str:
     text = "".join(map(_upright, text.translate(_LOOKALIKES))).replace("$", " ")
-    text = re.sub(_FONT, partial(_padded, r"\1"), text)
+    text = re.sub(_FONT, partial(_padded, r"\1"), _with_braces(text))
     text = re.sub(r"\\(hat|bar) +([A-Za-z])\b", partial(_padded, r"\2_\1"), text)
     text = re.sub(r"_(\\[A-Za-z]+)", lambda found: _subscript(found[1]).ljust(len(found[0])), text)
     text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _command(found).rjust(len(found[0])), text)
@@ -164,6 +168,22 @@ def _unadorned(text: str) -> str:
     for position, depth in enumerate(accumulate((c in "({") - (c in ")}") for c in text)):
         if depth > MAX_DEPTH:
             raise Slip(position, f"Brackets may nest at most {MAX_DEPTH} deep.")
+    return text
+
+
+def _with_braces(text: str) -> str:
+    """TeX takes one token for an argument that has none, as in \\frac12. They fit into the room
+    that the command's name leaves."""
+    for command in [*re.finditer(r"\\([dt]?frac(?![A-Za-z])|sqrt(?=[0-9]))", text)][::-1]:
+        written, end = _LATEX.get(command[1], "√"), command.end()
+        for _ in range(1 if written == "√" else 2):
+            if token := _TOKEN.match(text, end):
+                written, end = f"{written}{{{token[1]}}}", token.end()
+            elif text[end:].lstrip().startswith("{"):
+                depths = accumulate((c == "{") - (c == "}") for c in text[end:])
+                size = next((i for i, e in enumerate(depths) if not e and text[end + i] == "}"), -1)
+                written, end = written + text[end : end + size + 1], end + size + 1
+        text = text[: command.start()] + written.rjust(end - command.start()) + text[end:]
     return text
 
 
