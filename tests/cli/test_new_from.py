@@ -274,6 +274,7 @@ def test_a_statement_that_is_read_whole_gets_a_check(drafted, lemmacheck, report
         r"Let $a, b$ be positive reals. Then $\sqrt{ab} \le (a + b)/2$.": "holds",
         r"For every integer $T \ge 1$ we have $\sum_{t=1}^T t = T (T + 1)/2$.": "holds",
         r"We have $\norm{x + y}^2 \le 2 \norm{x}^2 + 2 \norm{y}^2$.": "holds",
+        r"Let $u \in (0,1)$. Then $\frac12 u^2 \le u$.": "holds",
         r"It holds that $z^2 \le z$.": "suspect",
         r"With high probability, $x^2 \ge x$.": "no check yet",
         r"$R \le 2 \sqrt{T}$.": "no check yet",
@@ -290,3 +291,6 @@ def test_a_statement_that_is_read_whole_gets_a_check(drafted, lemmacheck, report
         for e in reported().values()
     ]
     assert found == [*statements.values()]
+    draft = Path("p/test_claims.py").read_text(encoding="utf-8")
+    assert "# Its words say more than a formula does, from 'high' on." in draft
+    assert "# It does not say what R stands for." in draft

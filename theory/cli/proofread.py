@@ -37,8 +37,10 @@ def command(
         links = [each.model_dump() | {"message": each.message} for each in read.findings]
         show_json({"format": 1, "links": links, "warnings": warnings, "page": str(page)})
     else:
-        shown = (each for each in read.findings if every or each.outcome == "suspect")
-        show(f"{e.file}:{e.line}: {e.outcome}: {e.message.replace('$', '')}" for e in shown)
+        for each in read.findings:
+            said = f"{each.file}:{each.line}: {each.outcome}: {each.message.replace('$', '')}"
+            if every or each.outcome == "suspect":
+                show([said, *[f"    {each.link}"] * every])
         tally = ", ".join(f"{counts[each]} {each}" for each in get_args(Outcome))
         show([f"{counts.total()} link{'s' * (counts.total() != 1)}: {tally}.", f"Page: {page}"])
     if strict and counts["suspect"]:

@@ -77,8 +77,9 @@ def draft(name: str, main: Path) -> Draft:
         for (each, id), function in zip(ids.items(), functions, strict=True)
     )
     scenario, read, unread = _scenario(name, manuscript, source)
+    checked = sum(isinstance(each, Formula) for each in formulas.values())
     summary = (
-        f"Claims drafted: {len(ids)}, of which {sum(map(bool, formulas.values()))} with a check. "
+        f"Claims drafted: {len(ids)}, of which {checked} with a check. "
         f"Conditions read: {read}; left as comments: {unread}."
     )
     return Draft(
@@ -149,9 +150,10 @@ def _arguments(
         yield f"    uses={json.dumps(uses)},"
 
 
-def _check(formula: Formula | None) -> str:
-    if formula is None:
-        return f'raise Inconclusive("{NO_CHECK}")'
+def _check(formula: Formula | str) -> str:
+    if isinstance(formula, str):
+        why = ("".join(filter(str.isprintable, each)) for each in formula.split("\n"))
+        return "".join(f"# {each}\n    " for each in why) + f'raise Inconclusive("{NO_CHECK}")'
     lists = {"given": formula.given, "guessed": formula.guessed}
     lines = [_literal(formula.statement)]
     lines += [f"{name}=[{', '.join(map(_literal, each))}]" for name, each in lists.items() if each]

@@ -60,16 +60,19 @@ class Formula:
     """What the statement takes for granted, and we have supplied."""
 
 
-def formula_of(body: str) -> Formula | None:
-    """The body has no macros left."""
+def formula_of(body: str) -> Formula | str:
+    """Or why it is none. The body has no macros left."""
     try:
         return _completed(_Wording(body).formula())
-    except (InputError, _Unknown):
-        return None
+    except InputError as error:
+        return f"A formula cannot be read: {error}"
+    except _Unknown as reason:
+        return str(reason)
 
 
 class _Unknown(Exception):
-    pass
+    def __init__(self, reason: str = "It is not one formula with its conditions.") -> None:
+        super().__init__(reason)
 
 
 class _Wording:
@@ -123,7 +126,7 @@ class _Wording:
         elif word in ("be", "is", "are"):
             self._is_described = bool(self._names)
         elif word not in (*_IDLE, ",", ":"):
-            raise _Unknown
+            raise _Unknown(f"Its words say more than a formula does, from {word!r} on.")
 
     def _describe(self, kind: str) -> None:
         if self._is_described and self._is_premise:
@@ -156,13 +159,13 @@ def _completed(formula: Formula) -> Formula:
         formula.guessed.append(rf"{', '.join(sorted(vectors))} \in \mathbb{{R}}^d")
         understood = read(formula.statement, [*formula.given, *formula.guessed])
     if any(each.op == "entry" for each in understood.terms) and not understood.for_every:
-        raise _Unknown  # A sequence that the paper has defined elsewhere.
+        raise _Unknown("It has a sequence that is defined elsewhere.")
     terms = (each for link in understood.links for each in link.walk())
     counts = Counter(e.name for e in terms if e.op == "symbol" and "#" not in e.name)
     plain = {re.sub(r"[\\{}]", "", each).replace("var", "") for each in named | vectors}
     for name in sorted(counts.keys() - plain):
-        if counts[name] == 1:  # It stands for something.
-            raise _Unknown
+        if counts[name] == 1:
+            raise _Unknown(f"It does not say what {name} stands for.")
         formula.guessed.append(f"{name} in {'N' if name in understood.wholes else 'R'}")
     return formula
 
