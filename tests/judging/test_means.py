@@ -2,6 +2,8 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from theory.judging.means import interval
@@ -74,6 +76,15 @@ def test_tails_neither_refute_a_true_mean_nor_hide_a_false_one(
         evidence.mean_at_most(sample, bound, within=within, trials=20_000)
 
     assert {judge(check, seed=seed).verdict for seed in range(3)} <= verdicts
+
+
+def test_a_search_spends_no_trials_on_0_against_0(judge):
+    @given(gap=st.sampled_from([0.0, 1.0]))
+    def check(evidence, gap):
+        evidence.mean_at_most(lambda rng, n: gap * rng.random(n), gap, within=(0, 1))
+
+    result = judge(check, basis="statistical")
+    assert (result.verdict, result.effort["trials"] < 10_000) == ("holds", True)
 
 
 def test_a_doubt_does_not_hide_a_refutation(judge):

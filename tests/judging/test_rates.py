@@ -62,6 +62,17 @@ def test_a_search_says_where_it_was_blind(judge):
     assert (result.verdict, "In 1 of 2 cases" in result.notes[0]) == ("holds", True)
 
 
+def test_the_summary_says_how_rare_an_event_was_looked_for(lemmacheck, write_checks):
+    write_checks("""
+        @claim("demo.lemma-1", statement="A tail.", basis="statistical")
+        @given(bound=st.sampled_from([0.5, 1e-30]))
+        def test_it(evidence, bound):
+            evidence.probability_at_most(lambda rng, trials: rng.random(trials) < 0, bound)
+    """)
+    said = "In 1 of 2 cases the bound was out of reach. It says nothing of probabilities below 0.0"
+    assert said in lemmacheck("verify", "demo").out
+
+
 @pytest.mark.parametrize(
     ("outcome", "events"),
     [

@@ -12,7 +12,16 @@ from pydantic import JsonValue
 from theory.claims.readings import Readings
 from theory.claims.sites import Place, Site
 from theory.results.plots import Plot
-from theory.results.records import OWN, Counterexample, Families, Ladder, Observation, Premise, Rate
+from theory.results.records import (
+    OUT_OF_REACH,
+    OWN,
+    Counterexample,
+    Families,
+    Ladder,
+    Observation,
+    Premise,
+    Rate,
+)
 from theory.results.runs import CrossChecked
 
 # A search tries many settings; the report needs only those nearest to their bound.
@@ -123,7 +132,7 @@ class Findings:
             key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
         )
         partly_blind = [
-            f"In {len(each.blind):,} of {each.tests:,} cases the bound was out of reach, "
+            f"In {len(each.blind):,} of {each.tests:,} cases {OUT_OF_REACH}, "
             f"as here: {each.blind[-1]}."
             for each in self.sites.values()
             if 0 < len(each.blind) < each.tests

@@ -58,10 +58,14 @@ def _extent(claims: Sequence[ClaimResult]) -> str:
     ladders = [e for claim in claims for e in claim.ladders if e.outcome == "holds" and e.sizes]
     parts = [f"up to {max(ladders, key=lambda e: e.log10s[-1]).place()}"] if ladders else []
     parts += [f"with {each.reach}" for each in claims if each.reached][:1]
-    bounds = [[rate.high for rate in each.rates if rate.high <= rate.bound] for each in claims]
-    if finest := [min(each) for each in bounds if each]:
+    if finest := [*filter(None, map(finest_probability, claims))]:
         parts.append(f"which say nothing of probabilities below {max(finest):.2g}")
     return "".join(f", {each}" for each in parts)
+
+
+def finest_probability(claim: ClaimResult) -> float | None:
+    """The least that its trials have shown a probability to be under, where that met the bound."""
+    return min((each.high for each in claim.rates if each.high <= each.bound), default=None)
 
 
 def worst_open(claim: ClaimResult) -> Ladder | None:

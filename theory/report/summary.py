@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
+from theory.report.effort import finest_probability
 from theory.report.outline import does_not_carry_over
 from theory.report.text import counted
-from theory.results.records import WOULD_BREAK, ClaimResult, Results, Verdict
+from theory.results.records import OUT_OF_REACH, WOULD_BREAK, ClaimResult, Results, Verdict
 
 _VERDICTS = get_args(Verdict)
 _WIDTH, _A_FEW = 100, 10
@@ -62,7 +63,13 @@ def _caveat(claim: ClaimResult) -> str:
     """Of one that holds."""
     if claim.families and claim.families.open:
         return f"families: {claim.families}"
-    return next((each for each in claim.notes if WOULD_BREAK in each), "")
+    if rising := [each for each in claim.notes if WOULD_BREAK in each]:
+        return rising[0]
+    if not (blind := [each for each in claim.notes if OUT_OF_REACH in each]):
+        return ""
+    share = "".join(blind[0].partition(OUT_OF_REACH)[:2])
+    finest = finest_probability(claim)
+    return share + (f". It says nothing of probabilities below {finest:.2g}." if finest else ".")
 
 
 def _remark(claim: ClaimResult, results: Results) -> str:

@@ -17,6 +17,7 @@ RESULTS = "results.json"
 RERUN = "rerun"
 """The folder, beside a full run's results, for those of a few claims."""
 WOULD_BREAK = "At that pace the bound would break"
+OUT_OF_REACH = "the bound was out of reach"
 """What a note says of a claim that holds only as far as it was tried."""
 NO_CHECK = "no check yet"
 """The reason of a drafted claim."""
@@ -270,7 +271,7 @@ class ClaimResult(Record):
     @property
     def reach(self) -> str:
         return ", ".join(
-            f"{k} up to {' × '.join(map(str, each))}" for k, each in self.reached.items()
+            f"{k} of size up to {' × '.join(map(str, each))}" for k, each in self.reached.items()
         )
 
     def _gist(self) -> dict[str, str]:

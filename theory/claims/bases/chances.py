@@ -79,7 +79,8 @@ class _Draws:
                 return site.refuted_at or self.most
             if looks_broken:
                 return max(left, _TO_CONFIRM * self.batch)
-            return left if is_alone or (needed < left and site.tests == len(site.blind)) else 0
+            is_in_reach = needed < left and tally.scale > 0
+            return left if is_alone or (is_in_reach and site.tests == len(site.blind)) else 0
 
         outcome = settle(tally, self.batch, most, is_alone=is_alone)
         site.tests, site.trials = site.tests + 1, site.trials + tally.trials - self.batch
@@ -171,7 +172,7 @@ def check_mean(
     if outcome == "inconclusive" and mean.too_small(CONFIDENCE) == math.inf:
         doubt = "Values too rare to be drawn could change it. Bound them by `within=(low, high)`"
     elif outcome == "inconclusive":
-        doubt = "Raise `trials`"
+        doubt = "Raise `trials`" if mean.scale else "No sample can show a bound that has no room"
     return _record(attempt, draws.site, mean, outcome, sign, f"{mean.trials:,} trials", doubt)
 
 
