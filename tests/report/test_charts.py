@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theory.report.charts import RATE_WIDTH, rate_scale
-from theory.report.drawing import ladder_chart, picture, plot_chart
+from theory.report.drawing import blank_axes, ladder_chart, picture, plot_chart
 from theory.results.plots import Plot, Series
 from theory.results.records import Ladder, Rate
 
 
 def chart_of(x, y, **axes):
     series = Series(label="curve", x=x, y=y)
-    return plot_chart(Plot(title="", x_label="", y_label="", series=[series], **axes))
+    return plot_chart(Plot(title="", x_label="", y_label="", series=[series], **axes), blank_axes())
 
 
 def y_labels(chart):
@@ -57,6 +57,26 @@ def test_the_style_sheet_decides_the_look_and_ids_do_not_collide():
     assert len(set(ids)) == len(ids) > 0
 
 
+def test_a_chart_keeps_nothing_of_the_one_before():
+    plot = chart_of([0, 1], [0, 1]).plot
+    first = picture(plot)
+    sizes, spread = [1e20, 1e40, 1e200], {"low": [0.1] * 3, "high": [9] * 3}
+    picture(
+        [
+            Ladder(
+                what="",
+                family="",
+                sizes=sizes,
+                ratios=[2, 1, 0],
+                outcome="holds",
+                onset=1e40,
+                **spread,
+            )
+        ]
+    )
+    assert picture(plot) == first
+
+
 def test_a_long_curve_is_thinned():
     x = np.linspace(0, 10, 200_000)
     assert len(picture(chart_of(x, np.sin(x)).plot).svg("a")) < 30_000
@@ -65,14 +85,15 @@ def test_a_long_curve_is_thinned():
 def test_no_two_curves_differ_by_colour_alone():
     styles = ["line", "line", "dashed", "dashed", "steps", "points"]
     series = [Series(label="", x=[0, 1], y=[0, 1], style=style) for style in styles]
-    chart = plot_chart(Plot(title="", x_label="", y_label="", series=series))
+    chart = plot_chart(Plot(title="", x_label="", y_label="", series=series), blank_axes())
     assert len({line.get_marker() for line in chart.axes.lines}) == len(styles)
 
 
 def test_a_ladder_shows_its_bound_its_onset_and_ratios_that_have_no_place():
     sizes, ratios = [1e20, 1e40, 1e120, 1e200], [math.inf, 1e-3, 1e-300, 0]
     chart = ladder_chart(
-        [Ladder(what="", family="", sizes=sizes, ratios=ratios, outcome="holds", onset=1e40)]
+        [Ladder(what="", family="", sizes=sizes, ratios=ratios, outcome="holds", onset=1e40)],
+        blank_axes(),
     )
     bottom, top = chart.axes.get_ylim()
     assert drawn(chart, "pinned").get_xydata().tolist() == [[20, top], [200, bottom]]

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import cast
 from unicodedata import normalize
 
@@ -31,13 +32,14 @@ class Chart:
 
 @matplotlib.style.context("default")  # The page is the same whatever matplotlibrc says.
 def picture(of: Plot | Sequence[Ladder]) -> Picture:
-    chart = plot_chart(of) if isinstance(of, Plot) else ladder_chart(of)
+    axes = _wiped(_easel())
+    chart = plot_chart(of, axes) if isinstance(of, Plot) else ladder_chart(of, axes)
     return Picture(chart.plot, _as_svg(chart.axes), chart.legend)
 
 
-def plot_chart(plot: Plot) -> Chart:
+def plot_chart(plot: Plot, axes: Axes) -> Chart:
     styles = styles_of(plot)
-    draw(axes := _axes(), plot, styles)
+    draw(axes, plot, styles)
     legend = {
         (series.label, f"{style.classes} {series.style}"): MARKERS.get(style.marker, "")
         for series, style in zip(plot.series, styles, strict=True)
@@ -46,7 +48,7 @@ def plot_chart(plot: Plot) -> Chart:
     return Chart(plot, axes, legend)
 
 
-def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
+def ladder_chart(ladders: Sequence[Ladder], axes: Axes) -> Chart:
     """One curve a family. The first, which is the scenario's own, is drawn bold and on top."""
     first, styles, legend = ladders[0], [], {}
     for ladder in ladders:
@@ -77,7 +79,7 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
         log_x=True,
         log_y=True,
     )
-    draw(axes := _axes(), plot, styles[::-1], including=[1])
+    draw(axes, plot, styles[::-1], including=[1])
     axes.axhspan(0, axes.get_ylim()[1], gid="broken", zorder=0)
     axes.axhline(0, gid="bound", zorder=1.9)
     if first.onset:
@@ -89,9 +91,22 @@ def ladder_chart(ladders: Sequence[Ladder]) -> Chart:
     return Chart(plot, axes, legend)
 
 
-def _axes() -> Axes:
+def blank_axes() -> Axes:
     size = WIDTH / _POINTS_PER_INCH, HEIGHT / _POINTS_PER_INCH
-    return Figure(figsize=size, frameon=False).add_subplot()
+    axes = Figure(figsize=size, frameon=False).add_subplot()
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_label_coords(0, 0)  # Or it measures its ticks, to place a label that it lacks.
+    return axes
+
+
+_easel = cache(blank_axes)
+"""Making axes and their ticks takes as long as drawing on them, so all charts share one."""
+
+
+def _wiped(axes: Axes) -> Axes:
+    for each in (*axes.lines, *axes.collections, *axes.patches, *axes.texts):
+        each.remove()
+    return axes
 
 
 def _as_svg(axes: Axes) -> str:
