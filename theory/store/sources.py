@@ -59,10 +59,13 @@ class Sources:
         )
         self._bytecode = {file: _older_bytecode(file) for file in self._code.modules}
         self._is_as_loaded = self.is_current()
+        self._keys: dict[tuple[Path, ...], str | None] = {}
 
     def key(self, call: bytes) -> str | None:
         """For a pickled call, which names the modules of its function and of its arguments."""
-        return self.key_for(self._code.tests_named_in(call))
+        if (files := (*self._code.tests_named_in(call),)) not in self._keys:
+            self._keys[files] = self.key_for(files)
+        return self._keys[files]
 
     def key_for(self, files: Iterable[Path]) -> str | None:
         """For the code in these files. None if any was edited while it was being loaded."""

@@ -81,7 +81,8 @@ class Store:
             code = cloudpickle.dumps(plain)
         except Exception:  # What cannot be pickled may raise anything, and has no identity to key.
             return function(*arguments)
-        key = digest(code, _hashed(given := pickle.dumps((owner, arguments))))
+        given = [*map(pickle.dumps, (owner, *arguments))]
+        key = digest(code, *map(_hashed, given))
 
         def pickled() -> bytes:
             try:
@@ -90,7 +91,7 @@ class Store:
                 return pickle.dumps(Inconclusive(*reason.args))
 
         if (stored := self._kept.get(key)) is None:
-            made_from = sources.key(code + given) if sources and self.lasting else None
+            made_from = sources.key(b"".join([code, *given])) if sources and self.lasting else None
             stored = self._once(digest(key, made_from), sources if made_from else None, pickled)
             if not self.scratch or len(stored) < _SMALL:
                 self._kept[key] = stored
@@ -132,9 +133,9 @@ class Store:
 
 
 @lru_cache(maxsize=4096)
-def _hashed(arguments: bytes) -> str:
+def _hashed(argument: bytes) -> str:
     """Equal arguments may pickle differently."""
-    return hashed(pickle.loads(arguments))
+    return hashed(pickle.loads(argument))
 
 
 def hashed(value: object) -> str:
