@@ -1,6 +1,7 @@
 """Subsets of a sample's patches, counted by how many they hold of each kind."""
 
 import math
+from functools import lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from theory.cutmix.network import Array
 
 
+@lru_cache(maxsize=256)
 def compositions(copies: tuple[int, ...], size: int) -> tuple[Array, Array]:
     """The make-up of a uniform subset of this size, when there are `copies` of each kind.
 

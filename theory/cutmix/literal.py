@@ -4,6 +4,7 @@ Far too slow to train with. They are what the objectives and the recursions are 
 """
 
 import numpy as np
+from scipy.special import expit
 
 from theory.cutmix.data import Dataset
 from theory.cutmix.network import Array, Network
@@ -17,7 +18,7 @@ def ell(z: Array) -> Array:
 
 
 def ell_prime(z: Array) -> Array:
-    return -np.exp(-np.logaddexp(0, z))
+    return -expit(-z)
 
 
 def augmented_outputs(data: Dataset, method: Method, W: Array) -> Array:

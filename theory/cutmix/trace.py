@@ -44,15 +44,10 @@ class Groups:
         return one_class + one_class[:, ::-1, ::-1]
 
 
-@dataclass(frozen=True)
-class Trace:
-    setting: Setting
-    method: Method
-    tau: Array
-    """(T,): ηt, from 0."""
-    k: Array
-    """(F,): the index in [K] of each feature. `limit` keeps only the positive class's."""
-    groups: Groups
+class Books:
+    """What a run has recorded, with time as the first axis. A claim reads few of the entries, so an
+    engine may work each out when it is first asked for."""
+
     gamma: Array
     """(T, 2, F)"""
     rho: Array
@@ -65,16 +60,58 @@ class Trace:
     """(T, 2, S, J): ⟨w, x⟩, which differs in the dominant slot."""
     covariance: Array
     """(T, 2, 2): W⊥ᵀ W⊥, the positive neuron first."""
+
+    def __init__(self, **entries: Array) -> None:
+        vars(self).update(entries)
+
+
+@dataclass
+class _AtTimes(Books):
+    whole: Books
+    times: Array | slice
+
+    def __getattr__(self, name: str) -> Array:
+        return getattr(self.whole, name)[self.times]
+
+
+class Entry:
+    """The entry of this name in a trace's books."""
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, trace: "Trace", _: type) -> Array:
+        _lock(values := getattr(trace.books, self._name))
+        return values
+
+
+@dataclass(frozen=True)
+class Trace:
+    setting: Setting
+    method: Method
+    tau: Array
+    """(T,): ηt, from 0."""
+    k: Array
+    """(F,): the index in [K] of each feature. `limit` keeps only the positive class's."""
+    groups: Groups
+    books: Books
     gradient_norm: float
     """‖∇L‖ at the end."""
 
+    gamma, rho, covariance = Entry(), Entry(), Entry()
+    on_features, on_noise, on_patches = Entry(), Entry(), Entry()
+
+    def __post_init__(self) -> None:
+        groups = self.groups
+        _lock(self.tau, self.k, groups.feature, groups.u, groups.count, groups.norms)
+
     def features_in(self, *tiers: Tier) -> Array:
         """The features of these tiers that some sample has."""
-        wanted = np.isin(np.array(self.setting.tiers)[self.k], tiers)
+        wanted = np.array([each in tiers for each in self.setting.tiers])[self.k]
         return np.flatnonzero(wanted & (self.V > 0))
 
     def groups_in(self, *tiers: Tier) -> Array:
-        return np.flatnonzero(np.isin(self.groups.feature, self.features_in(*tiers)))
+        return np.flatnonzero((self.groups.feature[:, None] == self.features_in(*tiers)).any(1))
 
     @cached_property
     def V(self) -> Array:
@@ -92,7 +129,8 @@ class Trace:
 
     def kept(self, size: int) -> tuple[Array, Array]:
         """What a subset of this size holds of the feature and of each slot, with the chances."""
-        return compositions((1, *self.groups.copies), size)
+        _lock(*(ways := compositions((1, *self.groups.copies), size)))
+        return ways
 
     def outputs(self, groups: Array | slice = _ALL) -> Array:
         """(T, 1 + S, J): label times output, of each group's feature and noise patches."""
@@ -101,8 +139,7 @@ class Trace:
 
     def at(self, times: Array | slice) -> Self:
         """The run at some of its times."""
-        timed = ("tau", "gamma", "rho", "on_features", "on_noise", "on_patches", "covariance")
-        return replace(self, **{name: getattr(self, name)[times] for name in timed})
+        return replace(self, tau=self.tau[times], books=_AtTimes(self.books, times))
 
     def model(self, times: int | slice) -> Model:
         """The network at one of the times, or at several."""
@@ -114,3 +151,9 @@ class Trace:
 
     def _on_features_for_tests(self) -> Array:
         return self.on_features
+
+
+def _lock(*arrays: Array) -> None:
+    """Claims share a trace, so none may write to it."""
+    for each in arrays:
+        each.flags.writeable = False

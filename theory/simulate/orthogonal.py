@@ -88,7 +88,7 @@ class Orthogonal:
         """Of length `stride` times η."""
         rate, xp = stride * self._eta / self._norms.shape[1], self._backend.xp
         if self._shape:
-            pull = self._objective.pull(self._forward())
+            pull = np.ascontiguousarray(self._objective.pull(self._forward()))
             _backward(
                 self._on_signal,
                 self._on_noise,
@@ -188,7 +188,9 @@ def _forward(
     for p in range(P):
         for low in range(0, n, _BLOCK):
             out = z[p, low : low + _BLOCK]
-            out[:], inner = 0, work[: len(out)]
+            inner = work[: len(out)]
+            for i in range(len(out)):
+                out[i] = 0.0
             for m in range(len(signs)):
                 noise, sign = on_noise[m, p, low:] if is_noisy[p] else zeros, signs[m]
                 _gather(inner, on_signal[m], noise, at[p], signal[p], holds[p], low)
@@ -218,7 +220,7 @@ def _backward(
 ) -> None:
     (P, n), bend, work, zeros = norms.shape, (1 - beta) / r, np.empty(_BLOCK), np.zeros(_BLOCK)
     # Four running sums for each signal, so that an addition need not wait for the one before.
-    pushes = np.zeros((*on_signal.shape, 4))
+    pushes = np.zeros((len(rates), on_signal.shape[1], 4))
     for p in range(P):
         for low in range(0, n, _BLOCK):
             pulls, norm = pull[p, low : low + _BLOCK], norms[p, low:]
@@ -238,4 +240,6 @@ def _backward(
                     which, amount, total = at[p, slot, low:], signal[p, slot, low:], pushes[m]
                     for i in range(len(change) * holds[p, slot]):
                         total[which[i], i & 3] += change[i] * amount[i]
-    on_signal += pushes.sum(axis=2)
+    for m in range(len(rates)):
+        for k, sums in enumerate(pushes[m]):
+            on_signal[m, k] += sums[0] + sums[1] + sums[2] + sums[3]

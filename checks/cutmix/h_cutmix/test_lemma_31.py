@@ -32,7 +32,7 @@ class Equations(minimizer.Equations):
     def g(self, s, z_1, z_minus_1):
         P, (z_s, z_other) = self.P, (z_1, z_minus_1)[::s]
         size = np.arange(P + 1)  # |S| is uniform on 0, …, P.
-        expectation = np.mean(size * ell_prime(size * z_s - (P - size) * z_other))
+        expectation = size @ ell_prime(size * z_s - (P - size) * z_other) / (P + 1)
         return self.ratio**s * ell_prime(P * z_s) + 2 / P * expectation + (P - 1) / (3 * P)
 
 

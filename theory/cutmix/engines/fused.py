@@ -39,11 +39,7 @@ class CompiledLoss:
             with np.errstate(over="ignore"):  # An infinite exponential gives the right pull, 0.
                 np.exp(kept, out=kept)
             _masked_slopes(kept, self._y)
-            return (
-                self._spread @ kept
-                if kept[1:].size
-                else np.broadcast_to(kept, (len(self._spread), len(self._y)))
-            )
+            return self._spread @ kept if len(kept) > 1 else kept.repeat(len(self._spread), axis=0)
         if side := pair_means.side_for(np.abs(kept).max(), kept.shape[1]):
             _pair_means(kept, _kernel(side), 1 / pair_means.reach_of(side))
         else:

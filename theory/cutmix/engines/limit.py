@@ -10,7 +10,7 @@ from theory import Inconclusive
 from theory.cutmix.engines.flow import Flow
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Method, Setting
-from theory.cutmix.trace import Groups, Trace
+from theory.cutmix.trace import Books, Groups, Trace
 
 SMALL = 0.1
 """The engine is valid where each quantity that it takes to be zero is under this."""
@@ -55,7 +55,8 @@ def follow(
         raise Inconclusive(f"nα²/(σ_d² d) = {stiffness:.3g} is too stiff for the limit engine")
     trace = share(_solve, setting.but(sigma_0=0, eta=1), method, tau)
     initial = setting.sigma_0 * (setting.sigma_0 * setting.d) * np.eye(2)
-    return replace(trace, setting=setting, covariance=trace.covariance + initial)
+    entries = vars(trace.books) | {"covariance": trace.covariance + initial}
+    return replace(trace, setting=setting, books=Books(**entries))
 
 
 def _solve(setting: Setting, method: Method, end: float) -> Trace:
@@ -74,20 +75,15 @@ def _solve(setting: Setting, method: Method, end: float) -> Trace:
         norms=np.outer([setting.D, setting.B], np.ones(2 * K)),
         overlap=None,
     )
-    return Trace(
-        setting,
-        method,
-        tau,
-        np.arange(K),
-        groups,
+    books = Books(
         gamma=gamma * roles[:, None],
         rho=on_noise * roles[:, None, None],
         on_features=a,
         on_noise=on_noise,
         on_patches=np.stack([b, c], axis=2),
         covariance=groups.covariance(on_noise),
-        gradient_norm=flow.gradient_norm(states[-1]),
     )
+    return Trace(setting, method, tau, np.arange(K), groups, books, flow.gradient_norm(states[-1]))
 
 
 def _times(first: float, settled: float, end: float) -> Array:

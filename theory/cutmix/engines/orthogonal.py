@@ -42,8 +42,9 @@ def descent_apart(
         loss = objective(setting, method, layout.y, backend.xp, backend.device)
     if method == "cutmix":
         slots = np.maximum((layout.atom_at - 2 * setting.K) // setting.n + 1, 0)
-        places = (slots * setting.n + np.arange(setting.n)).ravel()
-        loss = _InPlace(loss, backend.put(places), backend.put(places.argsort()), backend)
+        there = slots * setting.n + np.arange(setting.n)
+        back = there.argsort(axis=None).reshape(there.shape)
+        loss = _InPlace(loss, backend.put(there), backend.put(back), backend)
     return Orthogonal(data, network.signs, network.phi, loss, setting.eta, backend)
 
 
@@ -73,5 +74,4 @@ class _InPlace:
         return self._moved(self.by_position.pull(self._moved(z, self.there)), self.back)
 
     def _moved(self, z: Array, order: Array) -> Array:
-        xp = self.backend.xp
-        return xp.reshape(xp.take(xp.reshape(z, (-1,)), order), z.shape)
+        return self.backend.xp.reshape(z, (-1,))[order]

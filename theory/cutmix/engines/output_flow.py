@@ -11,7 +11,7 @@ difference of two pulls that are equal to within α.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,9 +27,9 @@ LOCAL = 3
 _LARGEST_EXPONENT = 60.0
 # Past these, exp and the curve in softplus are lost to rounding, and are not worth their time.
 _SMALLEST_EXPONENT, _LEVEL = -600.0, 40.0
-_IMAGINARY_STEP = 1e-30
-_NO_NUDGE = (0.0,) * 5
-_NUDGES = tuple(map(tuple, (_IMAGINARY_STEP * 1j * np.eye(5)).tolist()))
+# For the Jacobian, which guides the solver's iterations and has no say in where they end.
+_NUDGE = 2.0**-24
+_ENTRIES = 6
 
 MASK = np.dtype(
     [
@@ -45,7 +45,7 @@ NODE = np.dtype(
         ("start", float),  # In deviations.
         ("log_mass", float),  # Its share of the training set.
         ("log_rates", float, 3),  # How fast a unit of pull moves each kind of patch.
-        ("entries", int, 6),  # In the state: its own three, its feature, the common feature's two.
+        ("entries", int, _ENTRIES),  # Its own three, its feature, the common feature's two.
     ]
 )
 
@@ -66,94 +66,97 @@ class System(NamedTuple):
 
 
 @_compiled
-def _times_exp(factor: float, x: complex) -> complex:
-    if not factor or x.real < _SMALLEST_EXPONENT:
+def _times_exp(factor: float, x: float) -> float:
+    if not factor or x < _SMALLEST_EXPONENT:
         return 0.0
-    return factor * np.exp(x if x.real < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
+    return factor * math.exp(x if x < _LARGEST_EXPONENT else _LARGEST_EXPONENT)
 
 
 @_compiled
-def _softplus(x: complex) -> complex:
-    slight = np.log(1 + np.exp(-x if x.real > 0 else x)) if abs(x.real) < _LEVEL else 0.0
-    return x + slight if x.real > 0 else slight
+def _softplus(x: float) -> float:
+    slight = math.log(1 + math.exp(-abs(x))) if abs(x) < _LEVEL else 0.0
+    return x + slight if x > 0 else slight
 
 
 @_compiled
-def _pull(margin: complex, offset: complex, alpha: float) -> tuple[complex, complex]:
+def _pull(margin: float, offset: float, alpha: float) -> tuple[float, float]:
     """The logarithm of the mean pull at margin ± α·offset, and its relative half-spread over α."""
-    if abs(alpha * offset.real) < 1e-5:
+    if abs(alpha * offset) < 1e-5:
         log_pull = -_softplus(margin)
         return log_pull, (_times_exp(1.0, log_pull) - 1) * offset
     same, other = -_softplus(margin + alpha * offset), -_softplus(margin - alpha * offset)
     both = _softplus(same - other)
-    return other + both - math.log(2), (1 - 2 * np.exp(-both)) / alpha
+    return other + both - math.log(2), (1 - 2 * math.exp(-both)) / alpha
 
 
 @_compiled
-def _speeds(state: Array, s: float, nudge: tuple[complex, ...], system: tuple[Any, ...]) -> Array:
-    """(J, 6): what each node adds to the speed of its entries, were it to find them so nudged."""
-    nodes, masks, log_alpha, (early, late), log_featureless, log_held_until, log_fastest = system
+def _speeds(
+    node: Array, masks: Array, state: Array, s: float, lightness: float, log_alpha: float
+) -> tuple[float, ...]:
+    """What this node adds to the speed of each of its entries."""
+    at, rates, alpha = node.entries, node.log_rates, math.exp(log_alpha)
+    dominant, background, w = state[at[0]], state[at[1]], state[at[2]]
+    feature, common, pulled = state[at[3]], state[at[4]], state[at[5]]
+    weight = lightness + node.log_mass - common
+    on_dominant = on_background = on_w = on_feature = on_common = on_pulled = 0.0
+    for mask in masks:
+        kept, shares, unit = mask.kept, mask.shares, mask.log_temperature
+        noise = _times_exp(kept[1], dominant - unit)
+        margin = node.start * mask.deviation + noise
+        margin += _times_exp(kept[0], feature - unit) + _times_exp(kept[2], background - unit)
+        log_pull, spread = _pull(margin, _times_exp(kept[1], common - unit) + w * noise, alpha)
+        log_pull += s
+        if at[3] == at[4]:
+            on_common += _times_exp(shares[0], log_pull + weight)
+            on_pulled += _times_exp(shares[0], log_pull + node.log_mass - pulled)
+        else:
+            on_feature += _times_exp(shares[0], log_pull + rates[0] - feature)
+        gain = _times_exp(shares[1], log_pull + rates[1] - dominant)
+        on_dominant += gain
+        on_background += _times_exp(shares[2], log_pull + rates[2] - background)
+        on_w += gain * (spread - w)
+        on_common += spread * _times_exp(shares[1], log_pull + weight + 2 * log_alpha)
+    return on_dominant, on_background, on_w, on_feature, on_common, on_pulled
+
+
+@_compiled
+def _fill(
+    nodes: Array, masks: Array, constants: Array, field: Array, state: Array, s: float
+) -> None:
+    """The velocity goes into the first row of `field`, and its Jacobian into any others."""
+    log_alpha, early, late, log_featureless, log_held_until, log_fastest, hottest = constants
     slope = early + (late - early) / (1 + math.exp(min(-s - log_alpha, _LARGEST_EXPONENT)))
-    held = 2 * log_alpha + log_featureless + min(s - masks["log_temperature"].max(), log_held_until)
-    lightness, alpha = math.log(1 + slope**2) - _softplus(held - log_fastest), math.exp(log_alpha)
-
-    speeds = np.full((len(nodes), 6), 0 * nudge[0])
-    for j, node in enumerate(nodes):
-        at, rates = node.entries, node.log_rates
-        dominant, background = state[at[0]] + nudge[0], state[at[1]] + nudge[1]
-        w, feature = state[at[2]] + nudge[2], state[at[3]] + nudge[3]
-        common, pulled = state[at[4]] + nudge[4], state[at[5]]
-        on_common = lightness + node.log_mass - common
-        for mask in masks:
-            kept, shares, unit = mask.kept, mask.shares, mask.log_temperature
-            noise = _times_exp(kept[1], dominant - unit)
-            margin = node.start * mask.deviation + noise
-            margin += _times_exp(kept[0], feature - unit) + _times_exp(kept[2], background - unit)
-            log_pull, spread = _pull(margin, _times_exp(kept[1], common - unit) + w * noise, alpha)
-            log_pull += s
-            if at[3] == at[4]:
-                speeds[j, 4] += _times_exp(shares[0], log_pull + on_common)
-                speeds[j, 5] += _times_exp(shares[0], log_pull + node.log_mass - pulled)
-            else:
-                speeds[j, 3] += _times_exp(shares[0], log_pull + rates[0] - feature)
-            gain = _times_exp(shares[1], log_pull + rates[1] - dominant)
-            speeds[j, 0] += gain
-            speeds[j, 1] += _times_exp(shares[2], log_pull + rates[2] - background)
-            speeds[j, 2] += gain * (spread - w)
-            speeds[j, 4] += spread * _times_exp(shares[1], log_pull + on_common + 2 * log_alpha)
-    return speeds
-
-
-@_compiled
-def _velocity(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
-    nodes, total[:] = system[0], 0
-    for (j, row), speed in np.ndenumerate(_speeds(state, s, _NO_NUDGE, system)):
-        total[nodes[j].entries[row]] += speed
-
-
-@_compiled
-def _jacobian(state: Array, s: float, system: tuple[Any, ...], total: Array) -> None:
-    """By complex steps, which are exact to rounding."""
-    nodes, total[:] = system[0], 0
-    for column, nudge in enumerate(_NUDGES):
-        speeds = _speeds(state, s, nudge, system)
-        for (j, row), speed in np.ndenumerate(speeds):
-            at = nodes[j].entries
-            total[at[row], at[column]] += speed.imag / _IMAGINARY_STEP
-    total[-1, -1] -= speeds[:, -1].real.sum()
+    held = 2 * log_alpha + log_featureless + min(s - hottest, log_held_until)
+    lightness = math.log(1 + slope * slope) - _softplus(held - log_fastest)
+    field.fill(0.0)
+    for node in nodes:
+        at, speeds = node.entries, _speeds(node, masks, state, s, lightness, log_alpha)
+        for i in range(_ENTRIES):
+            field[0, at[i]] += speeds[i]
+        for j in range(_ENTRIES * (len(field) > 1)):
+            if j != 3 or at[3] != at[4]:  # The common feature is named twice.
+                was = state[at[j]]
+                state[at[j]] = was + _NUDGE
+                nudged = _speeds(node, masks, state, s, lightness, log_alpha)
+                state[at[j]] = was
+                for i in range(_ENTRIES):
+                    field[1 + at[i], at[j]] += (nudged[i] - speeds[i]) / _NUDGE
 
 
 def fields_of(system: System) -> tuple[Field, Field]:
     """The velocity and its Jacobian. Each returns the same array every time, filled anew."""
-    size, plain = system.nodes["entries"].max() + 1, tuple(system)
-    speeds, slopes = np.empty(size), np.empty((size, size))
+    nodes, masks, log_alpha, slopes, *rest = system
+    constants = np.array([log_alpha, *slopes, *rest, masks["log_temperature"].max()])
+    size = nodes["entries"].max() + 1
+    alone, both = np.empty((1, size)), np.empty((1 + size, size))
+    speeds, derivatives = alone[0], both[1:]
 
     def velocity(state: Array, s: float) -> Array:
-        _velocity(state, s, plain, speeds)
+        _fill(nodes, masks, constants, alone, state, s)
         return speeds
 
     def jacobian(state: Array, s: float) -> Array:
-        _jacobian(state, s, plain, slopes)
-        return slopes
+        _fill(nodes, masks, constants, both, state, s)
+        return derivatives
 
     return velocity, jacobian

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from theory.cutmix.engines.fused import Fused
 from theory.cutmix.engines.orthogonal import descent_apart, draw_apart, growth_for
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Method, Setting
-from theory.cutmix.trace import Groups, Trace
+from theory.cutmix.trace import Books, Groups, Trace
 from theory.simulate import spaced_steps, strides
 
 _ROLES = np.array([[1], [-1]])
@@ -38,19 +39,22 @@ def record(data: Dataset, method: Method, steps: int) -> Trace:
     def of_noise(by_neuron: Array) -> Array:
         return _by_role(by_neuron.reshape(-1, 2, *slots), layout.y)
 
-    return Trace(
-        setting,
-        method,
-        setting.eta * np.array(times),
-        np.tile(np.arange(setting.K), 2),
-        _samples(layout, norms.reshape(slots), products / norms),
+    books = Books(
         gamma=_by_role(coefficients[..., :features], classes) * _ROLES,
         rho=of_noise(coefficients[..., features:] * norms) * _ROLES[..., None],
         on_features=_by_role(W[..., :features], classes),
         on_noise=of_noise(W[..., features:] @ data.xi.T),
         on_patches=of_noise(W @ data.atoms[features:].T),
         covariance=W[..., features:] @ W[..., features:].mT,
-        gradient_norm=float(np.linalg.norm(last_step)) / setting.eta,
+    )
+    return Trace(
+        setting,
+        method,
+        setting.eta * np.array(times),
+        np.tile(np.arange(setting.K), 2),
+        _samples(layout, norms.reshape(slots), products / norms),
+        books,
+        float(np.linalg.norm(last_step)) / setting.eta,
     )
 
 
@@ -113,31 +117,40 @@ class Recording:
         return cls(setting, method, layout, data.norms[1:], tau, on_features, first, *rest)
 
     def trace(self) -> Trace:
-        s, layout, moved = self.setting, self.layout, self.moved.astype(float)
-        # What the first features have gained through the feature noise is no part of γ.
-        gained = self.on_features - self.on_features[0]
-        pushes = _by_role(moved[:, :, 0], layout.y) * (s.alpha / self.norms[0])
-        gained[..., :: s.K] -= pushes @ (layout.u[:, None] == [1, -1])
-        on_noise = self.start + moved
-        on_patches, classes = on_noise.copy(), layout.classes[: 2 * s.K]
-        on_patches[:, :, 0] += s.alpha * _by_role(
-            self.on_features[..., layout.feature_noise], layout.y
-        )
-        moved[:, 1] *= -1
-        return Trace(
-            s,
-            self.method,
-            self.tau,
-            np.tile(np.arange(s.K), 2),
-            _samples(layout, self.norms, None),
-            gamma=_by_role(gained, classes) * _ROLES,
-            rho=moved,
-            on_features=_by_role(self.on_features, classes),
-            on_noise=on_noise,
-            on_patches=on_patches,
-            covariance=self.covariance,
-            gradient_norm=self.gradient_norms[-1],
-        )
+        s, groups = self.setting, _samples(self.layout, self.norms, None)
+        k = np.tile(np.arange(s.K), 2)
+        return Trace(s, self.method, self.tau, k, groups, _Unpacked(self), self.gradient_norms[-1])
+
+
+class _Unpacked(Books):
+    def __init__(self, run: Recording) -> None:
+        self._run, self._classes = run, run.layout.classes[: 2 * run.setting.K]
+        self.on_features = _by_role(run.on_features, self._classes)
+        self.covariance = run.covariance
+
+    @cached_property
+    def gamma(self) -> Array:
+        """What the first features have gained through the feature noise is no part of it."""
+        run, s, layout = self._run, self._run.setting, self._run.layout
+        gained = run.on_features - run.on_features[0]
+        pushes = _by_role(run.moved[:, :, 0], layout.y) * (s.alpha / run.norms[0])
+        gained[..., :: s.K] -= pushes @ (layout.u[:, None] == [1, -1]).astype(float)
+        return _by_role(gained, self._classes) * _ROLES
+
+    @cached_property
+    def rho(self) -> Array:
+        return self._run.moved * _ROLES[..., None].astype(float)
+
+    @cached_property
+    def on_noise(self) -> Array:
+        return self._run.start + self._run.moved
+
+    @cached_property
+    def on_patches(self) -> Array:
+        run, inner = self._run, self.on_noise.copy()
+        held = run.on_features[..., run.layout.feature_noise]
+        inner[:, :, 0] += run.setting.alpha * _by_role(held, run.layout.y)
+        return inner
 
 
 def _samples(layout: Layout, norms: Array, overlap: Array | None) -> Groups:

@@ -71,7 +71,10 @@ class ConvexLoss:
         Z = cvxpy.Variable(self._A.shape[1])
         labels = self._share * (self._y_i > 0) + (1 - self._share) * (self._y_j > 0)
         weight = self._weight * self.data.layout.n**2
-        h = weight @ cvxpy.logistic(self._A @ Z) - (weight * labels) @ self._A @ Z
+        # Each mixed input arises in several ways, and needs only one cone.
+        inputs, which = np.unique(self._A, axis=0, return_inverse=True)
+        h = np.bincount(which, weight) @ cvxpy.logistic(inputs @ Z)
+        h -= (weight * labels) @ self._A @ Z
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Its own opinion of its accuracy is not reliable.
             try:

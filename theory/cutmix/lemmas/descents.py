@@ -13,6 +13,7 @@ import numpy as np
 
 from theory import Family, Inconclusive, seeded
 from theory.cutmix.engines.recording import Recording
+from theory.cutmix.lemmas.runs import Unkeyed
 from theory.cutmix.paper import Method, Setting
 from theory.cutmix.trace import Trace
 from theory.simulate import spaced_steps
@@ -30,6 +31,8 @@ _SPEEDS = {
     "A5's second half": "alpha^2 beta^2 rho_R n/(sigma_b^2 d)",
     "A6": "alpha^2 beta^2 sigma_b^2 d/(rho_E n)",
 }
+# Neighbouring claims ask for the same runs. The largest takes 50 MB, and most far less.
+_TRACES_KEPT = 24
 _START = "sigma_0 sigma_d sqrt(d)"
 
 
@@ -85,7 +88,12 @@ def with_gap(method: Method, gap: int, S: float | None = None, *, crowded: bool 
 def at_a_gap(setting: Setting, method: Method, seed: int, share: Callable[..., Recording]) -> Trace:
     """Up to ηT* = d, as the flows go. CutMix comes to rest long before, the nearer the larger n."""
     end = 25 * setting.n**1.25 if method == "cutmix" else setting.d
-    return share(recorded, setting, method, end, seed).trace()
+    return _traced(setting, method, end, seed, Unkeyed(share))
+
+
+@lru_cache(maxsize=_TRACES_KEPT)
+def _traced(setting: Setting, method: Method, end: float, seed: int, share: Unkeyed) -> Trace:
+    return share.call(recorded, setting, method, end, seed).trace()
 
 
 def recorded(setting: Setting, method: Method, end: float, seed: int) -> Recording:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
 
-import numpy as np
-
 from theory import Family, Inconclusive, InputError, seeded
 from theory.cutmix.data import draw
 from theory.cutmix.engines import bookkeeping, limit
@@ -23,11 +21,11 @@ _LARGEST_FINITE_P = 8
 _LARGEST_MIXED_P = 200
 # Up to this d, where onsets lie and α is not yet small, both neurons are followed if they can be.
 _MOST_UNREDUCED = 1e40
-# Each is some 300 kB, and a claim asks for about 200.
-_RUNS_KEPT = 512
+# Each is some 150 kB, and a claim asks for about 400.
+_RUNS_KEPT = 2048
 
 
-@lru_cache(maxsize=8 * _RUNS_KEPT, typed=True)
+@lru_cache(maxsize=4 * _RUNS_KEPT, typed=True)
 def setting_on(parameters: Setting, family: Family, d: float) -> Setting:
     """The family's setting at d, with the network and the subset law that the proofs assume."""
     try:
@@ -54,24 +52,19 @@ def in_the_limit(setting: Setting, method: Method, share: Callable[..., Any]) ->
 
     Neighbouring claims ask for the same runs, so the latest are kept, and cannot be written to.
     """
-    return _followed(_Request(setting, type(setting.d), method, share))
+    return _followed(setting, type(setting.d).__name__, method, Unkeyed(share))
 
 
 @dataclass(frozen=True)
-class _Request:
-    setting: Setting
-    precision: type
-    method: Method
-    share: Callable[..., Any] = field(compare=False)
+class Unkeyed:
+    """A claim's `evidence.shared`, as an argument that a cache does not tell from another's."""
+
+    call: Callable[..., Any] = field(compare=False)
 
 
 @lru_cache(maxsize=_RUNS_KEPT)
-def _followed(request: _Request) -> Trace:
-    trace = _follow(request.setting, request.method, request.share)
-    for each in (*vars(trace).values(), *vars(trace.groups).values()):
-        if isinstance(each, np.ndarray):
-            each.flags.writeable = False
-    return trace
+def _followed(setting: Setting, precision: str, method: Method, share: Unkeyed) -> Trace:
+    return _follow(setting, method, share.call)
 
 
 def _follow(setting: Setting, method: Method, share: Callable[..., Any]) -> Trace:
