@@ -105,14 +105,6 @@ def _furthest(
     return point if point and not assumptions.broken_by(point) else None
 
 
-def faces(assumptions: Assumptions, points: Sequence[Point]) -> Iterator[tuple[Relation, Point]]:
-    """For each assumption, the middle of those points that meet it with no power to spare."""
-    for relation in assumptions.relations.values():
-        tight = [point for point in points if relation.slack(point).d == 0]
-        if 0 < len(tight) < len(points):
-            yield relation, middle(tight)
-
-
 def at_a_gap(relation: Relation, point: Point, gap: Fraction) -> Iterator[Point]:
     """Ways to move one symbol's logarithm, so that the relation is met by just log(d)^gap."""
     for name in (name for name in relation.symbols if name in point):

@@ -8,27 +8,26 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import product, takewhile
 
 from theory.judging.sizes import log10
 from theory.judging.trends import AMPLY, IN_FORCE
 from theory.measuring.ladders import Climb
 from theory.measuring.rungs import Measure
-from theory.orders import polytope
 from theory.orders.assumptions import Assumptions
 from theory.orders.expression import Order, spell
 from theory.orders.family import Family
 from theory.orders.polytope import Point
-from theory.orders.relations import Comparison, Relation
+from theory.orders.relations import Comparison
 from theory.search.constants import Constants
 from theory.search.probes import Probes, Reading
 from theory.search.slack import loosest
+from theory.search.terrain import ROUND, Face, Spot, Terrain, terrain_of
 
 _SUSPECTS = 2
 # The powers of log d by which a face is met, the fairest first.
 _GAPS = (Fraction(2, 3), Fraction(1, 4), Fraction(1, 10))
-_ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
 _LONGEST_NAME = 100
 _STEP = Fraction(1, 1000)
 _FACTORS, _MOST_FACTORS = (Fraction(10), Fraction(1, 2), Fraction(1, 10)), 3
@@ -93,10 +92,9 @@ class Hunt:
 
     def _lines(self) -> Iterator[Sequence[Family | None]]:
         """Runs of families, each toward one suspect."""
-        points: list[Point] = []
-        if self.corners:
-            faces = [*polytope.faces(self.assumptions, self.corners)]
-            boundary = [*self.corners, *(point for _, point in faces)]
+        terrain, points = self._terrain, list[Spot]()
+        if terrain.corners:
+            boundary = [*terrain.corners, *(point for _, point in terrain.faces)]
             worst = self._ranked(boundary, self.plan.depths[-1])
             guides = boundary if self.plan.guides is None else worst[1:][: self.plan.guides]
             if worst and (peak := self._ascend(worst[0], guides)) != worst[0]:
@@ -105,37 +103,28 @@ class Hunt:
                 yield [self._inside(point, depth) for depth in self.plan.depths]
             points = self._ranked(boundary, None)
             yield from ([self._family(point)] for point in points[: _SUSPECTS + 1])
-            relations = self.assumptions.relations.values()
-            faces += [(e, at) for at in points[:_SUSPECTS] for e in relations if not e.slack(at).d]
-            yield from self._toward_faces(faces)
+            at_suspects = (face for at in points[:_SUSPECTS] for face in terrain.faces_at(at))
+            yield from self._toward_faces([*terrain.faces, *at_suspects])
         self.out_of_reach = [*filter(self._is_in_force, self.probes.declined)]
-        fair = [point for point in points if self._is_in_force(self._family(point))]
-        for point in (
-            *fair[:1],
-            {name: self.own.orders[name] for name in self.assumptions.symbols},
-        ):
+        fair = next((point for point in points if self._is_in_force(self._family(point))), None)
+        for point in (*filter(None, [fair]), self._spot_of(self.own)):
             self.factors = {}
             self._climb_constants(point)
             yield [self._family(point)] if self.factors else []
 
-    def _toward_faces(
-        self, faces: Sequence[tuple[Relation, Point]]
-    ) -> Iterator[list[Family | None]]:
+    def _toward_faces(self, faces: Sequence[Face]) -> Iterator[list[Family | None]]:
         """One assumption is met by less and less of a logarithm. What fails by some power of it
         fails by a smaller one too, so only the last of each line is probed."""
 
-        def near(relation: Relation, point: Point, gap: Fraction) -> Family | None:
-            plain = (_rounded(point, None), point)
-            return self._family(*(e for at in plain for e in polytope.at_a_gap(relation, at, gap)))
+        def near(face: Face, gap: Fraction) -> Family | None:
+            return self._family(self._terrain.near(face, gap))
 
-        read = [
-            (each, face) for face in faces if (each := self.probes.read(near(*face, _GAPS[-1])))
-        ]
+        read = [(each, face) for face in faces if (each := self.probes.read(near(face, _GAPS[-1])))]
         read.sort(key=lambda pair: (pair[0].level > 0, pair[0]), reverse=True)
         for _, face in [pair for pair in read if pair[0].is_suspect][: _SUSPECTS + 1]:
-            yield [near(*face, gap) for gap in _GAPS]
+            yield [near(face, gap) for gap in _GAPS]
 
-    def _climb_constants(self, point: Point) -> None:
+    def _climb_constants(self, point: Spot) -> None:
         """Multiply each symbol by a constant, for as long as that makes the reading worse."""
         best = self.probes.read(self._family(point) or self.own)
         if best is None or best.slope < self.plan.least_slope:
@@ -154,52 +143,40 @@ class Hunt:
                     return
 
     @cached_property
-    def _middle(self) -> Point:
-        """The corners may huddle on one side, so their mean is moved to where there is slack."""
-        mean = polytope.middle(self.corners)
-        return self.assumptions.nearest(_rounded(mean, None)) or mean
+    def _terrain(self) -> Terrain:
+        return terrain_of(self.assumptions, self.corners)
 
-    def _family(self, *choices: Point) -> Family | None:
-        """The first of these that is admissible. With max and min, a mean of two need not be."""
-        for point in choices:
-            if self._is_admissible(point):
-                family = self.own.moved_to("", point).scaled(self.factors)
-                moved = family.formulas.items() - self.own.formulas.items()
-                name = ", ".join(f"{symbol} = {formula}" for symbol, formula in sorted(moved))
-                if len(name) > _LONGEST_NAME:
-                    name = self._names.setdefault(family, f"searched, no. {len(self._names) + 1}")
-                return replace(family, name=name) if moved else None
-        return None
+    def _family(self, point: Spot | None) -> Family | None:
+        """None unless it is admissible, and other than the scenario's."""
+        if point is None or not self._terrain.admits(point):
+            return None
+        family = self.own.moved_to("", point).scaled(self.factors)
+        moved = family.formulas.items() - self.own.formulas.items()
+        name = ", ".join(f"{symbol} = {formula}" for symbol, formula in sorted(moved))
+        if len(name) > _LONGEST_NAME:
+            name = self._names.setdefault(family, f"searched, no. {len(self._names) + 1}")
+        return replace(family, name=name) if moved else None
 
-    def _is_admissible(self, point: Point) -> bool:
-        if (key := (*point.items(),)) not in self._admissible:
-            self._admissible[key] = not self.assumptions.broken_by(point)
-        return self._admissible[key]
+    def _spot_of(self, family: Family) -> Spot:
+        return Spot({name: family.orders[name] for name in self.assumptions.symbols})
 
-    @cached_property
-    def _admissible(self) -> dict[object, bool]:
-        return _points_tried_under(self.assumptions)
+    def _inside(self, point: Spot, depth: Fraction) -> Family | None:
+        return self._family(self._terrain.inside(point, depth))
 
-    def _inside(self, point: Point, depth: Fraction) -> Family | None:
-        """With round exponents, where that costs little of its depth."""
-        exact = polytope.toward(point, self._middle, depth)
-        near = (_rounded(exact, parts) for parts in _ROUND if parts * depth >= 8)
-        return self._family(*near, _rounded(exact, None), exact)
-
-    def _ranked(self, points: Sequence[Point], depth: Fraction | None) -> list[Point]:
+    def _ranked(self, points: Sequence[Spot], depth: Fraction | None) -> list[Spot]:
         """The worst first, as read at that depth or, with none, on the boundary itself."""
         placed = {self._inside(p, depth) if depth else self._family(p): p for p in points[::-1]}
         read = [(each, p) for family, p in placed.items() if (each := self.probes.read(family))]
         read.sort(key=lambda pair: (pair[0].is_suspect, pair[0]))
         return [point for _, point in reversed(read)]
 
-    def _ascend(self, best: Point, others: Sequence[Point]) -> Point:
+    def _ascend(self, best: Spot, others: Sequence[Spot]) -> Spot:
         """A growth that is the least of several powers has its peak between the corners."""
-        depth = self.plan.depths[-1]
+        terrain, depth = self._terrain, self.plan.depths[-1]
         for share in (Fraction(1, 2), Fraction(1, 2), Fraction(1, 4), Fraction(1, 8)):
             if not (reading := self.probes.read(self._inside(best, depth))) or reading.is_suspect:
                 break
-            steps = [polytope.toward(best, other, share) for other in (self._middle, *others)]
+            steps = [terrain.toward(best, other, share) for other in (terrain.middle, *others)]
             if (better := self._ranked([best, *steps], depth)[0]) is best and share < 0.5:
                 break
             best = better
@@ -242,9 +219,9 @@ class Hunt:
     def explained(self, family: Family, climbed: Climb) -> Climb:
         """Shrink it toward the scenario's family and round figures, and name what excludes it."""
         for symbol in self.assumptions.symbols:
-            point = {name: family.orders[name] for name in self.assumptions.symbols}
+            point = self._spot_of(family)
             for order in _simpler(point[symbol], self.own.orders[symbol]):
-                simpler = self._family(point | {symbol: order})
+                simpler = self._family(Spot(point | {symbol: order}))
                 if not (simpler and (reading := self.probes.read(simpler)) and reading.is_suspect):
                     continue
                 if (again := self.ladder_on(simpler)).outcome == "refuted":
@@ -284,12 +261,6 @@ class Hunt:
         return f"{small} << {large}"
 
 
-@lru_cache(maxsize=16)
-def _points_tried_under(assumptions: Assumptions) -> dict[object, bool]:
-    """Claims about one region try the same points, so they share their notes."""
-    return {}
-
-
 def _is_worse(reading: Reading, than: Reading) -> bool:
     is_as_steep = abs(reading.slope - than.slope) < _FLAT
     return reading.level > than.level + 0.1 if is_as_steep else reading.slope > than.slope
@@ -297,13 +268,5 @@ def _is_worse(reading: Reading, than: Reading) -> bool:
 
 def _simpler(order: Order, own: Order) -> Iterator[Order]:
     """The orders that a reader would rather see, the plainest first."""
-    near = (Fraction(way(order.d * n), n) for n in _ROUND for way in (math.floor, math.ceil))
+    near = (Fraction(way(order.d * n), n) for n in ROUND for way in (math.floor, math.ceil))
     return takewhile(order.__ne__, dict.fromkeys([own, Order(), *map(Order, near)]))
-
-
-def _rounded(point: Point, parts: int | None) -> Point:
-    """Without logarithms, and in so many parts of 1."""
-    return {
-        name: Order(Fraction(round(order.d * parts), parts) if parts else order.d)
-        for name, order in point.items()
-    }

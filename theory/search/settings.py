@@ -20,6 +20,8 @@ from theory.scenarios.papers import Parameters
 _INSIDE = 1e-6
 # The constraints are nearly linear, and a handful of steps is the rule.
 _ITERATIONS = 20
+# The root of the floats' precision, which is best for a forward difference.
+_STEP = 2.0**-26
 
 
 @dataclass(frozen=True)
@@ -105,13 +107,20 @@ def _projected(
 ) -> Array | None:
     if room(start).min() >= 0:
         return start
+
+    def slopes(x: Array) -> Array:
+        """SciPy's own differences take twice as long as all else here."""
+        here, steps = room(x), _STEP * np.eye(len(x))
+        changes = [room(x + e) - here if e @ (high - low) else 0 * here for e in steps]
+        return np.transpose(changes) / _STEP
+
     x = scipy.optimize.minimize(
         lambda x: (np.sum(((x - goal) / widths) ** 2), 2 * (x - goal) / widths**2),
         start,
         jac=True,
         method="SLSQP",
         bounds=list(zip(low, high, strict=True)),
-        constraints={"type": "ineq", "fun": lambda x: room(x) - _INSIDE},
+        constraints={"type": "ineq", "fun": lambda x: room(x) - _INSIDE, "jac": slopes},
         options={"ftol": 1e-8, "maxiter": _ITERATIONS},
     ).x
     return x if room(x).min() >= 0 else None

@@ -22,8 +22,11 @@ _HALVINGS = 16
 def loosest(assumptions: Assumptions, family: Family, log10_d: float) -> float:
     """Of the little-os that the family meets, the largest small side over large side at that d."""
     sizes = family.log10s_at(log10_d)
-    ratios = (each.log10_ratio(sizes) for each in _little_os(assumptions, family))
-    return 10 ** min(max(ratios, default=-300), 300)
+    strict = [c for each in assumptions.relations.values() for c in each.comparisons if c.strict]
+    # Whether one is met takes exact arithmetic, so that is asked only until one is.
+    ranked = sorted(strict, key=lambda each: -each.log10_ratio(sizes))
+    met = (each.log10_ratio(sizes) for each in ranked if each.holds(family.orders))
+    return 10 ** min(next(met, -300), 300)
 
 
 @dataclass(frozen=True)
