@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import product
 
 from theory.errors import did_you_mean
 from theory.notation.spelling import GREEK_NAMES
@@ -17,7 +16,8 @@ def doubts(relations: Collection[Relation], family: Family) -> Iterator[str]:
     for name, count in counts.items():
         if name in family.formulas:
             continue
-        run_together = next((f"{a} {b}" for a, b in product(known, known) if a + b == name), None)
+        splits = ((a, name[len(a) :]) for a in known if name.startswith(a))
+        run_together = next((f"{a} {b}" for a, b in splits if b in known), None)
         if advice := misread(name):
             yield advice
         elif count == 1:

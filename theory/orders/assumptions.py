@@ -177,11 +177,8 @@ class Assumptions:
         return self._proved_to_clash(clash)
 
     def _can_meet(self, names: Sequence[str]) -> bool:
-        pairs = zip(self.clauses, self._formulas, strict=True)
-        formulas = [formula for clause, formula in pairs if clause.source in names]
-        return smt.satisfiable(
-            smt.exponents(self.unknowns()), map(smt.holds, self.laws()), formulas
-        )
+        formulas = (smt.holds(clause) for clause in self.clauses if clause.source in names)
+        return smt.satisfiable(formulas, given=smt.asserting(map(smt.holds, self.laws())))
 
     def _proved_to_clash(self, names: list[str]) -> list[str]:
         refute([clause for clause in self.clauses if clause.source in names] + self.laws())
@@ -232,8 +229,8 @@ class Assumptions:
         )
 
     @cached_property
-    def _formulas(self) -> list[str]:
-        return [smt.holds(clause) for clause in self.clauses]
+    def _script(self) -> str:
+        return smt.asserting(map(smt.holds, self.clauses))
 
     @cached_property
     def _spaced(self) -> list[Clause]:
@@ -246,9 +243,8 @@ class Assumptions:
         return self.logarithms | logarithms.logarithms_in(also)
 
     def _satisfiable(self, also: Sequence[Comparison], room: Iterable[str] = ()) -> bool:
-        variables = smt.exponents(self.unknowns(*also))
         extra = [*map(smt.holds, clauses_of("", *also)), *room]
-        return smt.satisfiable(variables, self._formulas, extra)
+        return smt.satisfiable(extra, given=self._script)
 
     def _closest(
         self, also: Sequence[Comparison], room: Sequence[str], target: Mapping[str, Order]

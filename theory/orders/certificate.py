@@ -104,14 +104,14 @@ def _search(clauses: list[Clause], visited: Iterator[int]) -> Certificate:
 
 def _core(clauses: Sequence[Clause]) -> list[Clause]:
     """Less those with several cases that the clash can do without, each of which might be split."""
-    kept, variables = list(dict.fromkeys(clauses)), smt.exponents(symbols_of(clauses))
-    plain = [smt.holds(clause) for clause in kept if len(clause.atoms) == 1]
+    kept = list(dict.fromkeys(clauses))
+    plain = smt.asserting(smt.holds(clause) for clause in kept if len(clause.atoms) == 1)
     choices = sorted((c for c in kept if len(c.atoms) > 1), key=lambda c: -len(c.atoms))
-    if choices and not smt.satisfiable(variables, plain, []):
+    if choices and not smt.satisfiable([], given=plain):
         return [clause for clause in kept if len(clause.atoms) == 1]
     for clause in choices:
         others = [each for each in kept if each != clause and len(each.atoms) > 1]
-        if not smt.satisfiable(variables, plain, map(smt.holds, others)):
+        if not smt.satisfiable(map(smt.holds, others), given=plain):
             kept.remove(clause)
     return kept
 

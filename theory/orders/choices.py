@@ -155,6 +155,8 @@ def _at(assumptions: Assumptions, place: Place) -> Comparison:
 
 
 def _with(assumptions: Assumptions, changed: Mapping[Place, Comparison]) -> Assumptions:
+    if not changed:  # A copy would have to work out its clauses again.
+        return assumptions
     relations = {}
     for name, _ in changed:
         relation = assumptions.relations[name]

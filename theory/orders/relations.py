@@ -36,6 +36,9 @@ class Comparison:
     is_literal: bool = False
     """Whether it was written with a bare ≤ or ≥, so that its constants count."""
 
+    def __hash__(self) -> int:
+        return self._hash
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Leave out what is cached, since shared results are looked up by their pickled arguments.
         return Comparison, (self.small, self.large, self.strict, self.is_literal)
@@ -87,6 +90,11 @@ class Comparison:
     def log10_ratio(self, log10s: Mapping[str, float]) -> float:
         small, large = self._sizings
         return small(log10s) - large(log10s)
+
+    @cached_property
+    def _hash(self) -> int:
+        # Comparisons are looked up all the time, and hashing their expressions is slow.
+        return hash((self.small, self.large, self.strict, self.is_literal))
 
     @cached_property
     def _sizings(self) -> tuple[Sizing, Sizing]:

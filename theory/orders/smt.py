@@ -4,12 +4,15 @@ Problems are written as SMT-LIB text, which is several times quicker to build th
 terms. Z3 is loaded with the first question.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 from theory.orders.expression import Order
 from theory.orders.linear import Atom, Clause, Monomial
+
+_EXPONENT = re.compile(r"(?<= )(?:d|log)\.[^ ()]+")
 
 
 def number(value: Fraction | int) -> str:
@@ -70,11 +73,17 @@ def exponents(symbols: Iterable[str]) -> list[str]:
     return [f"{part}.{name}" for name in symbols for part in ("d", "log")]
 
 
-def satisfiable(variables: Sequence[str], standing: Iterable[str], also: Iterable[str]) -> bool:
-    """Whether the formulas can all hold. Many questions about the same `standing` are cheap."""
+def asserting(formulas: Iterable[str]) -> str:
+    """A script for formulas on the symbols' exponents. It declares only those that they name."""
+    whole = all_of(formulas)
+    return _script([*dict.fromkeys(_EXPONENT.findall(whole))], [whole])
+
+
+def satisfiable(formulas: Iterable[str], *, given: str = "") -> bool:
+    """Whether they can all hold. `given` is a script from `asserting`, which Z3 reads only once."""
     from theory.orders import solver
 
-    return solver.is_satisfiable(_script(variables, standing), _script(variables, also))
+    return solver.is_satisfiable(given, asserting(formulas))
 
 
 def solve(

@@ -1,6 +1,6 @@
 """Put SMT-LIB scripts to Z3."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -38,16 +38,33 @@ def as_a_series() -> Iterator[None]:
 
 
 @uninterrupted()
-def model_of(script: str, *, has_objectives: bool) -> dict[str, Fraction] | None:
+def model_of(script: str, *, has_objectives: bool) -> Mapping[str, Fraction] | None:
+    if context := _series.get():
+        return _model_in(context, script, has_objectives)
+    return _model_alone(script, has_objectives)
+
+
+@lru_cache(maxsize=256)
+def _model_alone(script: str, has_objectives: bool) -> Mapping[str, Fraction] | None:
     # A fresh context, or earlier questions would decide between equal answers.
-    context = _series.get() or z3.Context()
+    return _model_in(z3.Context(), script, has_objectives)
+
+
+def _model_in(context: z3.Context, script: str, has_objectives: bool) -> dict[str, Fraction] | None:
     solver = z3.Optimize(ctx=context) if has_objectives else z3.SimpleSolver(ctx=context)
     solver.set("rlimit", _WORK_LIMIT)
     solver.from_string(script)
-    if not _check(solver):
-        return None
-    model = solver.model()
-    return {each.name(): Fraction(model.get_interp(each).as_string()) for each in model.decls()}
+    return dict(_values(solver.model())) if _check(solver) else None
+
+
+def _values(model: z3.ModelRef) -> Iterator[tuple[str, Fraction]]:
+    # Through the C interface, since wrapping each value in Python takes as long as the solving.
+    context = model.ctx.ref()
+    for index in range(z3.Z3_model_get_num_consts(context, model.model)):
+        variable = z3.Z3_model_get_const_decl(context, model.model, index)
+        name = z3.Z3_get_symbol_string(context, z3.Z3_get_decl_name(context, variable))
+        value = z3.Z3_model_get_const_interp(context, model.model, variable)
+        yield name, Fraction(z3.Z3_get_numeral_string(context, value))
 
 
 @lru_cache(maxsize=4)
@@ -71,4 +88,7 @@ def _check(solver: z3.Solver | z3.Optimize) -> bool:
 
 
 def _work(solver: z3.Solver | z3.Optimize) -> int:
-    return dict(iter(solver.statistics())).get("rlimit count", 0)
+    try:
+        return int(solver.statistics().get_key_value("rlimit count"))
+    except z3.Z3Exception:  # A count of 0 is left out.
+        return 0
