@@ -21,11 +21,12 @@ from theory.orders.expression import (
     symbols_in,
 )
 from theory.orders.linear import Clause, clauses_of
+from theory.orders.pruning import binding
 from theory.orders.relations import Comparison, Relation
 
 # Round figures keep a witness readable. The widest that can be had is used.
 _SLACKS = tuple(Fraction(1, each) for each in (100, 200, 1000))
-_MARGINS = (Fraction(1, 10), Fraction(1, 20), Fraction(1, 50))
+MARGINS = (Fraction(1, 10), Fraction(1, 20), Fraction(1, 50))
 # A slack this large is taken to have no upper limit.
 _UNBOUNDED = 10**6
 CLASH_BUDGET = 800
@@ -47,7 +48,8 @@ class Assumptions:
         return Assumptions, (self.relations, self.readings)
 
     def without(self, *names: str) -> Assumptions:
-        kept = {name: each for name, each in self.relations.items() if name not in names}
+        gone = set(names)
+        kept = {name: each for name, each in self.relations.items() if name not in gone}
         return Assumptions(kept, self.readings)
 
     def adding(self, relations: Mapping[str, Relation]) -> Assumptions:
@@ -119,7 +121,11 @@ class Assumptions:
 
     def allow(self, *also: Comparison) -> bool:
         """Whether some family meets the assumptions together with these comparisons."""
-        return self._satisfiable(also, map(smt.holds, self.laws(*also)))
+        laws = self.laws(*also)
+        kept = binding([*self.clauses, *clauses_of("", *also), *laws])
+        if 2 * len(kept) < len(self.clauses):  # Otherwise it is quicker to ask what Z3 has read.
+            return smt.satisfiable(map(smt.holds, kept))
+        return self._satisfiable(also, map(smt.holds, laws))
 
     def imply(self, relation: Relation) -> bool:
         return not any(self.allow(each.negated()) for each in relation.comparisons)
@@ -225,7 +231,7 @@ class Assumptions:
             [smt.holds_by(clause, smt.number(slack)) for clause in self._spaced]
             + [smt.holds_by(clause, smt.number(margin)) for clause in extra]
             for slack in _SLACKS
-            for margin in ((*_MARGINS, slack) if extra else (slack,))
+            for margin in ((*MARGINS, slack) if extra else (slack,))
         )
 
     @cached_property

@@ -17,6 +17,7 @@ from theory.errors import Inconclusive, LemmacheckError
 from theory.orders import smt
 from theory.orders.expression import CONSTANT
 from theory.orders.linear import Atom, Clause
+from theory.orders.pruning import binding
 
 MAX_CASES = 1024
 
@@ -41,7 +42,7 @@ Certificate = Clash | Split
 
 def refute(clauses: Sequence[Clause]) -> Certificate:
     """A checked certificate for clauses that are known to have no solution."""
-    certificate = _search(_core(clauses), count())
+    certificate = _search(_core(binding(clauses)), count())
     if not proves(certificate, clauses):
         raise LemmacheckError("Z3's certificate failed the recheck in fractions.")
     return certificate

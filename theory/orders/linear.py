@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 
 from theory.errors import InputError
@@ -31,6 +31,9 @@ from theory.orders.relations import Comparison
 
 MAX_TERMS = 128
 """The most monomials that one comparison may expand to."""
+
+Side = tuple[str, bool]
+"""A symbol, and whether it is bounded from above or from below."""
 
 # The solver's names cannot hold brackets, commas or spaces.
 _TO_NAME, _FROM_NAME = str.maketrans("(), ", "<>&~"), str.maketrans("<>&~", "(), ")
@@ -95,6 +98,10 @@ class Clause:
     def __hash__(self) -> int:
         # Clauses are looked up all the time, and hashing their fractions is slow.
         return hash((self.source, *(name for a in self.atoms for name, _ in a.monomial.powers)))
+
+    @cached_property
+    def sides(self) -> set[Side]:
+        return {(name, p.numerator > 0) for a in self.atoms for name, p in a.monomial.powers}
 
     def cases(self) -> list[Clause]:
         """One clause for each way in which this one could hold."""
