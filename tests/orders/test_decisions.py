@@ -13,6 +13,7 @@ from theory.orders.certificate import Clash, proves, refute
 from theory.orders.expression import Order
 from theory.orders.family import Family
 from theory.orders.linear import clauses_of
+from theory.orders.pruning import FEW_SYMBOLS, binding
 from theory.orders.steps import decide, follows_from
 from theory.orders.syntax.grammar import parse_relation
 from theory.orders.syntax.latex import relation_as_latex
@@ -140,6 +141,38 @@ def test_a_witness_moves_only_what_it_must():
     step = parse_relation("b <~ d")
     witness = decide(assuming("a << b", "c << a"), step, near=near).witness
     assert witness == near | {"b": Order(Fraction(11, 10))}
+
+
+def chain(length):
+    return [f"x{k} << x{k + 1}" for k in range(length)]
+
+
+@settings(max_examples=40)
+@given(sets, relations, orders)
+def test_a_large_set_is_decided_as_its_small_part_is(small, step, near):
+    large = small.adding(assuming(*chain(FEW_SYMBOLS)).relations)
+    decision = decide(large, step, near=near)
+    assert decision.status == decide(small, step, near=near).status
+    if decision.witness is not None:
+        assert not large.broken_by(decision.witness)
+        assert not step.holds(decision.witness)
+
+
+def test_only_the_links_of_a_ring_are_binding():
+    clauses = assuming(*chain(50), "x12 <~ x10", "x11 <~ max(x10, x49)").clauses
+    assert [each.source for each in binding(clauses)] == ["x10 << x11", "x11 << x12", "x12 <~ x10"]
+
+
+@pytest.mark.parametrize("step", ["x38 <~ d^40", "x2 >~ 1", "x9 >> x20", "y <~ d^9", "z << x5"])
+def test_a_witness_in_a_large_set_is_as_near_as_any(step):
+    assumptions, step = assuming(*chain(40), "y <~ log(x3) d^9", "y >~ 1"), parse_relation(step)
+    near = Family({"y": "d"} | {f"x{k}": f"d^{k + 1}" for k in range(41)}).orders
+
+    def distance(family):
+        return sum(abs(order.d - near.get(name, Order()).d) for name, order in family.items())
+
+    nearest = assumptions.nearest(near, meeting=[step.comparisons[0].negated()])
+    assert distance(decide(assumptions, step, near=near).witness) == distance(nearest)
 
 
 def test_redundancy():

@@ -13,6 +13,7 @@ from theory.orders.certificate import Certificate, cases, refute
 from theory.orders.expression import Expression, Hidden, Order
 from theory.orders.linear import clauses_of
 from theory.orders.relations import Relation
+from theory.orders.witness import find_witness
 
 # The source of the step's own clauses. No assumption has an empty name.
 _STEP = ""
@@ -110,14 +111,6 @@ def _witness_whatever_is_chosen(
 
 def _weaker_still(part: Expression, _: bool) -> Expression:
     return replace(part, power=part.power * abs(part.power)) if isinstance(part, Hidden) else part
-
-
-def find_witness(
-    assumptions: Assumptions, step: Relation, *, near: Mapping[str, Order]
-) -> dict[str, Order] | None:
-    """A family that meets the assumptions and breaks the step by a wide margin, if any does."""
-    found = (assumptions.nearest(near, meeting=[each.negated()]) for each in step.comparisons)
-    return next((orders for orders in found if orders is not None), None)
 
 
 def follows_from(assumptions: Assumptions, name: str) -> list[str] | None:

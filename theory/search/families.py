@@ -7,8 +7,8 @@ from theory.errors import Inconclusive
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
 from theory.orders.relations import Relation
-from theory.orders.steps import find_witness
 from theory.orders.strategies import admissible_families
+from theory.orders.witness import find_witness
 from theory.search.inputs import Given, Inputs, Search
 
 
