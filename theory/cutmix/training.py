@@ -65,6 +65,7 @@ def train(
     *,
     backend: Backend = NUMPY,
     history: bool = False,
+    precision: type = float,
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Trained:
     """The seed fixes the data, so the three methods can be compared on one training set."""
@@ -77,7 +78,10 @@ def train(
         descent: Any = descent_apart(setting, method, layout, apart, backend)
     else:
         layout = (data := draw(setting, rng, explicit=engine == "dense")).layout
-        descent = (Dense if engine == "dense" else descent_for)(data, method, backend)
+        if engine == "dense":
+            descent = Dense(data, method, backend)
+        else:
+            descent = descent_for(data, method, backend, precision)
     recorded = spaced_steps(int(steps)) if history else [int(steps)]
     records, seconds = [], 0.0
     with np.errstate(all="ignore"):
@@ -119,8 +123,9 @@ def steps_taken(setting: Setting, method: Method, engine: Engine, steps: float) 
 
 
 def summarize(setting: Setting, method: Method, steps: int, seed: object) -> Trained:
-    """A run of the gram engine with its history, less the arrays."""
-    return replace(train(setting, method, "gram", steps, seed, history=True), data=None, W=None)
+    """A run of the gram engine for a figure: with its history, to six digits, less the arrays."""
+    run = train(setting, method, "gram", steps, seed, history=True, precision=np.float32)
+    return replace(run, data=None, W=None)
 
 
 def _follow(setting: Setting, method: Method, steps: float, seed: object, history: bool) -> Trained:

@@ -11,7 +11,7 @@ from theory.simulate.flows import Field, integrate
 from theory.simulate.functions import Function, leaky_relu, relu
 from theory.simulate.gaussians import bartlett, dimension_for, fill
 from theory.simulate.gram import Atoms, Descent, Objective
-from theory.simulate.kernels import add_products, add_scaled, compiled, in_panels
+from theory.simulate.kernels import add_products, compiled, in_panels, logistic_tail
 from theory.simulate.memory import available_bytes, fits
 from theory.simulate.orthogonal import Apart, Orthogonal
 from theory.simulate.patches import Patches, signal_and_noise
@@ -32,7 +32,6 @@ __all__ = [
     "Patches",
     "Training",
     "add_products",
-    "add_scaled",
     "available_bytes",
     "backend_named",
     "bartlett",
@@ -44,6 +43,7 @@ __all__ = [
     "in_panels",
     "integrate",
     "leaky_relu",
+    "logistic_tail",
     "relu",
     "signal_and_noise",
     "spaced_steps",

@@ -1,5 +1,7 @@
 """Compiled loops for the CPU."""
 
+import math
+
 import numpy as np
 
 from theory.simulate.backends import Array
@@ -7,6 +9,24 @@ from theory.simulate.compiling import compiler
 
 compiled = compiler(__file__, fastmath={"reassoc", "contract"}, error_model="numpy")
 """Sums may be reordered, so that they use vector instructions. NaN and ∞ keep their meaning."""
+
+_CACHE_LINE = 64
+_LOG_2 = math.log(2)
+_TAYLOR = tuple(1 / math.factorial(k) for k in reversed(range(13)))
+
+
+@compiled
+def logistic_tail(x: float) -> float:
+    """1/(1 + eˣ), to the accuracy that rounding leaves in x, and never below 1e-304.
+
+    The exponential is written out, since a loop that calls the C library's is not vectorised.
+    """
+    x = min(max(x, -700.0), 700.0)
+    twos = np.floor(x * (1 / _LOG_2) + 0.5)
+    rest, series = x - twos * _LOG_2, 0.0
+    for coefficient in _TAYLOR:
+        series = series * rest + coefficient
+    return 1 / (1 + series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64))
 
 
 def in_panels(symmetric: Array) -> Array:
@@ -19,26 +39,23 @@ def in_panels(symmetric: Array) -> Array:
     for i in range(0, len(padded), 4):
         padded[i : i + 4, i : i + 4] /= 2
     panels = [padded[i : i + 4, : i + 4] for i in range(0, len(padded), 4)]
-    return _aligned(np.concatenate(panels, axis=None))
-
-
-@compiled
-def _aligned(values: Array) -> Array:
-    """Numba's arrays start where a vector load is quickest, and NumPy's need not."""
-    return values.copy()
+    room = np.empty(_CACHE_LINE + (size := sum(each.size for each in panels)), symmetric.dtype)
+    aligned = room[-room.ctypes.data % _CACHE_LINE // room.itemsize :]
+    return np.concatenate(panels, axis=None, out=aligned[:size])
 
 
 @compiled
 def add_products(total: Array, rows: Array, panels: Array) -> None:
-    """Add `rows @ symmetric` to `total`. One pass over the panels serves two rows."""
+    """Add `rows @ symmetric` to `total`, in the panels' precision. One pass serves two rows."""
     size = rows.shape[1]
     for first in range(0, len(rows), 2):
-        work = np.zeros((4, size + -size % 4))
-        for k in range(2):
-            add_scaled(work[k, :size], 1.0, rows[first + k])
+        work = np.zeros((4, size + -size % 4), panels.dtype)
+        for j in range(size):
+            work[0, j], work[1, j] = rows[first, j], rows[first + 1, j]
         _add_two_products(work[2], work[3], work[0], work[1], panels)
-        for k in range(2):
-            add_scaled(total[first + k], 1.0, work[2 + k])
+        for j in range(size):
+            total[first, j] += work[2, j]
+            total[first + 1, j] += work[3, j]
 
 
 @compiled
@@ -49,7 +66,7 @@ def _add_two_products(p: Array, q: Array, a: Array, b: Array, panels: Array) -> 
         g2, g3 = panels[start + 2 * width :], panels[start + 3 * width :]
         a0, a1, a2, a3 = a[i], a[i + 1], a[i + 2], a[i + 3]
         b0, b1, b2, b3 = b[i], b[i + 1], b[i + 2], b[i + 3]
-        s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = 0.0
+        s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = panels.dtype.type(0)
         for j in range(width):
             x, y, h0, h1, h2, h3 = a[j], b[j], g0[j], g1[j], g2[j], g3[j]
             s0, s1, s2, s3 = s0 + h0 * x, s1 + h1 * x, s2 + h2 * x, s3 + h3 * x
@@ -59,9 +76,3 @@ def _add_two_products(p: Array, q: Array, a: Array, b: Array, panels: Array) -> 
         for k, (s, t) in enumerate(((s0, t0), (s1, t1), (s2, t2), (s3, t3))):
             p[i + k] += s
             q[i + k] += t
-
-
-@compiled
-def add_scaled(total: Array, factor: float, values: Array) -> None:
-    for i in range(len(total)):
-        total[i] += factor * values[i]

@@ -10,14 +10,18 @@ from theory.cutmix.engines.gram import Gram
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import Mixed, objective, subsets
 from theory.cutmix.paper import Method, Setting
-from theory.simulate import NUMPY, Backend, add_products, add_scaled, compiled, in_panels
+from theory.simulate import NUMPY, Backend, add_products, compiled, in_panels, logistic_tail
 
 # Past either of these BLAS is quicker: it uses every core, and one pass serves all the neurons.
 _MOST_ATOMS, _MOST_NEURONS = 2000, 24
+# Below this, an output's exponential is a float.
+_LARGEST_EXPONENT = 700
 
 
-def descent_for(data: Dataset, method: Method, backend: Backend = NUMPY) -> Gram:
-    return Fused(data, method) if backend == NUMPY else Gram(data, method, backend)
+def descent_for(
+    data: Dataset, method: Method, backend: Backend = NUMPY, precision: type = float
+) -> Gram:
+    return Fused(data, method, precision) if backend == NUMPY else Gram(data, method, backend)
 
 
 class CompiledLoss:
@@ -25,42 +29,39 @@ class CompiledLoss:
 
     def __init__(self, setting: Setting, method: Method, y: Array) -> None:
         self._plain, self._y = objective(setting, method, y), y.astype(float)
-        self.masks, chances = subsets(setting, method)
-        self._spread = np.ascontiguousarray(self.masks.T * chances)
+        self._masks, chances = subsets(setting, method)
+        self._spread = np.ascontiguousarray(self._masks.T * chances)
         self.loss = self._plain.loss
 
     def pull(self, z: Array) -> Array:
-        return self.of_subsets(self.masks @ z)
-
-    def of_subsets(self, kept: Array) -> Array:
-        """From the output of each subset of each sample, which it may overwrite."""
+        kept = self._masks @ z
         if not isinstance(self._plain, Mixed):
-            kept *= self._y
-            with np.errstate(over="ignore"):  # An infinite exponential gives the right pull, 0.
-                np.exp(kept, out=kept)
             _masked_slopes(kept, self._y)
-            return self._spread @ kept if len(kept) > 1 else kept.repeat(len(self._spread), axis=0)
-        if side := pair_means.side_for(np.abs(kept).max(), kept.shape[1]):
+            return self._spread @ kept if len(kept) > 1 else kept.repeat(len(z), axis=0)
+        if side := pair_means.side_for(reach := np.abs(kept).max(), kept.shape[1]):
             _pair_means(kept, _kernel(side), 1 / pair_means.reach_of(side))
+        elif reach < _LARGEST_EXPONENT:
+            _direct_means(np.exp(-kept), kept)
         else:
             kept = self._plain.logistic(kept)
         return self._plain.label_pull - 2 * (self._spread @ kept)
 
 
 class Fused(Gram):
-    def __init__(self, data: Dataset, method: Method) -> None:
+    def __init__(self, data: Dataset, method: Method, precision: type = float) -> None:
+        """`precision` is that of a step's product with the Gram matrix, which takes most of its
+        time. What the steps add up to is always kept in doubles."""
         super().__init__(data, method)
         self._loss = CompiledLoss(data.setting, method, data.layout.y)
         self._phi = float(data.setting.beta), data.setting.r
         self._change, self._rate = np.empty_like(self._inner), self._rates.ravel()
-        self._kept = np.empty((len(self._loss.masks), data.setting.n))
         is_small = len(self._inner) <= _MOST_NEURONS and len(self._gram) <= _MOST_ATOMS
-        self._panels = in_panels(self._gram) if is_small else None
+        self._panels = in_panels(self._gram.astype(precision)) if is_small else None
 
     def step(self, stride: float = 1) -> None:
-        change, kept, at = self._change, self._kept, self._atoms.at
-        _forward(self._inner, self._signs, *self._phi, at, self._loss.masks, change, kept)
-        _backward(self._loss.of_subsets(kept), at, self._rate * stride, change, self._coefficients)
+        change, at = self._change, self._atoms.at
+        pull = self._loss.pull(_forward(self._inner, self._signs, *self._phi, change)[at])
+        _backward(pull, at, self._rate * stride, change, self._coefficients)
         if self._panels is None:
             NUMPY.add_product(self._inner, change, self._gram)
         else:
@@ -68,17 +69,8 @@ class Fused(Gram):
 
 
 @compiled
-def _forward(
-    inner: Array,
-    signs: Array,
-    beta: float,
-    r: float,
-    at: Array,
-    masks: Array,
-    slopes: Array,
-    kept: Array,
-) -> None:
-    """Fill in φ' and the output of each subset of each sample."""
+def _forward(inner: Array, signs: Array, beta: float, r: float, slopes: Array) -> Array:
+    """Fill in φ', and return each atom's output."""
     outputs = np.zeros(inner.shape[1])
     for neuron in range(len(inner)):
         row, slope, sign = inner[neuron], slopes[neuron], signs[neuron]
@@ -87,19 +79,28 @@ def _forward(
             gain = ramp / r * (1 - beta)
             slope[atom] = gain + beta
             outputs[atom] += sign * ((gain + beta) * row[atom] - 0.5 * gain * ramp)
-    kept[:] = 0
-    for patch in range(len(at)):
-        z = outputs[at[patch]]
-        for subset in range(len(masks)):
-            if masks[subset, patch]:
-                add_scaled(kept[subset], 1.0, z)
+    return outputs
 
 
 @compiled
-def _masked_slopes(exponentials: Array, y: Array) -> None:
-    for row in exponentials:
+def _masked_slopes(outputs: Array, y: Array) -> None:
+    for subset in range(len(outputs)):
+        row = outputs[subset]
         for i in range(len(y)):
-            row[i] = y[i] / (1.0 + row[i])
+            row[i] = y[i] * logistic_tail(y[i] * row[i])
+
+
+@compiled
+def _direct_means(odds: Array, means: Array) -> None:
+    """As `PairMeans`, pair by pair. The odds against a sum are the product of its terms'."""
+    count, n = odds.shape
+    for subset in range(count):
+        own, others = odds[subset], odds[count - 1 - subset]
+        for i in range(n):
+            total = 0.0
+            for j in range(n):
+                total += 1 / (1 + own[i] * others[j])
+            means[subset, i] = total / n
 
 
 @compiled
