@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy.integrate import quad
+from scipy.integrate import odeint, quad
 from scipy.special import ndtr
 
-from theory import seeded
+from theory import Inconclusive, seeded
 from theory.cutmix.data import draw
 from theory.cutmix.engines import bookkeeping, limit, output_flow, reduced, starts
 from theory.cutmix.engines.recording import record
@@ -106,13 +106,42 @@ def test_cutmix_without_the_time_for_its_slowest_patch_is_not_at_the_root(c1):
     assert run.outputs()[-1].min() < 1e-3 < run.gradient_norm
 
 
+def fields_of(system):
+    def filled(state, s):
+        output_flow.fill(system, field := np.empty((1 + len(state), len(state))), state, s)
+        return field
+
+    return lambda *at: filled(*at)[0], lambda *at: filled(*at)[1:]
+
+
+@pytest.mark.parametrize("method", ["erm", "cutout"])
+@pytest.mark.parametrize("sigma_0", ["d^(-1)", "1"])
+def test_the_compiled_steps_go_where_lsoda_goes(c1, method, sigma_0):
+    setting = c1.on(FAMILY.changing("", {"sigma_0": sigma_0}), 1e200)
+    scales = reduced.Scales.of(setting, method, setting.d)
+    assert bool(scales.n) == (sigma_0 == "1")
+    ours = reduced.solve(scales)
+    velocity, jacobian = fields_of(reduced._system(scales, *reduced._nodes(scales)))
+    options = {"rtol": 1e-11, "atol": 1e-9, "tcrit": ours.s, "mxstep": 10**5}
+    theirs = odeint(velocity, ours.states[0], ours.s, Dfun=jacobian, **options)
+    w = slice(2, output_flow.LOCAL * len(ours.feature), output_flow.LOCAL)
+    errors = np.abs(ours.states - theirs)
+    errors[:, w] /= 1 + np.abs(theirs[:, w])  # The others are logarithms.
+    assert errors.max() < 1e-3
+
+
+def test_a_flow_that_takes_too_many_steps_is_given_up(c1, monkeypatch):
+    monkeypatch.setattr(reduced, "_MOST_STEPS", 20)
+    with pytest.raises(Inconclusive, match="solver failed"):
+        follow(c1.on(FAMILY, 1e200), "erm", 1e200)
+
+
 def test_the_jacobian_is_the_velocity_s(c1):
     scales = reduced.Scales.of(c1.but(P=5, C=2, alpha=0.3, sigma_0=0.1), "cutout", 1e3)
     system = reduced._system(scales, *reduced._nodes(scales))
     state = seeded(0).standard_normal(system.nodes["entries"].max() + 1) / 2
-    velocity, jacobian = output_flow.fields_of(system)
+    velocity, jacobian = fields_of(system)
     differences = [
-        velocity(state + h, 1.0).copy() - velocity(state - h, 1.0)
-        for h in 1e-6 * np.eye(len(state))
+        velocity(state + h, 1.0) - velocity(state - h, 1.0) for h in 1e-6 * np.eye(len(state))
     ]
     np.testing.assert_allclose(jacobian(state, 1.0), np.array(differences).T / 2e-6, atol=1e-6)

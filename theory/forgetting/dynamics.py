@@ -10,7 +10,7 @@ from scipy.integrate import solve_ivp
 
 from theory import Inconclusive
 from theory.forgetting.data import COPIES, Flags, Floats, Sample
-from theory.simulate import fits, integrate
+from theory.simulate import compiled, fits, integrate
 
 # Under A.3 the flow's rates settle like exp(−τ), so by this log-time they have stopped moving.
 _HORIZON = 40.0
@@ -37,15 +37,11 @@ def descend(sample: Sample, eta: float, steps: int, start: Floats | None = None)
     initial = _initial_margins(sample, start)
     if not fits(COPIES * initial.size * steps):
         raise Inconclusive(f"the history of {steps} steps does not fit in memory")
-    beta = np.zeros((steps + 1, *initial.shape))
-    try:
-        with np.errstate(over="raise"):
-            for step in range(steps):
-                margins = initial + _apply(sample.gram, beta[step])
-                beta[step + 1] = beta[step] + eta * np.exp(-margins)
-    except FloatingPointError:
-        raise Inconclusive(f"descent diverges with eta = {eta:g}") from None
-    return beta.swapaxes(0, 1)
+    beta = np.zeros((len(initial), steps + 1, initial.shape[1]))
+    _descend(sample.gram, np.ascontiguousarray(initial), float(eta), beta)
+    if not np.isfinite(beta[:, -1]).all():
+        raise Inconclusive(f"descent diverges with eta = {eta:g}")
+    return beta
 
 
 def flow(
@@ -87,14 +83,35 @@ def _initial_margins(sample: Sample, start: Floats | None) -> Floats:
     return np.zeros(sample.z.shape[:2]) if start is None else sample.margins(start)
 
 
-def _apply(matrices: Floats, vectors: Floats) -> Floats:
-    return (matrices @ vectors[..., None])[..., 0]
+@compiled
+def _descend(gram: Floats, initial: Floats, eta: float, beta: Floats) -> None:
+    runs, n = initial.shape
+    for run in range(runs):
+        for step in range(1, beta.shape[1]):
+            for i in range(n):
+                margin = initial[run, i]
+                for j in range(n):
+                    margin += gram[run, i, j] * beta[run, step - 1, j]
+                beta[run, step, i] = beta[run, step - 1, i] + eta * np.exp(-margin)
+
+
+@compiled
+def _drift(K: Floats, p: Floats, drift: Floats) -> None:
+    """1 − K p, for each run. The matrices are too small for BLAS."""
+    runs, n = p.shape
+    for run in range(runs):
+        for i in range(n):
+            total = 1.0
+            for j in range(n):
+                total -= K[run, i, j] * p[run, j]
+            drift[run, i] = total
 
 
 def _flow_together(K: Floats, log_p: Floats, times: Floats) -> tuple[Floats, Flags]:
     def slope(_: float, state: Floats) -> Floats:
-        p = np.exp(state[: log_p.size].reshape(log_p.shape))
-        return np.concatenate([1 - _apply(K, p), p], axis=None)
+        drift, p = both = np.empty((2, *log_p.shape))
+        _drift(K, np.exp(state[: log_p.size].reshape(p.shape), out=p), drift)
+        return both.ravel()
 
     stops, index = np.unique(np.minimum(times, _HORIZON), return_inverse=True)
     # A trial step may overflow; the solver then rejects it.
@@ -112,7 +129,7 @@ def _flow_together(K: Floats, log_p: Floats, times: Floats) -> tuple[Floats, Fla
     log_rates, totals = solution.y.reshape(2, *log_p.shape, -1).swapaxes(-1, -2)
     p = np.exp(log_rates[:, -1])
     beyond = np.maximum(times - _HORIZON, 0)
-    moving = np.abs(1 - _apply(K, p)).max(axis=1) > _SETTLED
+    moving = np.abs(1 - K @ p[..., None]).max(axis=(1, 2)) > _SETTLED
     return totals[:, index] + beyond[:, None] * p[:, None], moving & beyond.any()
 
 

@@ -10,7 +10,13 @@ from theory._workers import serve
 from theory.plugin.options import read_options
 from theory.plugin.reporter import Reporter
 
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_FOR_WORKERS = {
+    # Each would take every core.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # The C library would hand each large array back to the system, and fault the next one in.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+}
 
 
 def take_roles(config: pytest.Config, scratch: Path) -> None:
@@ -28,5 +34,5 @@ def take_roles(config: pytest.Config, scratch: Path) -> None:
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
     config.pluginmanager.register(Reporter(options), "lemmacheck-reporter")
     if has_workers:
-        for name in _THREAD_VARIABLES:  # Workers inherit these; each would take every core.
-            os.environ.setdefault(name, "1")
+        for name, value in _FOR_WORKERS.items():
+            os.environ.setdefault(name, value)

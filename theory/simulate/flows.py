@@ -23,12 +23,8 @@ def integrate(
     rtol: Any,
     atol: Any,
     effort: int,
-    stops: Any = None,
 ) -> Any:
-    """The state at each time, by LSODA, in at most `effort` evaluations of the velocity.
-
-    No step passes one of the `stops`, so a sharp turn after a quiet stretch is not overshot.
-    """
+    """The state at each time, by LSODA, in at most `effort` evaluations of the velocity."""
     evaluations, failed = count(), Inconclusive("the flow could not be integrated")
 
     def counted(state: Any, time: float) -> Any:
@@ -50,7 +46,6 @@ def integrate(
                 rtol=rtol,
                 atol=atol,
                 mxstep=effort,
-                tcrit=stops,
             )
         except scipy.integrate.ODEintWarning:
             raise failed from None

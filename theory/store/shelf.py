@@ -1,8 +1,8 @@
 """Entries in a folder. Each is whole or absent, whoever else writes there and however they end."""
 
-import hashlib
 import os
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from filelock import FileLock
 
 MOST_BYTES = 1_000_000_000
 
-_CHECKSUM = hashlib.sha256().digest_size
+_CHECKSUM = 4
 _BLOCK = 4096
 
 
@@ -23,10 +23,10 @@ class Shelf:
     def get(self, key: str) -> bytes | None:
         """None if there is no such entry, or it is damaged."""
         try:
-            stored = (path := self._path(key)).read_bytes()
+            with (path := self._path(key)).open("rb", buffering=0) as file:
+                checksum, content = file.read(_CHECKSUM), file.readall()
         except OSError:
             return None
-        checksum, content = stored[:_CHECKSUM], stored[_CHECKSUM:]
         with suppress(OSError):
             os.utime(path)
         return content if checksum == _checksum(key, content) else None
@@ -65,4 +65,4 @@ class Shelf:
 
 
 def _checksum(key: str, content: bytes) -> bytes:
-    return hashlib.sha256(key.encode() + content).digest()
+    return zlib.crc32(content, zlib.crc32(key.encode())).to_bytes(_CHECKSUM)

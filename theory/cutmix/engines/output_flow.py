@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theory.cutmix.network import Array
-from theory.simulate import Field, compiler
+from theory.simulate import compiler
 
 _compiled = compiler(__file__)
 
@@ -51,8 +51,6 @@ NODE = np.dtype(
 
 
 class System(NamedTuple):
-    """Records, and few of them: the solver calls thousands of times, and each array has a cost."""
-
     nodes: Array
     masks: Array
     log_alpha: float
@@ -63,6 +61,8 @@ class System(NamedTuple):
     log_held_until: float
     """The τ up to which those inputs pull at full strength."""
     log_fastest: float
+    hottest: float
+    """The largest of the masks' `log_temperature`."""
 
 
 @_compiled
@@ -120,11 +120,18 @@ def _speeds(
 
 
 @_compiled
-def _fill(
-    nodes: Array, masks: Array, constants: Array, field: Array, state: Array, s: float
-) -> None:
+def fill(system: System, field: Array, state: Array, s: float) -> None:
     """The velocity goes into the first row of `field`, and its Jacobian into any others."""
-    log_alpha, early, late, log_featureless, log_held_until, log_fastest, hottest = constants
+    (
+        nodes,
+        masks,
+        log_alpha,
+        (early, late),
+        log_featureless,
+        log_held_until,
+        log_fastest,
+        hottest,
+    ) = system
     slope = early + (late - early) / (1 + math.exp(min(-s - log_alpha, _LARGEST_EXPONENT)))
     held = 2 * log_alpha + log_featureless + min(s - hottest, log_held_until)
     lightness = math.log(1 + slope * slope) - _softplus(held - log_fastest)
@@ -141,22 +148,3 @@ def _fill(
                 state[at[j]] = was
                 for i in range(_ENTRIES):
                     field[1 + at[i], at[j]] += (nudged[i] - speeds[i]) / _NUDGE
-
-
-def fields_of(system: System) -> tuple[Field, Field]:
-    """The velocity and its Jacobian. Each returns the same array every time, filled anew."""
-    nodes, masks, log_alpha, slopes, *rest = system
-    constants = np.array([log_alpha, *slopes, *rest, masks["log_temperature"].max()])
-    size = nodes["entries"].max() + 1
-    alone, both = np.empty((1, size)), np.empty((1 + size, size))
-    speeds, derivatives = alone[0], both[1:]
-
-    def velocity(state: Array, s: float) -> Array:
-        _fill(nodes, masks, constants, alone, state, s)
-        return speeds
-
-    def jacobian(state: Array, s: float) -> Array:
-        _fill(nodes, masks, constants, both, state, s)
-        return derivatives
-
-    return velocity, jacobian

@@ -11,7 +11,6 @@ Only logarithms of the parameters appear, so d may be far past the largest float
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,8 @@ from scipy.special import expit
 from theory import Inconclusive
 from theory.cutmix.compositions import compositions
 from theory.cutmix.engines import starts
-from theory.cutmix.engines.output_flow import LOCAL, MASK, NODE, System, fields_of
+from theory.cutmix.engines.output_flow import LOCAL, MASK, NODE, System
+from theory.cutmix.engines.output_steps import states_at
 from theory.cutmix.engines.type_objectives import MixedTypes
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import kept_patches
@@ -35,7 +35,7 @@ _LEAD = 12.0
 _TOLERANCES = (1e-2, 3e-3, 3e-2, 1e-3)
 # The common feature is made so heavy that it settles no faster than this, in log-time.
 _FASTEST = 1e3
-_MOST_EVALUATIONS = 20_000
+_MOST_STEPS = 20_000
 _AROUND_AN_EVENT = np.linspace(-4, 10, 15)
 _BETWEEN_EVENTS = 30
 # After this many times the slowest time scale, CutMix has converged.
@@ -114,18 +114,10 @@ def solve(scales: Scales) -> Solution:
     entries = system.nodes["entries"]
     outputs = np.full(entries.max() + 1, max(scales.end, 1e3))
     np.maximum.at(outputs, entries, -start[:, None] * system.masks["deviation"].max())
-    is_w = np.isin(np.arange(len(outputs)), entries[:, 2])
-    for tolerance in _TOLERANCES:
-        with suppress(Inconclusive):
-            states = integrate(
-                *fields_of(system),
-                _first_state(system, first),
-                s,
-                rtol=np.where(is_w, tolerance / outputs, 1e-13),
-                atol=tolerance / outputs,
-                effort=_MOST_EVALUATIONS,
-                stops=s,
-            )
+    is_w, state = np.isin(np.arange(len(outputs)), entries[:, 2]), _first_state(system, first)
+    for atol in (each / outputs for each in _TOLERANCES):
+        states = states_at(system, state, s, atol, np.where(is_w, atol, 1e-13), _MOST_STEPS)
+        if len(states) == len(s):
             return Solution(s, states, feature, start, log_masses)
     raise Inconclusive("the reduced engine's solver failed")
 
@@ -170,6 +162,7 @@ def _system(scales: Scales, feature: Array, start: Array, log_masses: Array) -> 
         scales.featureless,
         -scales.dominant,
         math.log(_FASTEST),
+        log_temperatures.max(),
     )
 
 
@@ -199,7 +192,7 @@ def solve_mixed(P: int, masses: tuple[float, ...], speeds: tuple[float, ...]) ->
         [0, _SETTLING],
         rtol=1e-10,
         atol=1e-12,
-        effort=_MOST_EVALUATIONS,
+        effort=_MOST_STEPS,
     )[-1].reshape(3, -1)
     feature, dominant, background = np.log(z.clip(1e-300))
     # Each dominant noise makes up for its feature noise.
