@@ -13,8 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from theory.orders.expression import (
+    LOG_D,
+    Combination,
+    D,
     Expression,
+    Logarithm,
     Order,
+    Power,
     Sizing,
     exp10,
     order_of,
@@ -35,6 +40,8 @@ class Family:
 
     formulas: Mapping[str, str]
     name: str = field(default="the scenario's family", compare=False)
+    _made: Mapping[str, _InD] = field(default_factory=dict, compare=False, repr=False)
+    """The meaning of formulas that were written here. A search would otherwise parse thousands."""
 
     def __hash__(self) -> int:
         return hash(frozenset(self.formulas.items()))
@@ -70,8 +77,8 @@ class Family:
 
     def moved_to(self, name: str, orders: Mapping[str, Order]) -> Family:
         """The family with these orders. A symbol whose order stays keeps its constant."""
-        moved = {s: str(order) for s, order in orders.items() if order != self.orders.get(s)}
-        return self.changing(name, self._free(moved))
+        moved = {s: _power(order) for s, order in orders.items() if order != self.orders.get(s)}
+        return self._rewritten(name, moved)
 
     def scaled(self, factors: Mapping[str, Fraction]) -> Family:
         """With these symbols multiplied by constants."""
@@ -81,12 +88,16 @@ class Family:
                 return str(Fraction(formula) * factor)
             return f"{factor if factor.denominator == 1 else f'({factor})'} ({formula})"
 
-        changed = {s: times(self.formulas[s], by) for s, by in factors.items() if by != 1}
-        return self.changing(self.name, self._free(changed))
+        changed = {
+            s: (times(self.formulas[s], by), self._in_d[s].times(by))
+            for s, by in factors.items()
+            if by != 1
+        }
+        return self._rewritten(self.name, changed)
 
     @cached_property
     def _defined(self) -> set[str]:
-        return {name for name, formula in self.formulas.items() if _read(formula) is None}
+        return {name for name, formula in self.formulas.items() if not self._meaning(formula)}
 
     @cached_property
     def _in_d(self) -> dict[str, _InD]:
@@ -94,10 +105,16 @@ class Family:
             parsed = {name: parse_expression(each) for name, each in self.formulas.items()}
             return _InD.of(rewritten(parse_expression(formula), substituting(parsed)))
 
-        return {name: _read(each) or through_others(each) for name, each in self.formulas.items()}
+        return {s: self._meaning(e) or through_others(e) for s, e in self.formulas.items()}
 
-    def _free(self, formulas: Mapping[str, str]) -> dict[str, str]:
-        return {name: each for name, each in formulas.items() if name not in self._defined}
+    def _meaning(self, formula: str) -> _InD | None:
+        return self._made.get(formula) or _read(formula)
+
+    def _rewritten(self, name: str, changed: Mapping[str, tuple[str, _InD]]) -> Family:
+        """Symbols that follow others are left to do so."""
+        free = {s: each for s, each in changed.items() if s not in self._defined}
+        formulas = {s: formula for s, (formula, _) in free.items()}
+        return Family({**self.formulas, **formulas}, name, {**self._made, **dict(free.values())})
 
 
 class _InD(NamedTuple):
@@ -108,8 +125,19 @@ class _InD(NamedTuple):
     def of(cls, expression: Expression) -> _InD:
         return cls(order_of(expression, {}), sizing(expression))
 
+    def times(self, factor: Fraction) -> _InD:
+        shift = math.log10(factor)
+        return _InD(self.order, lambda size: self.log10(size) + shift)
+
+
+@lru_cache(maxsize=4096)
+def _power(order: Order) -> tuple[str, _InD]:
+    powers = zip((D, LOG_D, Logarithm(LOG_D)), (order.d, order.log, order.loglog), strict=True)
+    factors = (Power(base, power) for base, power in powers if power)
+    return str(order), _InD(order, sizing(Combination("product", (*factors,))))
+
 
 @lru_cache(maxsize=4096)
 def _read(formula: str) -> _InD | None:
-    """None if it names other symbols. A search makes thousands of families of a few formulas."""
+    """None if it names other symbols."""
     return None if symbols_in(parsed := parse_expression(formula)) else _InD.of(parsed)

@@ -6,6 +6,7 @@ with the signals and, one by one, with the noises.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -77,9 +78,8 @@ class Orthogonal:
         self._signs, self._signal, self._norms = map(put, (signs, data.signal, data.norms))
         self._shape = getattr(activation, "shape", None) if backend == NUMPY else None
         if self._shape:
-            holds = data.signal.any(axis=2), self._is_noisy.any(axis=1)
-            self._patches = put(data.at.astype(np.uint32)), self._signal, self._norms, *holds
-            self._z = np.empty(data.norms.shape)
+            self._patches = put(data.at.astype(np.uint32)), self._signal, data.signal.any(axis=2)
+            self._z, self._slopes = np.empty(data.norms.shape), np.empty_like(on_noise)
         else:  # The array API cannot scatter, so the sum for each signal is that of a sorted run.
             self._at, self._order = put(data.at.ravel()), put(np.argsort(data.at, axis=None))
             self._ends = put(np.cumsum([0, *np.bincount(data.at.ravel(), minlength=self._K)]))
@@ -89,14 +89,8 @@ class Orthogonal:
         rate, xp = stride * self._eta / self._norms.shape[1], self._backend.xp
         if self._shape:
             pull = np.ascontiguousarray(self._objective.pull(self._forward()))
-            _backward(
-                self._on_signal,
-                self._on_noise,
-                self._signs * rate,
-                *self._shape,
-                *self._patches,
-                pull,
-            )
+            moved = self._on_signal, self._on_noise, self._signs * rate
+            _backward(*moved, *self._patches, self._norms, pull, self._slopes)
             return
         z, slopes = self._forward_with_slopes()
         change = slopes * self._objective.pull(z) * (self._signs * rate)[:, None, None]
@@ -122,19 +116,19 @@ class Orthogonal:
     def weights(self) -> Array:
         """In the basis of `W0`."""
         on_signal, on_noise = self.inner_products()
-        along = on_noise[:, self._is_noisy] / self._lengths
+        along = on_noise.reshape(len(on_noise), -1).compress(self._is_noisy.ravel(), 1)
+        along /= self._lengths
         return np.vstack([on_signal.T, along.T, self._data.W0[-len(on_signal) :]])
 
-    @property
+    @cached_property
     def _lengths(self) -> Array:
         return np.sqrt(self._data.norms[self._is_noisy])
 
     def _forward(self) -> Array:
         if not self._shape:
             return self._forward_with_slopes()[0]
-        _forward(
-            self._on_signal, self._on_noise, self._signs, *self._shape, *self._patches, self._z
-        )
+        network = self._on_signal, self._on_noise, self._signs, self._shape
+        _forward(*network, *self._patches, self._z, self._slopes)
         return self._z
 
     def _forward_with_slopes(self) -> tuple[Array, Array]:
@@ -145,62 +139,40 @@ class Orthogonal:
         return xp.sum(values * self._signs[:, None, None], axis=0), slopes
 
 
-# So many samples at a time, which keeps every loop simple and its arrays in the nearest cache.
-_BLOCK = 512
-
-
-@compiled
-def _gather(
-    inner: Array,
-    on_signal: Array,
-    on_noise: Array,
-    at: Array,
-    signal: Array,
-    holds: Array,
-    low: int,
-) -> None:
-    """One neuron's inner products with one patch of each sample from `low` on."""
-    for i in range(len(inner)):
-        inner[i] = on_noise[i]
-    for slot in range(len(holds)):
-        if holds[slot]:
-            which, amount = at[slot][low:], signal[slot][low:]
-            for i in range(len(inner)):
-                inner[i] += amount[i] * on_signal[which[i]]
-
-
 @compiled
 def _forward(
     on_signal: Array,
     on_noise: Array,
     signs: Array,
-    beta: float,
-    r: float,
-    power: float,
+    shape: tuple[float, float, float],
     at: Array,
     signal: Array,
-    norms: Array,
     holds: Array,
-    is_noisy: Array,
     z: Array,
+    slopes: Array,
 ) -> None:
-    (P, n), bend, work, zeros = z.shape, (1 - beta) / r, np.empty(_BLOCK), np.zeros(_BLOCK)
+    """Fill in each patch's output, and each neuron's slope there."""
+    beta, r, power = shape
+    (P, n), bend = z.shape, (1 - beta) / r
     for p in range(P):
-        for low in range(0, n, _BLOCK):
-            out = z[p, low : low + _BLOCK]
-            inner = work[: len(out)]
-            for i in range(len(out)):
-                out[i] = 0.0
-            for m in range(len(signs)):
-                noise, sign = on_noise[m, p, low:] if is_noisy[p] else zeros, signs[m]
-                _gather(inner, on_signal[m], noise, at[p], signal[p], holds[p], low)
-                if power == 1:
-                    for i in range(len(out)):
-                        ramp = min(max(inner[i], 0.0), r)
-                        out[i] += sign * (beta * inner[i] + bend * ramp * (inner[i] - ramp / 2))
-                else:
-                    for i in range(len(out)):
-                        out[i] += sign * max(inner[i], 0.0) ** power
+        out = z[p]
+        for i in range(n):
+            out[i] = 0.0
+        for m in range(len(signs)):
+            slope, sign, along = slopes[m, p], signs[m], on_signal[m]
+            for i in range(n):
+                slope[i] = on_noise[m, p, i]
+            for slot in range(holds.shape[1]):
+                for i in range(n * holds[p, slot]):
+                    slope[i] += signal[p, slot, i] * along[at[p, slot, i]]
+            for i in range(n * (power == 1)):
+                inner, ramp = slope[i], min(max(slope[i], 0.0), r)
+                out[i] += sign * (beta * inner + bend * ramp * (inner - ramp / 2))
+                slope[i] = beta + bend * ramp
+            for i in range(n * (power != 1)):
+                lower = max(slope[i], 0.0) ** (power - 1)
+                out[i] += sign * lower * slope[i]
+                slope[i] = power * lower
 
 
 @compiled
@@ -208,38 +180,26 @@ def _backward(
     on_signal: Array,
     on_noise: Array,
     rates: Array,
-    beta: float,
-    r: float,
-    power: float,
     at: Array,
     signal: Array,
-    norms: Array,
     holds: Array,
-    is_noisy: Array,
+    norms: Array,
     pull: Array,
+    slopes: Array,
 ) -> None:
-    (P, n), bend, work, zeros = norms.shape, (1 - beta) / r, np.empty(_BLOCK), np.zeros(_BLOCK)
+    P, n = norms.shape
     # Four running sums for each signal, so that an addition need not wait for the one before.
     pushes = np.zeros((len(rates), on_signal.shape[1], 4))
     for p in range(P):
-        for low in range(0, n, _BLOCK):
-            pulls, norm = pull[p, low : low + _BLOCK], norms[p, low:]
-            change = work[: len(pulls)]
-            for m in range(len(rates)):
-                noise, rate = on_noise[m, p, low:] if is_noisy[p] else zeros, rates[m]
-                _gather(change, on_signal[m], noise, at[p], signal[p], holds[p], low)
-                if power == 1:
-                    for i in range(len(change)):
-                        change[i] = rate * pulls[i] * (beta + bend * min(max(change[i], 0.0), r))
-                else:
-                    for i in range(len(change)):
-                        change[i] = rate * pulls[i] * power * max(change[i], 0.0) ** (power - 1)
-                for i in range(len(change) * is_noisy[p]):
-                    noise[i] += change[i] * norm[i]
-                for slot in range(holds.shape[1]):
-                    which, amount, total = at[p, slot, low:], signal[p, slot, low:], pushes[m]
-                    for i in range(len(change) * holds[p, slot]):
-                        total[which[i], i & 3] += change[i] * amount[i]
+        for m in range(len(rates)):
+            change, rate, total = slopes[m, p], rates[m], pushes[m]
+            for i in range(n):
+                change[i] *= rate * pull[p, i]
+                on_noise[m, p, i] += change[i] * norms[p, i]
+            for slot in range(holds.shape[1]):
+                for i in range(n * holds[p, slot]):
+                    total[at[p, slot, i], i & 3] += change[i] * signal[p, slot, i]
     for m in range(len(rates)):
-        for k, sums in enumerate(pushes[m]):
-            on_signal[m, k] += sums[0] + sums[1] + sums[2] + sums[3]
+        for k in range(on_signal.shape[1]):
+            for lane in range(4):
+                on_signal[m, k] += pushes[m, k, lane]

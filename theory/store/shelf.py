@@ -14,6 +14,8 @@ MOST_BYTES = 1_000_000_000
 
 _CHECKSUM = 4
 _BLOCK = 4096
+# Most work is done in a few milliseconds.
+_POLL_SECONDS = 0.002
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,17 @@ class Shelf:
             try:
                 scratch.write_bytes(_checksum(key, content) + content)
                 scratch.replace(self._path(key))
-            finally:
+            except BaseException:
                 scratch.unlink(missing_ok=True)
+                raise
 
     @contextmanager
     def reserved(self, key: str) -> Iterator[None]:
         """Keep other processes from doing the same work meanwhile."""
         with ExitStack() as stack:
             with suppress(OSError):
-                stack.enter_context(FileLock(self.folder / f"{key}.lock"))
+                lock = FileLock(self.folder / f"{key}.lock")
+                stack.enter_context(lock.acquire(poll_interval=_POLL_SECONDS))
             yield
 
     def prune(self, most: int = MOST_BYTES) -> None:

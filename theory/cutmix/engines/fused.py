@@ -34,17 +34,19 @@ class CompiledLoss:
         self.loss = self._plain.loss
 
     def pull(self, z: Array) -> Array:
-        kept = self._masks @ z
         if not isinstance(self._plain, Mixed):
-            _masked_slopes(kept, self._y)
-            return self._spread @ kept if len(kept) > 1 else kept.repeat(len(z), axis=0)
+            _masked_pull(z, self._masks, self._spread, self._y, pull := np.zeros(z.shape))
+            return pull
+        kept = self._masks @ z
         if side := pair_means.side_for(reach := np.abs(kept).max(), kept.shape[1]):
-            _pair_means(kept, _kernel(side), 1 / pair_means.reach_of(side))
+            kept *= 2 / pair_means.reach_of(side)
+            _moments(kept, moments := np.empty((len(kept), len(kernel := _kernel(side)))))
+            _series(kept, moments @ kernel)
         elif reach < _LARGEST_EXPONENT:
             _direct_means(np.exp(-kept), kept)
         else:
             kept = self._plain.logistic(kept)
-        return self._plain.label_pull - 2 * (self._spread @ kept)
+        return self._plain.label_pull - (2 * self._spread) @ kept
 
 
 class Fused(Gram):
@@ -83,11 +85,20 @@ def _forward(inner: Array, signs: Array, beta: float, r: float, slopes: Array) -
 
 
 @compiled
-def _masked_slopes(outputs: Array, y: Array) -> None:
-    for subset in range(len(outputs)):
-        row = outputs[subset]
+def _masked_pull(z: Array, masks: Array, spread: Array, y: Array, pull: Array) -> None:
+    kept = np.empty(len(y))
+    for subset in range(len(masks)):
         for i in range(len(y)):
-            row[i] = y[i] * logistic_tail(y[i] * row[i])
+            kept[i] = 0.0
+        for patch in range(len(z)):
+            for i in range(len(y) * (masks[subset, patch] > 0)):
+                kept[i] += z[patch, i]
+        for i in range(len(y)):
+            kept[i] = y[i] * logistic_tail(y[i] * kept[i])
+        for patch in range(len(z)):
+            share = spread[patch, subset]
+            for i in range(len(y) * (share > 0)):
+                pull[patch, i] += share * kept[i]
 
 
 @compiled
@@ -104,13 +115,12 @@ def _direct_means(odds: Array, means: Array) -> None:
 
 
 @compiled
-def _pair_means(a: Array, kernel: Array, scale: float) -> None:
-    """As `PairMeans`, in place, with Chebyshev's polynomials themselves as the basis.
+def _moments(x: Array, moments: Array) -> None:
+    """As in `PairMeans`, with Chebyshev's polynomials themselves as the basis, at the points x/2.
 
     Each pass over the samples takes four steps of the recurrence, which then stays in registers.
     """
-    (count, n), degree = a.shape, len(kernel)
-    moments, x = np.zeros((count, degree)), 2 * scale * a
+    (count, n), degree = x.shape, moments.shape[1]
     older, old = np.empty(n), np.empty(n)
     for subset in range(count):
         twice, moment = x[subset], moments[subset]
@@ -126,10 +136,17 @@ def _pair_means(a: Array, kernel: Array, scale: float) -> None:
                 older[i], old[i] = t3, twice[i] * t3 - t2
                 m0, m1, m2, m3 = m0 + t0, m1 + t1, m2 + t2, m3 + t3
             moment[k], moment[k + 1], moment[k + 2], moment[k + 3] = m0, m1, m2, m3
-    weights = moments @ kernel
-    for subset in range(count):  # By Clenshaw's recurrence.
-        twice, weight, means = x[subset], weights[count - 1 - subset], a[subset]
-        older[:], old[:] = 0.0, 0.0
+
+
+@compiled
+def _series(x: Array, weights: Array) -> None:
+    """Replace each x by the mean that its partners' weights give, by Clenshaw's recurrence."""
+    (count, n), degree = x.shape, weights.shape[1]
+    older, old = np.empty(n), np.empty(n)
+    for subset in range(count):
+        twice, weight = x[subset], weights[count - 1 - subset]
+        for i in range(n):
+            older[i] = old[i] = 0.0
         for k in range(degree - 4, -1, -4):
             w0, w1, w2, w3 = weight[k], weight[k + 1], weight[k + 2], weight[k + 3]
             for i in range(n):
@@ -138,7 +155,7 @@ def _pair_means(a: Array, kernel: Array, scale: float) -> None:
                 b1 = w1 - b3 + twice[i] * b2
                 older[i], old[i] = b1, w0 - b2 + twice[i] * b1
         for i in range(n):
-            means[i] = (old[i] - 0.5 * twice[i] * older[i]) / n
+            twice[i] = (old[i] - 0.5 * twice[i] * older[i]) / n
 
 
 @compiled
