@@ -100,6 +100,9 @@ class Checker(Collector):
             session.config.hook.pytest_collectreport(report=failure)
             session.items.clear()
 
+    def pytest_sessionfinish(self) -> None:
+        self.run.store.flush()
+
     def _check_destination(self, session: pytest.Session, *, partial: bool) -> None:
         try:
             if not (session.config.option.collectonly or session.config.option.setuponly):

@@ -3,6 +3,7 @@
 import platform
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
@@ -48,6 +49,8 @@ class Reporter:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if text := getattr(report, "lemmacheck", None):
             result = ClaimResult.model_validate_json(text)
+            if not self.arrived:
+                self._audit_ahead(self._manifest())
             self.arrived[result.id] = result
             if getattr(report, "lemmacheck_reused", False):
                 self.reused += 1
@@ -64,8 +67,7 @@ class Reporter:
         self.cut_short_by = pytest.ExitCode.INTERNAL_ERROR
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        path, given = self.options.scratch / MANIFEST, session.config.option
-        manifest = Manifest.model_validate_json(path.read_bytes()) if path.exists() else Manifest()
+        manifest, given = self._manifest(), session.config.option
         unfinished = manifest.due.keys() - self.arrived.keys()
         stopped = session.exitstatus == pytest.ExitCode.INTERRUPTED or (
             given.maxfail and unfinished
@@ -101,15 +103,27 @@ class Reporter:
         if self.problem:
             print(f"error: {self.problem}", file=sys.stderr)
 
+    def _manifest(self) -> Manifest:
+        path = self.options.scratch / MANIFEST
+        return Manifest.model_validate_json(path.read_bytes()) if path.exists() else Manifest()
+
+    def _audit(self, paper: str, manifest: Manifest) -> Audit | None:
+        section = self.run.scenario.written_out(manifest.papers).section(paper)
+        return self.run.store.call(_audit, section, manifest.values[paper])
+
+    def _audit_ahead(self, manifest: Manifest) -> None:
+        """Into the store, while claims are still being checked. Any error comes again later."""
+        with suppress(LemmacheckError):
+            for name in manifest.papers:
+                self._audit(name, manifest)
+
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
         run = replace(self.run, scenario=self.run.scenario.written_out(manifest.papers))
         partial = len(claims) < len(manifest.graph)
         papers = {
             name: paper.model_copy(
                 update={
-                    "audit": self.run.store.call(
-                        _audit, run.scenario.section(name), manifest.values[name]
-                    ),
+                    "audit": self._audit(name, manifest),
                     "edited": self._edited(name),
                     "proposal": None
                     if partial

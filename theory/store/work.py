@@ -43,7 +43,7 @@ class Store:
     is_fresh: bool = False
     """Whether what other runs have kept is to be passed over, and replaced."""
     _kept: dict[str, bytes] = field(default_factory=dict)
-    _waiting: dict[object, list[tuple[str, bytes]]] = field(default_factory=dict)
+    _waiting: dict[Installation | Sources, list[tuple[str, bytes]]] = field(default_factory=dict)
 
     def recall(self, key: str) -> bytes | None:
         if self.lasting is None or (entry := Shelf(self.lasting).get(key)) is None:
@@ -53,12 +53,16 @@ class Store:
 
     def keep(self, key: str, content: bytes, sources: Installation | Sources) -> None:
         """For later runs, with what is waiting, unless its sources have changed under it."""
-        entries = [(key, content), *self._waiting.pop(sources, ())]
-        if self.lasting and sources.is_current():
-            for name, each in entries:
-                Shelf(self.lasting).put(name, b"\0".join([self._run, each]))
+        self._waiting.setdefault(sources, []).append((key, content))
+        self._write(sources)
+
+    def flush(self) -> None:
+        """Keep all that is waiting."""
+        for sources in [*self._waiting]:
+            self._write(sources)
 
     def prune(self) -> None:
+        self.flush()
         if self.lasting:
             Shelf(self.lasting).prune()
 
@@ -119,13 +123,17 @@ class Store:
         return content
 
     def _keep_soon(self, key: str, content: bytes, sources: Installation | Sources) -> None:
-        """A paper's results wait for its claim's, since looking at all its files takes longer than
-        a small simulation does."""
-        waiting = self._waiting.setdefault(sources, [])
-        if isinstance(sources, Installation) or len(waiting) >= _MOST_WAITING:
-            self.keep(key, content, sources)
-        else:
-            waiting.append((key, content))
+        """Results wait for others, since looking at all the files takes longer than a small
+        simulation does."""
+        self._waiting.setdefault(sources, []).append((key, content))
+        if len(self._waiting[sources]) > _MOST_WAITING:
+            self._write(sources)
+
+    def _write(self, sources: Installation | Sources) -> None:
+        entries = self._waiting.pop(sources)
+        if self.lasting and sources.is_current():
+            for key, content in entries:
+                Shelf(self.lasting).put(key, b"\0".join([self._run, content]))
 
     @property
     def _run(self) -> bytes:

@@ -58,18 +58,16 @@ def clauses(data):
         near = (sigma**2 * s.d / 2 <= norms) & (norms <= 3 * sigma**2 * s.d / 2)
         return near.all() and np.abs(overlaps).max() <= sigma**2 * width
 
-    return [
-        is_balanced(cells[0].sum(), s.n),
-        is_typical(cells.sum(axis=-1), np.array(s.rho), s.n).all(),
-        has_every_position(cells),
-        np.abs(w_on_v).max() <= s.sigma_0 * math.log(s.d),
-        np.abs(xi_d @ w).max() <= s.sigma_0 * s.sigma_d * width,
-        np.abs(xi_b @ w).max() <= s.sigma_0 * s.sigma_b * width,
-        norms_and_overlaps(xi_d, s.sigma_d),
-        np.abs(xi_d @ xi_b.T).max() <= s.sigma_d * s.sigma_b * width,
-        norms_and_overlaps(xi_b, s.sigma_b),
-        e_init.rank(data) == 2 * s.K + s.n * (s.P - 1),
-    ]
+    yield is_balanced(cells[0].sum(), s.n)
+    yield is_typical(cells.sum(axis=-1), np.array(s.rho), s.n).all()
+    yield has_every_position(cells)
+    yield np.abs(w_on_v).max() <= s.sigma_0 * math.log(s.d)
+    yield np.abs(xi_d @ w).max() <= s.sigma_0 * s.sigma_d * width
+    yield np.abs(xi_b @ w).max() <= s.sigma_0 * s.sigma_b * width
+    yield norms_and_overlaps(xi_d, s.sigma_d)
+    yield np.abs(xi_d @ xi_b.T).max() <= s.sigma_d * s.sigma_b * width
+    yield norms_and_overlaps(xi_b, s.sigma_b)
+    yield e_init.rank(data) == 2 * s.K + s.n * (s.P - 1)
 
 
 @claim(

@@ -10,7 +10,7 @@ and row k of `past` is the divided difference over the first k + 1 of them.
 import numpy as np
 
 from theory.cutmix.engines import output_flow
-from theory.cutmix.engines.output_flow import System, fill
+from theory.cutmix.engines.output_flow import LOCAL, System, fill
 from theory.cutmix.network import Array
 from theory.simulate import compiler
 
@@ -32,7 +32,7 @@ def states_at(
 
     No step passes two of the times, so a sharp turn after a quiet stretch is not overshot.
     """
-    n = len(start)
+    n, local = len(start), LOCAL * len(system.nodes)
     states, field, matrix = np.empty((len(s), n)), np.empty((1 + n, n)), np.empty((n, n))
     past, times, work = (
         np.zeros((_HIGHEST_ORDER + 3, n)),
@@ -64,14 +64,14 @@ def states_at(
             fill(system, field, state, now)
             factored_for, age = np.inf, 0
         if not 0.8 < gain / factored_for < 1.25:
-            _factor(field, gain, matrix)
+            _factor(field, gain, local, matrix)
             factored_for, rate = gain, max(rate, 0.7)
         last, has_converged = np.inf, False
         for _ in range(_ITERATIONS):
             fill(system, field[:1], state, now)
             for i in range(n):
                 change[i] = field[0, i] - slope[i] - gain * (state[i] - guess[i])
-            _solve(matrix, change)
+            _solve(matrix, local, change)
             for i in range(n):
                 state[i] += change[i] * 2 / (1 + gain / factored_for)
             size = _size(change, weights)
@@ -152,31 +152,35 @@ def _size(errors: Array, weights: Array) -> float:
 
 
 @_compiled
-def _factor(field: Array, gain: float, matrix: Array) -> None:
-    """gain − Jacobian as LU. With no pivoting, nothing fills in; if that fails, the step shrinks
-    until the diagonal dominates."""
-    n = len(matrix)
-    for i in range(n):
-        for j in range(n):
-            matrix[i, j] = gain * (i == j) - field[1 + i, j]
-    for k in range(n):
-        for i in range(k + 1, n):
-            if matrix[i, k]:
-                matrix[i, k] = multiple = matrix[i, k] / matrix[k, k]
-                row, pivot = matrix[i, k + 1 :], matrix[k, k + 1 :]
-                for j in range(len(row)):
-                    row[j] -= multiple * pivot[j]
+def _first(index: int, local: int) -> int:
+    """The first entry that this one meets: of its own node, or of all if it is not `local`."""
+    return index - index % LOCAL if index < local else 0
 
 
 @_compiled
-def _solve(matrix: Array, x: Array) -> None:
-    for i in range(len(x)):
-        total = x[i]
-        for j in range(i):
-            total -= matrix[i, j] * x[j]
-        x[i] = total
-    for i in range(len(x) - 1, -1, -1):
-        total, row, known = x[i], matrix[i, i + 1 :], x[i + 1 :]
-        for j in range(len(row)):
-            total -= row[j] * known[j]
-        x[i] = total / matrix[i, i]
+def _factor(field: Array, gain: float, local: int, matrix: Array) -> None:
+    """gain − Jacobian as LU, with the reciprocals of U's diagonal. With no pivoting, nothing fills
+    in. If that fails, the step shrinks until the diagonal dominates."""
+    for k in range(len(matrix)):
+        for j in range(_first(k, local), k + 1):
+            lower, upper = -field[1 + k, j], -field[1 + j, k]
+            for m in range(_first(j, local), j):
+                lower -= matrix[k, m] * matrix[m, j]
+                upper -= matrix[j, m] * matrix[m, k]
+            if j < k:
+                matrix[k, j], matrix[j, k] = lower * matrix[j, j], upper
+            else:
+                matrix[k, k] = 1 / (gain + upper)
+
+
+@_compiled
+def _solve(matrix: Array, local: int, x: Array) -> None:
+    for k in range(len(x)):
+        total = x[k]
+        for j in range(_first(k, local), k):
+            total -= matrix[k, j] * x[j]
+        x[k] = total
+    for k in range(len(x) - 1, -1, -1):
+        x[k] = known = x[k] * matrix[k, k]
+        for j in range(_first(k, local), k):
+            x[j] -= matrix[j, k] * known
