@@ -30,4 +30,5 @@ def test_the_main_job_never_imports_torch(python):
 def test_a_plain_claim_loads_no_solver_or_plotter(python, write_checks):
     write_checks("claim('p.a', statement='$1 < 2$')(lambda evidence: evidence.at_most(1, 2))")
     loaded = loaded_by(python, "import theory.cli; theory.cli.main(['verify', 'demo'])")
-    assert loaded & {"z3", "sympy", "cvxpy", "numba", "matplotlib", "scipy.optimize"} == set()
+    unused = {"z3", "sympy", "cvxpy", "numba", "matplotlib", "scipy.optimize", "lark", "chardet"}
+    assert loaded & unused == set()

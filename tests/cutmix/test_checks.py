@@ -76,6 +76,7 @@ def test_lemma_9_s_clauses_give_way_where_the_model_s_do(c1, moved):
     for factor in np.geomspace(0.1, 3, 120):
         told = setting.but(**{name: factor * getattr(setting, name) for name in moved})
         stated, model = (each.clauses(replace(data, setting=told)) for each in (lemma_9, e_init))
+        stated = [*stated]
         assert stated[3] == model["initial features"]
         assert all(stated[4:6]) == model["initial noise"]
         assert all(stated[6:9]) == (model["norms"] and model["overlaps"])

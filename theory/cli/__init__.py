@@ -33,7 +33,8 @@ def _lemmacheck(
     """Test the claims of learning-theory papers the way pytest tests code."""
 
 
-def _application() -> typer.Typer:
+def _application(first: str) -> typer.Typer:
+    """With that command alone, if the first argument names one of ours."""
     app = typer.Typer(
         callback=_lemmacheck,
         no_args_is_help=True,
@@ -41,10 +42,10 @@ def _application() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for name in _COMMANDS:
+    for name in [first] if first in _COMMANDS else _COMMANDS:
         module = import_module(f"{__name__}.{name}")
         app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
-    for each in entry_points(group="lemmacheck.commands"):
+    for each in () if first in _COMMANDS else entry_points(group="lemmacheck.commands"):
         if each.name not in _COMMANDS:
             app.command(each.name)(each.load())
     return app
@@ -52,8 +53,9 @@ def _application() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. Bad input ends in one message and status 2."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        _application()(arguments, prog_name="lemmacheck")
+        _application(arguments[0] if arguments else "")(arguments, prog_name="lemmacheck")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, UnexpectedInput, UnexpectedToken
-
 from theory.errors import InputError
 from theory.notation.spelling import Slip, latin, plain
 
@@ -119,6 +117,8 @@ class Shape(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def shape_of(text: str) -> Shape:
+    from lark import UnexpectedInput
+
     if len(text) > MAX_LENGTH:
         raise InputError(f"it has {len(text)} characters, and the limit is {MAX_LENGTH}.")
     read = plain(text)
@@ -147,19 +147,21 @@ def pointing_at(text: str) -> Iterator[None]:
 
 
 @cache
-def _parser() -> Lark:
+def _parser() -> Any:
+    from lark import Lark
+
     return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
 
 
 def _shaped(tree: Any, text: str) -> Shape:
-    if isinstance(tree, Token):
+    if not hasattr(tree, "children"):
         return Shape(tree.type, (), str(tree), tree.start_pos or 0)
     start, end, parts = tree.meta.start_pos, tree.meta.end_pos, tree.children
     return Shape(str(tree.data), (*(_shaped(e, text) for e in parts),), text[start:end], start)
 
 
-def _explain(error: UnexpectedInput, text: str) -> Slip:
-    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+def _explain(error: Any, text: str) -> Slip:
+    if hasattr(error, "token") and error.token.type == "$END":
         is_open = sum(map(text.count, "({⟦⟪⟨")) > sum(map(text.count, ")}⟧⟫⟩"))
         return Slip(len(text), "A bracket is still open." if is_open else "It ends too soon.")
     position = error.pos_in_stream or 0

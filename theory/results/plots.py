@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 class Record(BaseModel):
     # Strict JSON has no infinity, so it is written "Infinity".
-    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings", defer_build=True)
 
 
 class Series(Record):

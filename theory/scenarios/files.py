@@ -116,7 +116,8 @@ def _resolve(source: str, path: Path, chain: list[Path]) -> Scenario:
 
 
 def _parse_toml(source: str, path: Path) -> dict[str, Any]:
-    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    text = path.read_text("utf-8") if path.parent == _SHIPPED else read_text(path)
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
