@@ -1,5 +1,7 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3,$(shell command -v $(name))))
 BIN := .venv/bin
+# Or each process that a run starts would compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: verify test test-slow experiments gpu lint baseline mutants
 

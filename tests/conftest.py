@@ -1,10 +1,15 @@
 import gc
+import importlib.metadata
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from hypothesis import settings
@@ -19,13 +24,28 @@ settings.load_profile("tests")
 def pytest_collection_finish():
     collect_seldom()
     gc.freeze()  # Or every session that a test starts in this process would search it all.
+    # Each of those sessions asks every installed package for its plugins and their files.
+    for kind in {*map(type, importlib.metadata.distributions())}:
+        for name in ("entry_points", "files"):
+            setattr(kind, name, _remembered(kind, getattr(kind, name)))
+
+
+def _remembered(kind, attribute):
+    at = cache(lambda path: attribute.fget(kind(path)))
+    return property(lambda distribution: at(distribution._path))
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    return tmp_path_factory.mktemp("stores")
 
 
 @pytest.fixture(autouse=True)
-def store(tmp_path_factory, monkeypatch):
+def store(stores, monkeypatch):
     """A folder of the test's own, in place of the user's cache."""
-    monkeypatch.setenv("LEMMACHECK_STORE", str(folder := tmp_path_factory.mktemp("store")))
-    return folder
+    folder = tempfile.mkdtemp(dir=stores)
+    monkeypatch.setenv("LEMMACHECK_STORE", folder)
+    return Path(folder)
 
 
 @dataclass
@@ -49,13 +69,44 @@ def lemmacheck(capfd, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def python(tmp_path):
-    """Run Python in a process of its own, in the test's folder."""
+def fresh_python(tmp_path):
+    """Run a new interpreter, in the test's folder."""
 
     def run(*arguments):
         command = [sys.executable, *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
         return Finished(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def warm(tmp_path_factory):
+    """Run a module in a fork of warm.py."""
+    command, own = (
+        [sys.executable, Path(__file__).with_name("warm.py")],
+        tmp_path_factory.mktemp("warm"),
+    )
+    streams = own / "out", own / "err"
+    with subprocess.Popen(command, cwd=own, stdin=PIPE, stdout=PIPE, text=True) as server:
+
+        def run(folder, module, *arguments):
+            request = {"module": module, "arguments": arguments, "folder": folder}
+            request |= {"variables": dict(os.environ), "streams": streams}
+            print(json.dumps(request, default=str), file=server.stdin, flush=True)
+            return Finished(int(server.stdout.readline()), *(e.read_text("utf-8") for e in streams))
+
+        yield run
+
+
+@pytest.fixture
+def python(fresh_python, request, tmp_path):
+    """Run Python in a process of its own. That of `-m` starts with the imports done."""
+
+    def run(*arguments):
+        if arguments[0] != "-m" or not hasattr(os, "fork"):
+            return fresh_python(*arguments)
+        return request.getfixturevalue("warm")(tmp_path, *map(str, arguments[1:]))
 
     return run
 

@@ -116,7 +116,7 @@ def test_a_search_without_inputs_is_inconclusive(judge):
     def check(evidence, n):
         assume(False)
 
-    assert judge(check).verdict == "inconclusive"
+    assert judge(check, examples=100).verdict == "inconclusive"
 
 
 @pytest.mark.parametrize(("decided", "verdict"), [(9, "holds"), (3, "inconclusive")])

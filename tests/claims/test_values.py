@@ -62,7 +62,7 @@ def test_rounding_is_that_of_the_values_own_precision(judge, kind):
         def inner(evidence, x):
             evidence.at_most(np.sqrt(kind(x)) ** 2 * kind(excess), x)
 
-        return judge(inner).verdict
+        return judge(inner, examples=300).verdict
 
     assert (check(1), check(1.05)) == ("holds", "refuted")
 

@@ -11,7 +11,7 @@ from theory.report import figures
 pytest.importorskip("torch")
 pytest.importorskip("sklearn")
 
-from theory.experiments import analogues
+from theory.experiments import analogues, studies
 from theory.experiments.presets import PRESETS
 from theory.judging.means import interval
 
@@ -21,7 +21,8 @@ STORED = {"emnist": "emnist-byclass"}
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
 @pytest.mark.parametrize("name", [name for name in PRESETS if name != "forgetting-text"])
-def test_every_preset_runs_end_to_end(lemmacheck, write_official, name):
+def test_every_preset_runs_end_to_end(lemmacheck, write_official, monkeypatch, name):
+    monkeypatch.setattr(studies, "MIXTURES", 3)
     preset, data = PRESETS[name], []
     if preset.data != ("digits",):
         data = ["--data", "data"]

@@ -10,7 +10,7 @@ import pytest
 pytest.importorskip("transformers")
 
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer
+import transformers  # It loads its models on first use, so only the worker that needs them waits.
 
 from theory import InputError
 from theory.experiments.training.pretrained import embedded, tokenised
@@ -24,8 +24,8 @@ def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bert")
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "good", "bad", *FILLERS]
     (folder / "vocab.txt").write_text("\n".join(words))
-    BertTokenizer.from_pretrained(folder).save_pretrained(folder)
-    config = BertConfig(
+    transformers.BertTokenizer.from_pretrained(folder).save_pretrained(folder)
+    config = transformers.BertConfig(
         vocab_size=len(words),
         hidden_size=16,
         num_hidden_layers=1,
@@ -33,7 +33,7 @@ def model(tmp_path_factory):
         intermediate_size=16,
     )
     torch.manual_seed(0)
-    BertModel(config).save_pretrained(folder)
+    transformers.BertModel(config).save_pretrained(folder)
     return str(folder)
 
 
@@ -102,12 +102,14 @@ def test_a_broken_model_gets_one_message(model, tmp_path, harm, message):
     elif harm == "cut weights":
         os.truncate(folder / "model.safetensors", 2000)
     else:
-        BertConfig.from_pretrained(folder, num_hidden_layers=2).save_pretrained(folder)
+        transformers.BertConfig.from_pretrained(folder, num_hidden_layers=2).save_pretrained(folder)
     with pytest.raises(InputError, match=message):
         tokenised(str(folder), ["the film was good"])
 
 
 def test_a_short_model_reads_as_much_as_it_can(model, tmp_path):
     folder = str(shutil.copytree(model, tmp_path / "short"))
-    BertModel(BertConfig.from_pretrained(folder, max_position_embeddings=8)).save_pretrained(folder)
+    transformers.BertModel(
+        transformers.BertConfig.from_pretrained(folder, max_position_embeddings=8)
+    ).save_pretrained(folder)
     assert embedded(folder, tokenised(folder, ["so good " * 9, "bad"])).shape == (2, 16)

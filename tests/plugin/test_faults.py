@@ -58,9 +58,7 @@ def test_an_interrupted_run_writes_nothing(python, write_checks, tmp_path, worke
             second=f"os.kill({target}, signal.SIGINT); time.sleep(1)",
         )
     )
-    # A process that starts in the background inherits a Ctrl-C that is ignored.
-    start = "import signal; signal.signal(2, signal.default_int_handler); import theory.__main__"
-    finished = python("-c", start, "verify", "demo", "--workers", workers)
+    finished = python(*VERIFY, "--workers", workers)
     assert (finished.status, "cut short" in finished.out) == (130, True)
     assert not (tmp_path / "reports").exists()
 

@@ -18,17 +18,17 @@ def own(request, tmp_path):
 
 
 @pytest.mark.parametrize("workers", ["-n0", "-n1"])
-def test_their_own_tests_pass(python, tmp_path, own, workers):
+def test_their_own_tests_pass(fresh_python, tmp_path, own, workers):
     (tmp_path / "test_own.py").write_text(f"from {own} import ANSWER\ndef test(): assert ANSWER")
-    finished = python("-m", "pytest", "-q", workers)
+    finished = fresh_python("-m", "pytest", "-q", workers)
     assert (finished.status, finished.err, "1 passed" in finished.out) == (0, "", True)
 
 
 @pytest.mark.parametrize("own", ["theory.py", "theory/__init__.py"], indirect=True)
 @pytest.mark.parametrize("options", [(), ("--lemma-seed=1",)])
-def test_one_message_names_the_cause(python, tmp_path, own, options):
+def test_one_message_names_the_cause(fresh_python, tmp_path, own, options):
     (tmp_path / "test_claim.py").write_text(CLAIM)
-    finished = python("-m", "pytest", "-q", "-rN", *options)
+    finished = fresh_python("-m", "pytest", "-q", "-rN", *options)
     said = finished.out + finished.err
     assert (finished.status, said.count("has the name of Lemmacheck's package")) == (2, 1)
     assert "Traceback" not in said

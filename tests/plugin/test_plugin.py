@@ -113,7 +113,7 @@ def test_verdicts_do_not_depend_on_workers_or_selection(
     assert json.loads((tmp_path / "some/results.json").read_text())["partial"]
 
 
-def test_an_unrelated_project_sees_no_change(run_pytest, tmp_path):
+def test_an_unrelated_project_sees_no_change(fresh_python, tmp_path):
     (tmp_path / "test_other.py").write_text("""if True:
         import sys
 
@@ -122,7 +122,7 @@ def test_an_unrelated_project_sees_no_change(run_pytest, tmp_path):
             assert not pytestconfig.pluginmanager.has_plugin("lemmacheck-checker")
             assert not {"theory", "numpy", "pydantic", "z3"} & sys.modules.keys()
     """)
-    finished = run_pytest()
+    finished = fresh_python("-m", "pytest", "-q")
     assert (finished.status, finished.err, len(finished.out.splitlines())) == (0, "", 2)
     assert not (tmp_path / "reports").exists()
 

@@ -1,8 +1,6 @@
 """Chains, sums, recursions, vectors, classes of functions and limits."""
 
 import signal
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -122,13 +120,12 @@ def test_lemma(evidence):
 """
 
 
-def test_a_papers_macros_are_expanded_in_statements_and_in_its_scenario(tmp_path):
+def test_a_papers_macros_are_expanded_in_statements_and_in_its_scenario(python, tmp_path):
     (tmp_path / "test_mine.py").write_text(MACROS)
     (tmp_path / "scenario.toml").write_text(
         "[mine.assumptions]\nA1 = '\\lr \\ll 1/d'\n[mine.steps]\nsmall = '\\lr^2 d \\ll 1'\n"
     )
-    command = [sys.executable, "-m", "theory", "verify", ".", "--workers", "2"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert python("-m", "theory", "verify", ".", "--workers", "2").status == 0
     results = read_results(tmp_path / "reports/results.json")
     lemma, step = results.claims
     assert (lemma.proved, step.proved) == (True, True)

@@ -19,7 +19,10 @@ OFFLINE = (
 UNCACHED = {"browser.sessionhistory.max_total_viewers": 0}
 # The programs' names, and how to start them. The channel drives a Firefox that is not Playwright's.
 BROWSERS = {
-    "chromium": (("chromium", "chromium-browser"), {"args": OFFLINE.split()}),
+    "chromium": (
+        ("chromium-headless-shell", "chromium", "chromium-browser"),
+        {"args": OFFLINE.split()},
+    ),
     "firefox": (
         ("firefox", "firefox-esr"),
         {"channel": "moz-firefox", "firefox_user_prefs": UNCACHED},

@@ -8,11 +8,21 @@ from importlib.metadata import distribution
 _FILE = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 # A browser sets a lone letter from these italics.
 _ALWAYS = frozenset(
-    [*range(0x20, 0x7F), *range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), *map(ord, "ℎ√‖−")]
+    [
+        *range(0x20, 0x7F),
+        *range(0x1D434, 0x1D468),
+        *range(0x1D6E2, 0x1D71C),
+        *map(ord, "ℎ√‖−·’×≤≥→…"),
+    ]
 )
 
 
-@lru_cache(maxsize=4)
+def unusual(text: str) -> str:
+    """Its characters that not every face has."""
+    return "".join(sorted(each for each in {*text} if each > " " and ord(each) not in _ALWAYS))
+
+
+@lru_cache(maxsize=16)
 def font_face(characters: str) -> str:
     """A rule of CSS for STIX Two Math, with no more than these characters and the usual ones."""
     from fontTools import subset

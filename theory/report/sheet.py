@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import string
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -13,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from theory.report import text
-from theory.report.fonts import font_face
+from theory.report.fonts import font_face, unusual
 
 
 def sheet(
@@ -29,7 +28,7 @@ def sheet(
     )
     style = _asset("base.css") + _asset(f"{name}.css")
     if "<math" in body:
-        style = Markup(kept(font_face, "".join(sorted({*body} - {*string.printable})))) + style
+        style = Markup(kept(font_face, unusual(body))) + style
     # The page may run its own style and script and nothing else, should an escape ever be missed.
     # MathML aligns its tables by style attributes.
     policy = (
