@@ -3,6 +3,7 @@
 A request is a line of JSON, and its answer is the exit status.
 """
 
+import atexit
 import gc
 import json
 import os
@@ -27,7 +28,7 @@ MODULES = (
     *("theory.report.drawing", "theory.report.macros", "theory.orders.solver", "theory.strategies"),
     *("chardet", "cmaes", "joblib"),
 )
-SECONDS = 300
+SECONDS, STATUS = 300, []
 
 
 def warm_up():
@@ -51,10 +52,22 @@ def become(module, arguments, folder, variables, streams):
     # A process that starts in the background inherits a Ctrl-C that is ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.alarm(SECONDS)
-    runpy.run_module(module, run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    except SystemExit as stop:
+        STATUS.append(stop.code or 0)
+
+
+def leave_at_once():
+    """After every other handler. To free the modules would copy each page that the fork shares."""
+    for status in STATUS:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
 if __name__ == "__main__":
+    atexit.register(leave_at_once)
     warm_up()
     for line in sys.stdin:
         if not (child := os.fork()):

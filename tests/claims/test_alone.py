@@ -36,7 +36,7 @@ def test_the_verdict(tmp_path, monkeypatch, bound, verdict):
 def test_a_cell_may_be_run_again():
     notebook = cell(BOUND=1000)
     exec(NOTEBOOK.replace("n, BOUND", "n, n"), notebook)
-    assert theory.check(notebook["lemma"]).verdict == "holds"
+    assert theory.check(notebook["lemma"], profile="quick").verdict == "holds"
 
 
 def test_the_display_is_short_and_keeps_text_as_text():

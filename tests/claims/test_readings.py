@@ -47,9 +47,9 @@ def test_a_slip_that_keeps_the_verdict_is_noticed_and_rounding_is_not(judge, whe
         @given(x=st.floats(1, 2))
         def check(evidence, x):
             SLIPS[where](evidence, x, slip)
-            evidence.at_most(x, evidence.choose(3, control=0))
+            evidence.at_most(x, evidence.choose(3, control=0.5))
 
-        return run_of(judge(check, examples=10, control="the bound is 0"))
+        return run_of(judge(check, examples=10, control="the bound is 1/2"))
 
     before, rounded, slipped = map(run, (1, 1 + 1e-9, 1.1))
     assert (before.claims[0].verdict, compare(before, slipped).verdicts) == ("holds", [])

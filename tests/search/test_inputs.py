@@ -198,7 +198,7 @@ def test_a_premise_that_only_the_last_few_inputs_meet(judge, in_the_strategy):
         assume(n > 900)
         evidence.at_least(n, 901)
 
-    result = judge(check)
+    result = judge(check, examples=1001)
     assert (result.verdict, result.effort["comparisons"]) == ("holds", 100)
     # A strategy that rejects draws again, and so seems to have more cases than it has.
     assert result.proved != in_the_strategy

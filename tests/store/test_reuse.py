@@ -139,7 +139,8 @@ def test_a_paper_that_declares_nothing_always_runs_and_is_told_how_not_to(verify
     edit(tmp_path / "p/test_one.py", ', inputs=["*.txt", "runs/*/loss"]', "")
     verify()
     assert "inputs=" not in verify.said
-    edit(tmp_path / "p/outer.py", "    return", "    __import__('time').sleep(3.1)\n    return")
+    (tmp_path / "p/conftest.py").write_text("import theory.plugin.reporter as r; r._A_WAIT = 0.3")
+    edit(tmp_path / "p/outer.py", "    return", "    __import__('time').sleep(0.4)\n    return")
     assert verify() == (set(), 0)
     assert "inputs=" in verify.said
 

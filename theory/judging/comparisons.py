@@ -21,6 +21,7 @@ covers those of constants such as 0.1 and π, which no change of the rounding mo
 
 # Ten rounding errors almost never agree to a tenth of their size.
 _CLEAR = 10
+_PLAIN = frozenset(map(np.dtype, (float, int)))
 # An error of under this share of the sides, or of 1, leaves six digits.
 _SLIGHT = 1e-6
 
@@ -77,11 +78,11 @@ def worst_entry(small: NDArray[Any], large: NDArray[Any], scale: NDArray[Any]) -
     share, floor = _rounding_of(small, large)
     if (
         share
-        and small.dtype == large.dtype == float
         and small.size == large.size == scale.size == 1
+        and {small.dtype, large.dtype} <= _PLAIN
     ):
-        # Most comparisons are of two doubles, for which arrays would cost more than the check.
-        one, other = small.item(), large.item()
+        # Most comparisons are of two numbers, for which arrays would cost more than the check.
+        one, other = float(small.item()), float(large.item())
         is_broken = one - other > share * max(min(abs(one), abs(other)), abs(scale.item())) + floor
         return Worst(one, other, bool(is_broken), [0] if is_broken else [])
     low, high, scale = (each.ravel() for each in np.broadcast_arrays(small, large, scale))

@@ -19,7 +19,7 @@ Number = float | Fraction
 
 def reals(value: Any) -> NDArray[Any]:
     """An array in the value's own precision. What no float can hold is kept as fractions."""
-    if type(value) is float and value == value:
+    if (type(value) is float and value == value) or (type(value) is int and abs(value) < 2**63):
         return np.asarray(value)
     if np.ma.is_masked(value):
         raise ClaimError("A comparison is given masked entries. Fill or drop them.")
