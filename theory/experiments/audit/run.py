@@ -72,6 +72,10 @@ def audit(
     checkpoints: Path | None = None,
 ) -> tuple[Scores, Diagnosis]:
     stages[0].check_data(are_images=examples.are_images)
+    if device:  # A wrong one is refused before anything starts.
+        from theory.experiments.training.trainer import pick_device
+
+        pick_device(device)
     with _second_process() as beside:
         opinion = beside.submit(_opinion, _for_the_panel(examples, stages[0]), examples.y, seed)
         beside.submit(_prepare_to_draw)
