@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.special import expit
 
 from theory import InputError, load_parameters, seeded
-from theory.cutmix import literal
+from theory.cutmix import literal, training
 from theory.cutmix.data import draw
 from theory.cutmix.engines import memory
 from theory.cutmix.engines.dense import Dense
-from theory.cutmix.engines.fused import Fused
+from theory.cutmix.engines.fused import CompiledLoss, Fused
 from theory.cutmix.engines.gram import Gram
+from theory.cutmix.objectives import objective
 from theory.cutmix.paper import PAPER
+from theory.simulate import logistic_tail
 from theory.simulate.backends import Backend, backend_named
 
 VARIATIONS = [
@@ -104,3 +107,27 @@ def test_the_compiled_step_is_the_array_api_one(method, changes):
         compiled.step()
         plain.step()
     assert compiled.coefficients() == pytest.approx(plain.coefficients(), rel=1e-9, abs=1e-12)
+
+
+@pytest.mark.parametrize("method", ["erm", "cutmix"])
+def test_a_figure_s_run_keeps_six_digits(c1, method):
+    setting = c1.but(n=60, stratified=True)
+    exact = training.train(setting, method, "gram", 3000, 0).feature_outputs
+    assert training.summarize(setting, method, 3000, 0).feature_outputs == pytest.approx(
+        exact, 1e-6
+    )
+
+
+@pytest.mark.parametrize("method", ["cutout", "cutmix"])
+@pytest.mark.parametrize("size", [1e-3, 1, 30, 200, 5000])
+def test_the_compiled_pull_is_the_plain_one_at_any_size(c1, method, size):
+    rng = seeded(size)
+    y, z = rng.choice([1, -1], 70), size * rng.uniform(-1, 1, (c1.P, 70))
+    plain = objective(c1, method, y).pull(z)
+    assert CompiledLoss(c1, method, y).pull(z) == pytest.approx(plain, rel=1e-11, abs=1e-13)
+
+
+def test_the_logistic_tail_keeps_its_digits_far_out():
+    points = np.linspace(-700, 700, 10_001)
+    np.testing.assert_allclose([*map(logistic_tail, points)], expit(-points), rtol=1e-12)
+    assert (logistic_tail(-np.inf), logistic_tail(np.inf) < 1e-300) == (1, True)

@@ -53,7 +53,7 @@ class Decision:
 
 
 def decide(assumptions: Assumptions, step: Relation, *, near: Mapping[str, Order]) -> Decision:
-    """Decide the step. A witness differs as little as it can from the family `near`."""
+    """Decide the step. A witness stays close to the family `near`."""
     if not assumptions.feasible:
         return Decision("undecided")
     if not assumptions.allow(*logarithms.premises(step.comparisons)):
