@@ -14,7 +14,6 @@ import numpy as np
 
 from theory.orders.expression import (
     LOG_D,
-    Combination,
     D,
     Expression,
     Logarithm,
@@ -23,6 +22,7 @@ from theory.orders.expression import (
     Sizing,
     exp10,
     order_of,
+    product,
     rewritten,
     sizing,
     substituting,
@@ -132,9 +132,8 @@ class _InD(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _power(order: Order) -> tuple[str, _InD]:
-    powers = zip((D, LOG_D, Logarithm(LOG_D)), (order.d, order.log, order.loglog), strict=True)
-    factors = (Power(base, power) for base, power in powers if power)
-    return str(order), _InD(order, sizing(Combination("product", (*factors,))))
+    factors = Power(D, order.d), Power(LOG_D, order.log), Power(Logarithm(LOG_D), order.loglog)
+    return str(order), _InD(order, sizing(product(*(each for each in factors if each.exponent))))
 
 
 @lru_cache(maxsize=4096)
