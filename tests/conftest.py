@@ -1,5 +1,4 @@
 import gc
-import importlib.metadata
 import json
 import os
 import subprocess
@@ -7,7 +6,6 @@ import sys
 import tempfile
 import textwrap
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from subprocess import PIPE
 
@@ -24,15 +22,6 @@ settings.load_profile("tests")
 def pytest_collection_finish():
     collect_seldom()
     gc.freeze()  # Or every session that a test starts in this process would search it all.
-    # Each of those sessions asks every installed package for its plugins and their files.
-    for kind in {*map(type, importlib.metadata.distributions())}:
-        for name in ("entry_points", "files"):
-            setattr(kind, name, _remembered(kind, getattr(kind, name)))
-
-
-def _remembered(kind, attribute):
-    at = cache(lambda path: attribute.fget(kind(path)))
-    return property(lambda distribution: at(distribution._path))
 
 
 @pytest.fixture(scope="session")
@@ -83,10 +72,8 @@ def fresh_python(tmp_path):
 @pytest.fixture(scope="session")
 def warm(tmp_path_factory):
     """Run a module in a fork of warm.py."""
-    command, own = (
-        [sys.executable, Path(__file__).with_name("warm.py")],
-        tmp_path_factory.mktemp("warm"),
-    )
+    command = [sys.executable, Path(__file__).with_name("warm.py")]
+    own = tmp_path_factory.mktemp("warm")
     streams = own / "out", own / "err"
     with subprocess.Popen(command, cwd=own, stdin=PIPE, stdout=PIPE, text=True) as server:
 

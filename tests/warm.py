@@ -19,14 +19,9 @@ from theory.report.fonts import font_face
 from theory.store import sources
 
 MODULES = (
-    *(
-        "theory.cli.verify",
-        "theory.plugin.sessions",
-        "theory.plugin.roles",
-        "theory.plugin.checker",
-    ),
-    *("theory.report.drawing", "theory.report.macros", "theory.orders.solver", "theory.strategies"),
-    *("chardet", "cmaes", "joblib"),
+    *(f"theory.plugin.{each}" for each in ("sessions", "roles", "checker")),
+    *("theory.cli.verify", "theory.report.drawing", "theory.report.macros"),
+    *("theory.orders.solver", "theory.strategies", "chardet", "cmaes", "joblib"),
 )
 SECONDS, STATUS = 300, []
 

@@ -50,7 +50,9 @@ class Reporter:
         if text := getattr(report, "lemmacheck", None):
             result = ClaimResult.model_validate_json(text)
             if not self.arrived:
-                self._audit_ahead(self._manifest())
+                # Into the store, while claims are still being checked. An error comes again later.
+                with suppress(LemmacheckError):
+                    self._audits(self._manifest())
             self.arrived[result.id] = result
             if getattr(report, "lemmacheck_reused", False):
                 self.reused += 1
@@ -107,23 +109,20 @@ class Reporter:
         path = self.options.scratch / MANIFEST
         return Manifest.model_validate_json(path.read_bytes()) if path.exists() else Manifest()
 
-    def _audit(self, paper: str, manifest: Manifest) -> Audit | None:
-        section = self.run.scenario.written_out(manifest.papers).section(paper)
-        return self.run.store.call(_audit, section, manifest.values[paper])
-
-    def _audit_ahead(self, manifest: Manifest) -> None:
-        """Into the store, while claims are still being checked. Any error comes again later."""
-        with suppress(LemmacheckError):
-            for name in manifest.papers:
-                self._audit(name, manifest)
+    def _audits(self, manifest: Manifest) -> dict[str, Audit | None]:
+        scenario = self.run.scenario.written_out(manifest.papers)
+        return {
+            name: self.run.store.call(_audit, scenario.section(name), manifest.values[name])
+            for name in manifest.papers
+        }
 
     def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
         run = replace(self.run, scenario=self.run.scenario.written_out(manifest.papers))
-        partial = len(claims) < len(manifest.graph)
+        partial, audits = len(claims) < len(manifest.graph), self._audits(manifest)
         papers = {
             name: paper.model_copy(
                 update={
-                    "audit": self._audit(name, manifest),
+                    "audit": audits[name],
                     "edited": self._edited(name),
                     "proposal": None
                     if partial

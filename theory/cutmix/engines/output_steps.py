@@ -34,11 +34,8 @@ def states_at(
     """
     n, local = len(start), LOCAL * len(system.nodes)
     states, field, matrix = np.empty((len(s), n)), np.empty((1 + n, n)), np.empty((n, n))
-    past, times, work = (
-        np.zeros((_HIGHEST_ORDER + 3, n)),
-        np.empty(_HIGHEST_ORDER + 3),
-        np.empty((5, n)),
-    )
+    past, times = np.zeros((_HIGHEST_ORDER + 3, n)), np.empty(_HIGHEST_ORDER + 3)
+    work = np.empty((5, n))
     guess, slope, state, change, weights = work[0], work[1], work[2], work[3], work[4]
     for i in range(n):
         states[0, i] = past[0, i] = state[i] = start[i]
