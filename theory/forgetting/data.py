@@ -67,7 +67,8 @@ class Sample:
     @cached_property
     def signed(self) -> Floats:
         """(runs, n, dim): y x."""
-        return self.y[:, None] * (self.means + self.z)
+        x = self.means + self.z
+        return np.multiply(x, self.y[:, None], out=x)
 
     @cached_property
     def gram(self) -> Floats:

@@ -4,19 +4,19 @@ The weights stay at w(0) + Σ β_j y_j x_j, so all but the literal descent retur
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
-from scipy.integrate import solve_ivp
 
 from theory import Inconclusive
+from theory.forgetting import series
 from theory.forgetting.data import COPIES, Flags, Floats, Sample
-from theory.simulate import compiled, fits, integrate
+from theory.simulate import fits, integrate
 
 # Under A.3 the flow's rates settle like exp(−τ), so by this log-time they have stopped moving.
 _HORIZON = 40.0
-# A run has settled if no rate that matters drifts faster: a few times the batch's own error.
+# A run has settled if no rate that matters drifts faster.
 _SETTLED = 1e-5
-_BATCH_TOLERANCE = 1e-8
 _PRECISE_TOLERANCE = 1e-11
 # Past this size of the Gram matrix in units of dσ², rounding hides the noise behind the signal.
 _LARGEST_GRAM = 1e7
@@ -37,11 +37,14 @@ def descend(sample: Sample, eta: float, steps: int, start: Floats | None = None)
     initial = _initial_margins(sample, start)
     if not fits(COPIES * initial.size * steps):
         raise Inconclusive(f"the history of {steps} steps does not fit in memory")
-    beta = np.zeros((len(initial), steps + 1, initial.shape[1]))
-    _descend(sample.gram, np.ascontiguousarray(initial), float(eta), beta)
-    if not np.isfinite(beta[:, -1]).all():
+    beta = np.zeros((steps + 1, *initial.shape, 1))
+    offset = (np.log(eta) - initial)[..., None]
+    with np.errstate(over="ignore", invalid="ignore"):
+        for last, now in pairwise(beta):
+            np.add(last, np.exp(offset - sample.gram @ last), out=now)
+    if not np.isfinite(beta[-1]).all():
         raise Inconclusive(f"descent diverges with eta = {eta:g}")
-    return beta
+    return beta[..., 0].swapaxes(0, 1)
 
 
 def flow(
@@ -83,52 +86,9 @@ def _initial_margins(sample: Sample, start: Floats | None) -> Floats:
     return np.zeros(sample.z.shape[:2]) if start is None else sample.margins(start)
 
 
-@compiled
-def _descend(gram: Floats, initial: Floats, eta: float, beta: Floats) -> None:
-    runs, n = initial.shape
-    for run in range(runs):
-        for step in range(1, beta.shape[1]):
-            for i in range(n):
-                margin = initial[run, i]
-                for j in range(n):
-                    margin += gram[run, i, j] * beta[run, step - 1, j]
-                beta[run, step, i] = beta[run, step - 1, i] + eta * np.exp(-margin)
-
-
-@compiled
-def _drift(K: Floats, p: Floats, drift: Floats) -> None:
-    """1 − K p, for each run. The matrices are too small for BLAS."""
-    runs, n = p.shape
-    for run in range(runs):
-        for i in range(n):
-            total = 1.0
-            for j in range(n):
-                total -= K[run, i, j] * p[run, j]
-            drift[run, i] = total
-
-
 def _flow_together(K: Floats, log_p: Floats, times: Floats) -> tuple[Floats, Flags]:
-    def slope(_: float, state: Floats) -> Floats:
-        drift, p = both = np.empty((2, *log_p.shape))
-        _drift(K, np.exp(state[: log_p.size].reshape(p.shape), out=p), drift)
-        return both.ravel()
-
     stops, index = np.unique(np.minimum(times, _HORIZON), return_inverse=True)
-    # A trial step may overflow; the solver then rejects it.
-    with np.errstate(over="ignore", invalid="ignore"):
-        solution = solve_ivp(
-            slope,
-            (0, max(stops[-1], _BATCH_TOLERANCE)),
-            np.concatenate([log_p, np.zeros_like(log_p)], axis=None),
-            t_eval=stops,
-            rtol=_BATCH_TOLERANCE,
-            atol=_BATCH_TOLERANCE,
-        )
-    if not solution.success:
-        raise Inconclusive(f"the flow could not be integrated: {solution.message}")
-    log_rates, totals = solution.y.reshape(2, *log_p.shape, -1).swapaxes(-1, -2)
-    p = np.exp(log_rates[:, -1])
-    beyond = np.maximum(times - _HORIZON, 0)
+    (p, totals), beyond = series.follow(K, log_p, stops), np.maximum(times - _HORIZON, 0)
     moving = np.abs(1 - K @ p[..., None]).max(axis=(1, 2)) > _SETTLED
     return totals[:, index] + beyond[:, None] * p[:, None], moving & beyond.any()
 

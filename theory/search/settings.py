@@ -114,13 +114,22 @@ def _projected(
         changes = [room(x + e) - here if e @ (high - low) else 0 * here for e in steps]
         return np.transpose(changes) / _STEP
 
-    x = scipy.optimize.minimize(
-        lambda x: (np.sum(((x - goal) / widths) ** 2), 2 * (x - goal) / widths**2),
-        start,
+    def at(y: Array) -> Array:
+        return goal + widths * y
+
+    # In widths from the goal, the curvature of the distance is what SLSQP first takes it to be.
+    found = scipy.optimize.minimize(
+        lambda y: (y @ y / 2, y),
+        (start - goal) / widths,
         jac=True,
         method="SLSQP",
-        bounds=list(zip(low, high, strict=True)),
-        constraints={"type": "ineq", "fun": lambda x: room(x) - _INSIDE, "jac": slopes},
+        bounds=scipy.optimize.Bounds((low - goal) / widths, (high - goal) / widths),
+        constraints={
+            "type": "ineq",
+            "fun": lambda y: room(at(y)) - _INSIDE,
+            "jac": lambda y: slopes(at(y)) * widths,
+        },
         options={"ftol": 1e-8, "maxiter": _ITERATIONS},
-    ).x
+    )
+    x = at(found.x).clip(low, high)
     return x if room(x).min() >= 0 else None
