@@ -8,7 +8,7 @@ from theory.cutmix import literal, training
 from theory.cutmix.data import draw
 from theory.cutmix.engines import memory
 from theory.cutmix.engines.dense import Dense
-from theory.cutmix.engines.fused import CompiledLoss, Fused
+from theory.cutmix.engines.fused import Fused, loss_for
 from theory.cutmix.engines.gram import Gram
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import PAPER
@@ -124,7 +124,7 @@ def test_the_compiled_pull_is_the_plain_one_at_any_size(c1, method, size):
     rng = seeded(size)
     y, z = rng.choice([1, -1], 70), size * rng.uniform(-1, 1, (c1.P, 70))
     plain = objective(c1, method, y).pull(z)
-    assert CompiledLoss(c1, method, y).pull(z) == pytest.approx(plain, rel=1e-11, abs=1e-13)
+    assert loss_for(c1, method, y).pull(z) == pytest.approx(plain, rel=1e-11, abs=1e-13)
 
 
 def test_the_logistic_tail_keeps_its_digits_far_out():

@@ -105,11 +105,14 @@ def draw(
     if not fits(COPIES * runs * len(examples) * dim):
         raise Inconclusive(f"{len(examples)} examples in {dim} dimensions do not fit in memory")
 
-    z = rng.standard_normal((runs, len(examples), dim))
     if explicit:
         group_means = setting.mu * (np.arange(dim) // int(setting.k) == np.arange(groups)[:, None])
     else:
         group_means = setting.mu * np.sqrt(setting.k) * np.eye(groups, dim)
+    z = np.empty((runs, len(examples), dim))
+    for index in range(len(examples)):
+        read = groups + index if dim < setting.d else dim
+        z[:, index, :read] = rng.standard_normal((runs, read))
     if dim < setting.d:
         bartlett(z[..., groups:], setting.d - groups, rng)
     z *= setting.sigma

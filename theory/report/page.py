@@ -28,7 +28,8 @@ def picture(of: Plot | Sequence[Ladder]) -> charts.Picture:
 def draw_ahead(claim: ClaimResult, store: Store) -> None:
     """Put its charts in the store, while other claims are still being checked."""
     ladders = (e for e in charts.ladder_groups(claim.ladders) if any(each.sizes for each in e))
-    shown = filter(None, [claim.demonstration and claim.demonstration.plot])
+    demonstration = claim.demonstration and claim.demonstration.plot
+    shown = filter(None, [demonstration, story.refuting_ladders(claim)])
     for each in (*claim.plots, *ladders, *shown):
         store.call(picture, each)
 

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -29,6 +30,8 @@ _SHORTHAND = re.compile(
 )
 _SIGNS = {"<<": "≪", ">>": "≫", "<~": "≲", ">~": "≳", "<=": "≤", ">=": "≥"}
 _MOST_DIGITS = 17
+# A page names the same parameters and families thousands of times.
+_TEXTS_KEPT = 8192
 
 
 def prose(text: str) -> Markup:
@@ -84,6 +87,7 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+@lru_cache(maxsize=_TEXTS_KEPT)
 def _with_formulas(text: str, *, shorthand: bool) -> Markup:
     html = "".join(_span(each, shorthand=shorthand) for each in spans(text))
     return Markup(_FORMULA.sub(r'<span class="m">\g<0></span>', html))
@@ -108,6 +112,7 @@ def _span(span: Span, *, shorthand: bool) -> Markup:
     return html
 
 
+@lru_cache(maxsize=_TEXTS_KEPT)
 def _shorthand(text: str) -> Markup:
     parts, end = [], 0
     for start, stop, exponent in exponents_in(text):
@@ -116,6 +121,7 @@ def _shorthand(text: str) -> Markup:
     return Markup().join([*parts, _with_signs(text[end:])])
 
 
+@lru_cache(maxsize=_TEXTS_KEPT)
 def _with_signs(text: str) -> Markup:
     parts, end = [], 0
     for found in _SHORTHAND.finditer(text):

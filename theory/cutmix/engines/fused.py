@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from scipy.special import expit
 
 from theory.cutmix import pair_means
 from theory.cutmix.data import Dataset
@@ -10,10 +11,20 @@ from theory.cutmix.engines.gram import Gram
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import Mixed, objective, subsets
 from theory.cutmix.paper import Method, Setting
-from theory.simulate import NUMPY, Backend, add_products, compiled, in_panels, logistic_tail
+from theory.simulate import (
+    NUMPY,
+    Backend,
+    Objective,
+    add_products,
+    compiled,
+    in_panels,
+    logistic_tail,
+)
 
 # Past either of these BLAS is quicker: it uses every core, and one pass serves all the neurons.
 _MOST_ATOMS, _MOST_NEURONS = 2000, 24
+# So it is for Cutout, past so many ways to cut an input.
+_MOST_MASKS = 30
 # Below this, an output's exponential is a float.
 _LARGEST_EXPONENT = 700
 
@@ -24,29 +35,51 @@ def descent_for(
     return Fused(data, method, precision) if backend == NUMPY else Gram(data, method, backend)
 
 
-class CompiledLoss:
-    """The method's loss on NumPy, with a quicker pull."""
+def loss_for(setting: Setting, method: Method, y: Array) -> Objective:
+    """The method's loss on NumPy, with a quicker pull where there is one."""
+    plain, (masks, chances) = objective(setting, method, y), subsets(setting, method)
+    if isinstance(plain, Mixed):
+        return _Mixed(plain, masks, chances)
+    return _Masked(plain, masks, chances, y) if len(masks) <= _MOST_MASKS else plain
 
-    def __init__(self, setting: Setting, method: Method, y: Array) -> None:
-        self._plain, self._y = objective(setting, method, y), y.astype(float)
-        self._masks, chances = subsets(setting, method)
-        self._spread = np.ascontiguousarray(self._masks.T * chances)
-        self.loss = self._plain.loss
+
+class _Masked:
+    def __init__(self, plain: Objective, masks: Array, chances: Array, y: Array) -> None:
+        self._plain, self._masks, self._y = plain, masks, y.astype(float)
+        self._spread = np.ascontiguousarray(masks.T * chances)
+
+    def loss(self, z: Array) -> float:
+        return self._plain.loss(z)
 
     def pull(self, z: Array) -> Array:
-        if not isinstance(self._plain, Mixed):
-            _masked_pull(z, self._masks, self._spread, self._y, pull := np.zeros(z.shape))
-            return pull
+        _masked_pull(z, self._masks, self._spread, self._y, pull := np.zeros(z.shape))
+        return pull
+
+
+class _Mixed:
+    """The empty subset pulls on nothing and the full one has no partner, so neither needs a sum
+    over pairs."""
+
+    def __init__(self, plain: Mixed, masks: Array, chances: Array) -> None:
+        self._plain, self._masks = plain, masks[1:]
+        self._spread = np.ascontiguousarray(2 * masks[1:].T * chances[1:])
+
+    def loss(self, z: Array) -> float:
+        return self._plain.loss(z)
+
+    def pull(self, z: Array) -> Array:
         kept = self._masks @ z
-        if side := pair_means.side_for(reach := np.abs(kept).max(), kept.shape[1]):
-            kept *= 2 / pair_means.reach_of(side)
-            _moments(kept, moments := np.empty((len(kept), len(kernel := _kernel(side)))))
-            _series(kept, moments @ kernel)
+        parts, whole = kept[:-1], kept[-1]
+        expit(whole, out=whole)
+        if side := pair_means.side_for(reach := np.abs(parts).max(), len(whole)):
+            parts *= 2 / pair_means.reach_of(side)
+            _moments(parts, moments := np.empty((len(parts), len(kernel := _kernel(side)))))
+            _series(parts, moments @ kernel)
         elif reach < _LARGEST_EXPONENT:
-            _direct_means(np.exp(-kept), kept)
+            _direct_means(np.exp(-parts), parts)
         else:
-            kept = self._plain.logistic(kept)
-        return self._plain.label_pull - (2 * self._spread) @ kept
+            parts[:] = self._plain.logistic(parts)
+        return self._plain.label_pull - self._spread @ kept
 
 
 class Fused(Gram):
@@ -54,7 +87,7 @@ class Fused(Gram):
         """`precision` is that of a step's product with the Gram matrix, which takes most of its
         time. What the steps add up to is always kept in doubles."""
         super().__init__(data, method)
-        self._loss = CompiledLoss(data.setting, method, data.layout.y)
+        self._loss = loss_for(data.setting, method, data.layout.y)
         self._phi = float(data.setting.beta), data.setting.r
         self._change, self._rate = np.empty_like(self._inner), self._rates.ravel()
         is_small = len(self._inner) <= _MOST_NEURONS and len(self._gram) <= _MOST_ATOMS

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theory.cutmix.data import Layout, draw_layout
-from theory.cutmix.engines.fused import CompiledLoss
+from theory.cutmix.engines.fused import loss_for
 from theory.cutmix.network import Network
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import Method, Setting
@@ -37,7 +37,7 @@ def descent_apart(
 ) -> Orthogonal:
     network = Network.of(setting)
     if backend == NUMPY:
-        loss: Objective = CompiledLoss(setting, method, layout.y)
+        loss = loss_for(setting, method, layout.y)
     else:
         loss = objective(setting, method, layout.y, backend.xp, backend.device)
     if method == "cutmix":

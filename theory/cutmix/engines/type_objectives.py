@@ -11,7 +11,6 @@ from scipy.special import expit, log_expit
 from theory.cutmix.compositions import compositions
 from theory.cutmix.network import Array
 from theory.cutmix.objectives import kept_patches
-from theory.cutmix.pair_means import logistic
 from theory.cutmix.paper import Method, Setting
 
 # A trial step of the solver may overshoot. This keeps what it sees there finite.
@@ -74,7 +73,7 @@ class MixedTypes:
         """(pairs, J, J) each: with a partner of the same class, and of the opposite one."""
         outputs = self._counts @ z
         own, other = outputs[self._own, :, None], outputs[self._other, None, :]
-        return logistic(own + other), logistic(own - other)
+        return expit(own + other), expit(own - other)
 
 
 def _within_types(spread: Array, bends: Array, counts: Array) -> Array:

@@ -1,7 +1,9 @@
 """Lemma 31: the two numbers that describe the minimiser of the CutMix loss."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.optimize import brentq
@@ -11,7 +13,8 @@ from theory.cutmix.literal import ell_prime
 
 # Roots grow like the logarithm of the class ratio, so this holds them for any counts that exist.
 _REACH = 200.0
-_TO_ROUNDING = {"xtol": 1e-15, "maxiter": 500}
+# With classes of about equal size, P times a root is below this.
+_USUAL = 10.0
 
 
 @dataclass(frozen=True)
@@ -29,17 +32,14 @@ class Equations:
 
     def S(self, z_positive: float) -> float:
         """The proof's curve: the z_{-1} at which g_{-1} vanishes."""
-        reach = self.P * abs(z_positive) + _REACH
-        return brentq(lambda z: self.g(-1, z_positive, z), -reach, reach, **_TO_ROUNDING)
+        return self._zero(lambda z: self.g(-1, z_positive, z), self.P * abs(z_positive) + _REACH)
 
     def along_S(self, z_positive: float) -> float:
         return self.g(1, z_positive, self.S(z_positive))
 
     def root(self) -> tuple[float, float]:
         """z_1* and z_{-1}*."""
-        if not self.along_S(-_REACH) < 0 < self.along_S(_REACH) - 1e-12:
-            raise Inconclusive(f"the equations have no root for P = {self.P}")
-        z_positive = brentq(self.along_S, -_REACH, _REACH, **_TO_ROUNDING)
+        z_positive = self._zero(self.along_S, _REACH)
         return z_positive, self.S(z_positive)
 
     def bounds(self, s: int) -> tuple[float, float]:
@@ -49,3 +49,11 @@ class Equations:
             return math.log(3 * self.P * (1 + ratio) / (self.P - 1) - 1)
 
         return logarithm(self.ratio**s) / self.P, logarithm(self.ratio**-s) + math.log(9)
+
+    def _zero(self, rising: Callable[[float], float], reach: float) -> float:
+        """Far out the function is flat, so the bracket starts at the size of the roots."""
+        rising = cache(rising)
+        for low, high in ((0.0, _USUAL / self.P), (-reach, reach)):
+            if rising(low) < 0 < rising(high) - 1e-12:
+                return brentq(rising, low, high, xtol=1e-15, maxiter=500)
+        raise Inconclusive(f"the equations have no root for P = {self.P}")
