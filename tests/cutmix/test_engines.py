@@ -7,8 +7,9 @@ from theory import InputError, load_parameters, seeded
 from theory.cutmix import literal, training
 from theory.cutmix.data import draw
 from theory.cutmix.engines import memory
+from theory.cutmix.engines.compiled_losses import loss_for
 from theory.cutmix.engines.dense import Dense
-from theory.cutmix.engines.fused import Fused, loss_for
+from theory.cutmix.engines.fused import Fused
 from theory.cutmix.engines.gram import Gram
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import PAPER

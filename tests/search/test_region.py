@@ -1,6 +1,7 @@
 """The search of the admissible region, through the runner."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -8,9 +9,11 @@ import pytest
 from theory import Family, Inconclusive
 from theory.judging.sizes import PAST_FLOATS
 from theory.orders.assumptions import Assumptions
+from theory.orders.expression import Order
 from theory.orders.polytope import corners
 from theory.orders.syntax.grammar import parse_relation
 from theory.search.region import FULL
+from theory.search.terrain import Spot, terrain_of
 
 ASSUMPTIONS = {"few": "n << d^0.6", "some": "n >> 1", "wide": "m >> n", "narrow": "m << d"}
 STARTS = [("0.1", "0.2"), ("0.3", "0.9"), ("0.01", "0.5"), ("0.2", "0.21"), ("0.4", "0.7")]
@@ -30,6 +33,24 @@ def test_the_corners_are_admissible_and_all_found():
     assert not any(map(assumptions.broken_by, found))
     powers = {(float(each["n"].d), float(each["m"].d)) for each in found}
     assert powers == {(0, 0), (0, 1), (0.6, 0.6), (0.6, 1)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("n^2 << m", "1e300 n^2 <~ m", "n + 1/m <~ sqrt(d) log(d)^50", "log(n m) << min(n, m)"),
+        *("n polylog(d) << m", "n <~ poly(m)", "n^1000 ~ m^999"),
+    ],
+)
+def test_a_search_admits_just_what_exact_arithmetic_does(text):
+    assumptions = Assumptions({"A": parse_relation(text)})
+    powers = [Fraction(k, 2) for k in range(-1, 3)] + [1 + Fraction(k, 10**12) for k in (-1, 1)]
+    orders = [Order(power, Fraction(log)) for power in powers for log in (-1, 0, 60)]
+    spots = [Spot(n=n, m=m) for n in orders for m in orders]
+    exact = [not assumptions.broken_by(each) for each in spots]
+    assert [*map(terrain_of(assumptions).admits, spots)] == exact
+    assert any(exact)
+    assert not all(exact)
 
 
 @pytest.mark.parametrize(("n", "m"), STARTS)

@@ -39,15 +39,20 @@ def command(
 ) -> None:
     """Check the claims and write the report."""
 
+    from theory.claims.discovery import files_under
     from theory.plugin.sessions import run_pytest
 
-    checks = options.open_checks(paths, scenario, experiments=experiments)
-    count = len(options.select_claims(checks, only))
+    if paths or scenario or only or experiments:  # What they lack is found before workers start.
+        checks = options.open_checks(paths, scenario, experiments=experiments)
+        files, scenario = checks.files, checks.scenario.source
+        count = len(options.select_claims(checks, only))
+    else:
+        count = len(files := files_under([]))
     usual = "auto" if count > _FEW or experiments else 0
-    given = {"scenario": checks.scenario.source, "out": out, "profile": profile, "seed": seed}
+    given = {"scenario": scenario, "out": out, "profile": profile, "seed": seed}
     given |= {"baseline": baseline, "timeout": timeout}
     status = run_pytest(
-        checks.files,
+        files,
         *(
             "-q",
             "-rN",

@@ -97,8 +97,9 @@ def draw_layout(setting: Setting, rng: np.random.Generator) -> Layout:
         u, gap = 1 - 2 * (turn % 2), turn // (2 * P) % (P - 1)
         p_star = (turn + turn // P * (P % 2 == 0)) % P
     else:
-        y, u = rng.choice([1, -1], (2, n))
-        k = rng.choice(setting.K, n, p=np.divide(setting.rho, sum(setting.rho)))
+        y, u = 1 - 2 * rng.integers(2, size=(2, n))
+        ends = np.cumsum(setting.rho)
+        k = ends.searchsorted(ends[-1] * rng.random(n), side="right")
         p_star, gap = rng.integers(P, size=n), rng.integers(P - 1, size=n)
     return Layout(P, setting.K, y, k, u, p_star, (p_star + 1 + gap) % P)
 

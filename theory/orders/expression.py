@@ -25,6 +25,9 @@ class Order:
 
     # Most powers are 0, and arithmetic on fractions is slow.
 
+    def __hash__(self) -> int:
+        return hash((self.d.as_integer_ratio(), self.log.as_integer_ratio()))
+
     def __add__(self, other: Order) -> Order:
         return Order(
             _plus(self.d, other.d), _plus(self.log, other.log), _plus(self.loglog, other.loglog)

@@ -21,3 +21,7 @@ class Manifest(BaseModel):
     paths: list[str] = []
     undeclared: list[str] = []
     """The papers that do not say what they read, so that nothing of theirs is reused."""
+
+    @property
+    def is_partial(self) -> bool:
+        return len(self.due) < len(self.graph)

@@ -19,7 +19,7 @@ from theory.report.changes import as_text
 from theory.report.publishing import publish
 from theory.report.summary import summary
 from theory.results.links import linked
-from theory.results.records import ClaimResult, Results
+from theory.results.records import ClaimResult, Proposal, Results
 from theory.results.scenario import Section
 from theory.scenarios.idle import idle_edits
 from theory.studies.diff import compare, have_a_claim_in_common
@@ -36,6 +36,7 @@ class Reporter:
     def __init__(self, options: Options) -> None:
         self.options, self.run = options, options.run
         self.arrived: dict[str, ClaimResult] = {}
+        self._awaited = Manifest()
         self.reused = 0
         self.lines: list[str] = []
         self.problem: str | None = None
@@ -49,11 +50,14 @@ class Reporter:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if text := getattr(report, "lemmacheck", None):
             result = ClaimResult.model_validate_json(text)
-            if not self.arrived:
-                # Into the store, while claims are still being checked. An error comes again later.
-                with suppress(LemmacheckError):
-                    self._audits(self._manifest())
             self.arrived[result.id] = result
+            # Into the store, while the workers are still busy. An error comes again later.
+            with suppress(LemmacheckError):
+                if len(self.arrived) == 1:
+                    self._awaited = self._manifest()
+                    self._audits(self._awaited)
+                if self._has_all_of(result.paper):
+                    self._proposal(self._awaited, result.paper)
             if getattr(report, "lemmacheck_reused", False):
                 self.reused += 1
             else:
@@ -68,6 +72,7 @@ class Reporter:
     def pytest_internalerror(self) -> None:
         self.cut_short_by = pytest.ExitCode.INTERNAL_ERROR
 
+    @pytest.hookimpl(tryfirst=True)  # Or it would wait for the workers to exit.
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         manifest, given = self._manifest(), session.config.option
         unfinished = manifest.due.keys() - self.arrived.keys()
@@ -84,9 +89,8 @@ class Reporter:
         elif not unfinished and all(each.is_skipped for each in self.arrived.values()):
             self.lines = ["Every claim was skipped, so the last report is left as it was."]
         else:
-            claims = [self.arrived.get(id, lost) for id, lost in manifest.due.items()]
             try:
-                if not self._report(self._results(manifest, claims), manifest):
+                if not self._report(self._results(manifest), manifest):
                     session.exitstatus = _FAILED
             except LemmacheckError as error:
                 self.problem = str(error)
@@ -116,21 +120,32 @@ class Reporter:
             for name in manifest.papers
         }
 
-    def _results(self, manifest: Manifest, claims: list[ClaimResult]) -> Results:
+    def _has_all_of(self, paper: str) -> bool:
+        return all(id in self.arrived for id, e in self._awaited.due.items() if e.paper == paper)
+
+    def _claims(self, manifest: Manifest) -> list[ClaimResult]:
+        return [self.arrived.get(id, lost) for id, lost in manifest.due.items()]
+
+    def _proposal(self, manifest: Manifest, paper: str) -> Proposal | None:
+        if manifest.is_partial:
+            return None
+        section = self.run.scenario.written_out(manifest.papers).section(paper)
+        claims = [each for each in self._claims(manifest) if each.paper == paper]
+        return first_proposal(section, claims, self.run.store)
+
+    def _results(self, manifest: Manifest) -> Results:
         run = replace(self.run, scenario=self.run.scenario.written_out(manifest.papers))
-        partial, audits = len(claims) < len(manifest.graph), self._audits(manifest)
+        claims, partial, audits = (
+            self._claims(manifest),
+            manifest.is_partial,
+            self._audits(manifest),
+        )
         papers = {
             name: paper.model_copy(
                 update={
                     "audit": audits[name],
                     "edited": self._edited(name),
-                    "proposal": None
-                    if partial
-                    else first_proposal(
-                        run.scenario.section(name),
-                        [c for c in claims if c.paper == name],
-                        self.run.store,
-                    ),
+                    "proposal": self._proposal(manifest, name),
                 }
             )
             for name, paper in manifest.papers.items()

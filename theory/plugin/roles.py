@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from _lemmacheck import collect_seldom
 from theory._workers import serve
 from theory.plugin.options import read_options
 from theory.plugin.reporter import Reporter
@@ -34,5 +35,6 @@ def take_roles(config: pytest.Config, scratch: Path) -> None:
     config.add_cleanup(lambda: shutil.rmtree(scratch, ignore_errors=True))
     config.pluginmanager.register(Reporter(options), "lemmacheck-reporter")
     if has_workers:
+        collect_seldom()
         for name, value in _FOR_WORKERS.items():
             os.environ.setdefault(name, value)

@@ -50,10 +50,10 @@ class Parameters(BaseModel):
     @classmethod
     def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
         kind = cls.model_fields[info.field_name or ""].annotation
+        if kind in (str, bool) or type(value) is kind is float:
+            return value
         if get_origin(kind) is Literal and isinstance(value, str):
             return value.strip().casefold()
-        if kind in (str, bool):
-            return value
         if get_origin(kind) is tuple and not isinstance(value, list | tuple):
             value = [value]
         if isinstance(value, list | tuple):

@@ -13,6 +13,8 @@ from theory.orders.polytope import Point
 
 ROUND = (1, 2, 10, 20, 100, 1000, 10_000)
 """The denominators of exponents that are easy to read."""
+# A log₁₀ d beside which constants and logarithms are lost, and a power of d that rounding is not.
+_FAR, _LEVEL = 1e30, 1e-5
 
 
 class Spot(dict[str, Order]):
@@ -54,7 +56,15 @@ class Terrain:
         return Spot(self._assumptions.nearest(_rounded(mean, None)) or mean)
 
     def _admits(self, spot: Spot) -> bool:
-        return not self._assumptions.broken_by(spot)
+        """At so large a d, floats settle all but the comparisons whose powers of d are level."""
+        log10s = {name: _FAR * float(order.d) for name, order in spot.items()} | {"d": _FAR}
+        return all(
+            each.holds(spot)
+            if each.hidden or abs(excess := each.log10_ratio(log10s)) < _LEVEL * _FAR
+            else excess < 0
+            for relation in self._assumptions.relations.values()
+            for each in relation.comparisons
+        )
 
     def _faces_at(self, spot: Spot) -> list[Face]:
         relations = self._assumptions.relations.items()

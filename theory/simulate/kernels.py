@@ -12,7 +12,8 @@ compiled = compiler(__file__, fastmath={"reassoc", "contract"}, error_model="num
 
 _CACHE_LINE = 64
 _LOG_2 = math.log(2)
-_TAYLOR = tuple(1 / math.factorial(k) for k in reversed(range(13)))
+# Padé's eˣ = p(x)/p(−x), which is exact to rounding within (log 2)/2 of 0.
+_PADE = tuple(math.comb(6, k) / math.perm(12, k) for k in range(7))
 
 
 @compiled
@@ -23,10 +24,11 @@ def logistic_tail(x: float) -> float:
     """
     x = min(max(x, -700.0), 700.0)
     twos = np.floor(x * (1 / _LOG_2) + 0.5)
-    rest, series = x - twos * _LOG_2, 0.0
-    for coefficient in _TAYLOR:
-        series = series * rest + coefficient
-    return 1 / (1 + series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64))
+    rest, p = x - twos * _LOG_2, _PADE
+    square, power = rest * rest, np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
+    even = p[0] + square * (p[2] + square * (p[4] + square * p[6]))
+    odd = rest * (p[1] + square * (p[3] + square * p[5]))
+    return (even - odd) / (even - odd + (even + odd) * power)
 
 
 def in_panels(symmetric: Array) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theory.cutmix.data import Layout, draw_layout
-from theory.cutmix.engines.fused import loss_for
+from theory.cutmix.engines.compiled_losses import loss_for
 from theory.cutmix.network import Network
 from theory.cutmix.objectives import objective
 from theory.cutmix.paper import Method, Setting

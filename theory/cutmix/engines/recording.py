@@ -31,7 +31,7 @@ def record(data: Dataset, method: Method, steps: int) -> Trace:
     coefficients = np.array(history)
     engine.step()
     last_step = (engine.coefficients() - coefficients[-1]) @ data.atoms
-    W = data.W0.T + coefficients @ data.atoms
+    W = data.W0.T + np.tensordot(coefficients, data.atoms, 1)
     products = data.xi @ data.xi.T
     norms = np.diag(products)
     classes = layout.classes[:features]
@@ -43,8 +43,8 @@ def record(data: Dataset, method: Method, steps: int) -> Trace:
         gamma=_by_role(coefficients[..., :features], classes) * _ROLES,
         rho=of_noise(coefficients[..., features:] * norms) * _ROLES[..., None],
         on_features=_by_role(W[..., :features], classes),
-        on_noise=of_noise(W[..., features:] @ data.xi.T),
-        on_patches=of_noise(W @ data.atoms[features:].T),
+        on_noise=of_noise(np.tensordot(W[..., features:], data.xi.T, 1)),
+        on_patches=of_noise(np.tensordot(W, data.atoms[features:].T, 1)),
         covariance=W[..., features:] @ W[..., features:].mT,
     )
     return Trace(
