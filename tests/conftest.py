@@ -98,6 +98,12 @@ def python(fresh_python, request, tmp_path):
     return run
 
 
+@pytest.fixture
+def no_bytecode(monkeypatch):
+    """For a file that is rewritten within a second, which Python may take to be unchanged."""
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
 _IMPORTS = """\
 import os, signal, time
 from hypothesis import given, strategies as st

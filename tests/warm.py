@@ -43,6 +43,7 @@ def become(module, arguments, folder, variables, streams):
     for number, path in enumerate([os.devnull, *streams]):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT | os.O_TRUNC), number)
     sys.path[0], sys.argv, sources.STARTED = folder, [module, *arguments], time.time()
+    sys.dont_write_bytecode = "PYTHONDONTWRITEBYTECODE" in variables
     sys.modules.pop("__mp_main__", None)  # Or this file would count as the user's code.
     # A process that starts in the background inherits a Ctrl-C that is ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)

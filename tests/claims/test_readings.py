@@ -94,8 +94,9 @@ def test_lemma(evidence):
 """
 
 
+@pytest.mark.usefixtures("no_bytecode")
 def test_only_the_option_makes_it_a_failure(python, lemmacheck, write_checks):
-    verify = ["-B", "-m", "theory", "verify", "demo", "--workers", 0]
+    verify = ["-m", "theory", "verify", "demo", "--workers", 0]
     diff = ["diff", "reports/baseline.json", "reports/results.json", "--strict"]
     write_checks(LEMMA.format(2))
     python(*verify)

@@ -52,8 +52,9 @@ def test_latex_in_a_plain_string_is_refused(statement):
         claim("demo.lemma-1", statement=statement)
 
 
+@pytest.mark.usefixtures("no_bytecode")
 def test_a_run_that_replaces_its_baseline_keeps_it(python, write_checks, tmp_path):
-    verify = ["-B", "-m", "theory", "verify", "demo", "--workers", 0]
+    verify = ["-m", "theory", "verify", "demo", "--workers", 0]
     write_checks(LEMMA.format(1, 0))
     python(*verify)
     write_checks(LEMMA.format(1, 20))

@@ -13,10 +13,10 @@ def test_two(evidence):
 
 
 @pytest.fixture
-def verify(python, write_checks):
+def verify(python, write_checks, no_bytecode):
     def run(bound, *options):
         write_checks(CLAIMS.replace("BOUND", bound))
-        return python("-B", "-m", "theory", "verify", "demo", "--workers", 0, *options)
+        return python("-m", "theory", "verify", "demo", "--workers", 0, *options)
 
     return run
 

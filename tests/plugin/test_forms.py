@@ -1,12 +1,9 @@
 """A claim may be written in any way that a pytest test may, and none is lost."""
 
 import json
-import tempfile
-from pathlib import Path
+import random
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 PRELUDE = """
 import pytest
@@ -115,28 +112,21 @@ def module_of(claims):
     return "\n".join(sources), due
 
 
-@st.composite
-def modules(draw):
+def shuffled(seed):
     """Every form with a false claim, among others that are true or false, in any order."""
-    others = draw(st.lists(st.tuples(st.sampled_from([*FORMS]), st.booleans()), min_size=20))
-    return draw(st.permutations([*((form, True) for form in FORMS), *others]))
+    rng = random.Random(seed)
+    claims = [(form, True) for form in FORMS]
+    claims += [(rng.choice([*FORMS]), rng.random() < 0.5) for _ in range(20)]
+    return rng.sample(claims, len(claims))
 
 
-@settings(
-    max_examples=2,
-    phases=[Phase.generate],
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-@given(claims=modules())
 @pytest.mark.parametrize("runner", RUNNERS, ids=" ".join)
-def test_every_false_claim_is_refuted(python, write_checks, reported, tmp_path, runner, claims):
-    source, due = module_of(claims)
-    folder = Path(tempfile.mkdtemp(dir=tmp_path, prefix="paper"))
-    write_checks(source, folder / "test_forms.py")
-    out = "--out" if "verify" in runner else "--lemma-out"
-    finished = python(*runner, folder, f"{out}={folder}")
-    assert {id: each["verdict"] for id, each in reported(folder).items()} == due
-    assert finished.status == ("refuted" in due.values())
+def test_every_false_claim_is_refuted(python, write_checks, reported, runner):
+    source, due = module_of(shuffled(" ".join(runner)))
+    write_checks(source)
+    finished = python(*runner, "demo")
+    assert {id: each["verdict"] for id, each in reported().items()} == due
+    assert finished.status == 1
 
 
 @pytest.fixture

@@ -135,11 +135,7 @@ class Reporter:
 
     def _results(self, manifest: Manifest) -> Results:
         run = replace(self.run, scenario=self.run.scenario.written_out(manifest.papers))
-        claims, partial, audits = (
-            self._claims(manifest),
-            manifest.is_partial,
-            self._audits(manifest),
-        )
+        claims, audits = self._claims(manifest), self._audits(manifest)
         papers = {
             name: paper.model_copy(
                 update={
@@ -155,7 +151,7 @@ class Reporter:
         # A claim that was left out, or ended early, might have read more.
         unsure = (
             checked
-            if partial
+            if manifest.is_partial
             else {c.paper for c in claims if c.verdict in ("error", "inconclusive")}
         )
         return Results(
@@ -164,7 +160,7 @@ class Reporter:
             profile=run.profile.name,
             versions={name: version(name) for name in _PACKAGES}
             | {"python": platform.python_version()},
-            partial=partial,
+            partial=manifest.is_partial,
             experiments=run.experiments,
             paths=manifest.paths,
             papers=papers,

@@ -40,8 +40,8 @@ def run_pytest(files: Sequence[Path], *options: str, plugins: Sequence[object] =
         *map(str, files),
         *("-c", str(VERIFY_INI), f"--rootdir={root}", f"--confcutdir={top}"),
         *("--import-mode=importlib", "-p", "no:cacheprovider"),
+        "--assert=plain",  # Checks hold no asserts, and preparing to rewrite them is slow.
         *("-p", "no:unraisableexception"),  # It ends a session with five garbage collections.
-        *("-W", "ignore::pytest.PytestAssertRewriteWarning"),
         *("-W", "ignore::pytest.PytestUnknownMarkWarning"),
     ]
     return int(pytest.main([*arguments, *options], plugins=list(plugins)))

@@ -7,13 +7,7 @@ from theory.cutmix.engines.compiled_losses import loss_for
 from theory.cutmix.engines.gram import Gram
 from theory.cutmix.network import Array
 from theory.cutmix.paper import Method
-from theory.simulate import (
-    NUMPY,
-    Backend,
-    add_products,
-    compiled,
-    in_panels,
-)
+from theory.simulate import NUMPY, Backend, add_products, compiled, in_panels
 
 # Past either of these BLAS is quicker: it uses every core, and one pass serves all the neurons.
 _MOST_ATOMS, _MOST_NEURONS = 2000, 24
