@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from theory import Inconclusive
-from theory.forgetting.data import POSITIVE, M, R, draw, first_split
+from theory.forgetting.data import POSITIVE, M, R, draw, first_split, second_split
 from theory.forgetting.dynamics import descend, descend_weights, flow
 from theory.forgetting.fine_tuning import fine_tune
 
@@ -48,6 +48,15 @@ def test_runs_stepped_together_match_runs_stepped_alone(setting, rng, d):
     taus = [1, 30, 100, 1e9]
     together, alone = (flow(A, taus, start, precise=each) for each in (False, True))
     assert (np.abs(together - alone) <= 1e-4 * alone.max(axis=-1, keepdims=True)).all()
+
+
+@pytest.mark.parametrize(("mu", "margin"), [(1e-3, -45), (1e-3, 25), (3e2, 0), (3e2, -20)])
+def test_the_series_follows_a_far_start_and_a_strong_signal(setting, rng, mu, margin):
+    (A,) = draw(setting.but(d=1e6, k=1e3, mu=mu, sigma=1), rng, 2, second_split(6))
+    start = A.weights(np.linalg.solve(A.gram, np.full((2, 6, 1), margin))[..., 0])
+    taus = np.linspace(0, 40, 81)
+    together, alone = (flow(A, taus, start, precise=each) @ A.gram for each in (False, True))
+    assert together == pytest.approx(alone, abs=1e-5)
 
 
 def test_the_mislabeled_margin_turns_when_predicted_and_the_rare_one_stays(setting, rng):

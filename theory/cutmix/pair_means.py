@@ -7,6 +7,7 @@ for each i.
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -56,13 +57,8 @@ class PairMeans:
         return xp.concat([xp.mean(self._f(piece + b, xp), axis=2) for piece in pieces], axis=1)
 
     def _kernel(self, side: int) -> Array:
-        """The interpolant's coefficients, from f at pairs of Chebyshev points."""
         if side not in self._kernels:
-            points = np.polynomial.chebyshev.chebpts1(side * side)
-            low, high = _basis(points[None, :], side, np)
-            basis = (high[0, :, None] * low[0]).reshape(side * side, -1).T
-            kernel = interpolant(self._f, points, basis, side)
-            self._kernels[side] = self._xp.asarray(kernel, device=self._device)
+            self._kernels[side] = self._xp.asarray(_kernel(self._f, side), device=self._device)
         return self._kernels[side]
 
 
@@ -76,12 +72,20 @@ def side_for(reach: float, n: int) -> int:
 def interpolant(f: Function, points: Array, basis: Array, side: int) -> Array:
     """The coefficients of f(a + b) in a basis, from its values at pairs of points."""
     values = f(reach_of(side) * np.add.outer(points, points), np)
-    return np.linalg.solve(basis, np.linalg.solve(basis, values).T)
+    inverse = np.linalg.inv(basis)
+    return inverse @ values @ inverse.T
 
 
 def reach_of(side: int) -> float:
     """The half-width of the interval that side² terms cover."""
     return math.pi / math.sinh(_DIGITS / side**2) if side >= 2 else 0.0
+
+
+@cache
+def _kernel(f: Function, side: int) -> Array:
+    points = np.polynomial.chebyshev.chebpts1(side * side)
+    low, high = _basis(points[None, :], side, np)
+    return interpolant(f, points, (high[0, :, None] * low[0]).reshape(side * side, -1).T, side)
 
 
 def _basis(x: Array, side: int, xp: Any) -> tuple[Array, Array]:

@@ -24,12 +24,11 @@ def follow(K: Floats, log_p: Floats, stops: Floats) -> tuple[Floats, Floats]:
         p, drift, share = _series(K, np.exp(log_p), unit := min(step, stops[-1] - now))
         if not share > 0:
             raise Inconclusive("the flow could not be integrated")
-        ahead = (stops - now) / unit
-        passed = (ahead > 0) & (ahead <= share)
-        totals[passed] = total + unit * _integral(p, ahead[passed])
+        end = now + share * unit
+        passed = (now < stops) & (stops <= end)
+        totals[passed] = total + unit * _integral(p, (stops[passed] - now) / unit)
         total, log_p = total + unit * _integral(p, share), log_p + _integral(drift, share)
-        now = stops[-1] if passed[-1] else now + share * unit
-        step = min(3 * share * unit, _LONGEST_STEP)
+        now, step = end, min(3 * share * unit, _LONGEST_STEP)
     return np.exp(log_p), totals.swapaxes(0, 1)
 
 
