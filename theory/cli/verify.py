@@ -49,7 +49,7 @@ def command(
     else:
         count = len(files := files_under([]))
     usual = "auto" if count > _FEW or experiments else 0
-    given = {"scenario": scenario, "out": out, "profile": profile, "seed": seed}
+    given: dict[str, object] = {"scenario": scenario, "out": out, "profile": profile, "seed": seed}
     given |= {"baseline": baseline, "timeout": timeout}
     status = run_pytest(
         files,

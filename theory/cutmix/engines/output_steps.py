@@ -45,7 +45,7 @@ def states_at(
     for k in range(len(times)):
         times[k] = s[0] - k * _FIRST_STEP
     done, step, steady = 1, _FIRST_STEP, 0
-    order = np.int64(1)  # For a literal, Numba would compile what takes it twice.
+    order = int(np.int64(1))  # For a literal, Numba would compile what takes it twice.
     factored_for, rate, age = np.inf, 1.0, 0
 
     for _ in range(effort):
