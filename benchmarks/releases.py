@@ -39,17 +39,18 @@ def seconds(tree: Path, *arguments: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commit")
-    parser.add_argument("--main", action="store_true", help="Also the main job, once each.")
+    parser.add_argument("--main", action="store_true", help="Also the main job, which is slow.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.check_output(["git", "archive", options.commit], cwd=HERE)
         subprocess.run(["tar", "x", "-C", earlier], input=archive, check=True)
         subprocess.run([sys.executable, "-m", "compileall", "-q", earlier], check=True)
-        jobs = [("One trivial claim", ["p"], 7), ("The main job", [], 1)]
+        jobs = [("One trivial claim", ["p"], 7), ("The main job", [], 3)]
         for name, arguments, rounds in jobs[: 1 + options.main]:
             times = [[seconds(e, *arguments) for e in (Path(earlier), HERE)] for _ in range(rounds)]
             then, now = map(statistics.median, zip(*times, strict=True))
             print(f"{name}: {now:.3g} s, against {then:.3g} s. The ratio is {now / then:.2f}.")
+            print("In each round:", *(f"{new / old:.2f}" for old, new in times))
 
 
 if __name__ == "__main__":
