@@ -251,3 +251,12 @@ def test_a_long_chain_of_uses(verify, write_checks, reported):
     """)
     assert verify("demo").status == 1
     assert reported()["demo.lemma-1099"]["rests_on_refuted"] == ["demo.lemma-0"]
+
+
+def test_with_no_argument_it_checks_what_is_shipped(
+    lemmacheck, write_checks, reported, monkeypatch
+):
+    file = write_checks("@claim('p.one', statement='')\ndef test(evidence): evidence.at_most(1, 2)")
+    monkeypatch.setattr("theory.claims.discovery.SHIPPED", file.parent)
+    assert lemmacheck("verify").status == 0
+    assert {id: each["verdict"] for id, each in reported().items()} == {"p.one": "holds"}
