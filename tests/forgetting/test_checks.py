@@ -1,15 +1,14 @@
 """The checks cover the paper, and follow the scenario."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 
 from theory.claims.discovery import SHIPPED, files_under
 from theory.claims.run import Run
-from theory.plugin.sessions import collect
+from theory.plugin.sessions import check_one, collect
 from theory.scenarios.files import read_scenario
+from theory.search.profiles import PROFILES
 
 CHECKS = SHIPPED / "forgetting"
 NUMBERED = [
@@ -46,14 +45,12 @@ def test_a_claim_has_a_control_or_else_an_erratum_and_a_repair(claims):
 
 
 @pytest.fixture
-def verify(lemmacheck):
+def verify(claims, tmp_path):
     def run(claim, *lines, table="assumptions", controls=False):
-        Path("edit.toml").write_text("\n".join([f"[forgetting.{table}]", *lines]))
-        options = ["--scenario", "edit.toml", "--profile", "quick", "--workers", 0]
-        options += ["--controls"] if controls else []
-        lemmacheck("verify", CHECKS, "--only", f"forgetting.{claim}", *options)
-        results = json.loads(Path("reports/results.json").read_text(encoding="utf-8"))
-        return next(each for each in results["claims"] if each["id"] == f"forgetting.{claim}")
+        (edit := tmp_path / "edit.toml").write_text("\n".join([f"[forgetting.{table}]", *lines]))
+        effort = Run(read_scenario(str(edit)), PROFILES["quick"], controls=controls)
+        subject = claims[f"forgetting.{claim}"]
+        return check_one(subject.test_file or subject.file, subject.id, effort).model_dump()
 
     return run
 
