@@ -16,6 +16,7 @@ from theory.claims.attempt import Attempt
 from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
 from theory.claims.long_inputs import LongInputs
+from theory.claims.small_chances import SmallChances
 from theory.errors import Inconclusive
 from theory.judging.comparisons import Score
 from theory.results.plots import Plot
@@ -97,15 +98,13 @@ class _Explorer:
             search.run(given, one_case, shrink=not attempt.control)
             if search.is_exhausted and found.has_drawn and self._tried:
                 self._draw_again(search.budget)
-            is_cheap = not (
-                is_dear
-                or found.proofs
-                or found.ladders
-                or found.effort["trials"]
-                or found.effort["programs"]
-            )
-            if is_cheap and not (search.is_exhausted or found.is_cut_short or found.suspicions):
-                self._go_long(given, search.budget, started + profile.timeout / 2)
+            is_plain = not (found.proofs or found.ladders or found.effort["programs"])
+            if is_plain and not (found.is_cut_short or found.suspicions):
+                deadline = started + profile.timeout / 2
+                if found.effort["trials"] and not found.effort["settings"]:
+                    self._go_deep(given, search.budget, deadline)
+                elif not (is_dear or search.is_exhausted or found.effort["trials"]):
+                    self._go_long(given, search.budget, deadline)
         except Refuted as refutation:
             found.readings.is_steered, attempt.phase = True, "searching"
             self._confirm(refutation)
@@ -133,6 +132,13 @@ class _Explorer:
         run_once(search)
         for failure in failures:
             raise failure
+
+    def _go_deep(self, given: Given, examples: int, deadline: float) -> None:
+        attempt, found = self.attempt, self.attempt.findings
+        found.readings.is_steered = True
+        calls = self.body, self._on_stored, partial(_decoded, attempt)
+        for site in [each for each in found.sites.values() if each.blind and each.chances]:
+            SmallChances(attempt, site, given, *calls, 2 * examples, deadline).search()
 
     def _draw_again(self, budget: int) -> None:
         """Its inputs are all tried, but not its draws. It gets more while its bound is in reach."""

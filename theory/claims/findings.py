@@ -24,7 +24,7 @@ from theory.results.records import (
 )
 from theory.results.runs import CrossChecked
 
-# A search tries many settings; the report needs only those nearest to their bound.
+# A search tries many settings; the report needs only those nearest to their bound, and the finest.
 _RATES_KEPT = 24
 
 
@@ -131,6 +131,8 @@ class Findings:
             dict.fromkeys(self.rates),
             key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
         )
+        kept = nearest[:_RATES_KEPT]
+        finest = sorted((e for e in nearest if e.high <= e.bound), key=lambda e: e.high)[:1]
         partly_blind = [
             f"In {len(each.blind):,} of {each.tests:,} cases {OUT_OF_REACH}, "
             f"as here: {each.blind[-1]}."
@@ -150,7 +152,7 @@ class Findings:
             "ladders": self.ladders,
             "families": Families.of(self.ladders) if self.ladders else None,
             "cross_checks": self.cross_checks,
-            "rates": nearest[:_RATES_KEPT],
+            "rates": [*dict.fromkeys([*kept, *finest])],
             "plots": list(self.plots.values()),
             "notes": list(dict.fromkeys([*self.notes, *partly_blind])),
             "reads": sorted(self.reads),

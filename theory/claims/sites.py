@@ -5,15 +5,24 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from theory.judging.comparisons import Worst
 from theory.judging.operands import as_float
+from theory.results.records import Rate
 
 Place = tuple[tuple[str, int], ...]
 """The files and lines of the calls that lead to a comparison, the innermost first."""
 
 _OURS = (str(Path(__file__).parent), str(Path(__file__).parents[1] / "search"))
-_DRIVERS = ("runner.py", "exploring.py", "declaration.py", "pieces.py", "long_inputs.py")
+_DRIVERS = (
+    "runner.py",
+    "exploring.py",
+    "declaration.py",
+    "pieces.py",
+    "long_inputs.py",
+    "small_chances.py",
+)
 _SIZES_KEPT = 200
 # Sides that are the same for so many different inputs do not depend on them.
 _MANY_CASES = 5
@@ -54,6 +63,10 @@ class Site:
     tests: int = 0
     blind: list[str] = field(default_factory=list)
     """For each of those tests whose bound was out of reach, what it has established."""
+    chances: list[tuple[Rate, dict[str, Any]]] = field(default_factory=list)
+    """If it bounds a probability from above, each test with its inputs."""
+    events_sought: int = 0
+    """While it is followed down, a test starts with the trials for so many at its bound."""
 
     def __str__(self) -> str:
         file, line = self.place[0] if self.place else ("", 0)

@@ -69,20 +69,23 @@ class _Draws:
 
     def settle(self, tally: Tally, needed: float) -> Outcome:
         """About `needed` trials would establish the bound. In a search, once a comparison has held
-        somewhere, only what looks broken gets more than a batch."""
+        somewhere, only what looks broken or is being followed down gets more than a batch."""
         attempt, site, found = self.attempt, self.site, self.attempt.findings
         left = min(self.most, max(_PURSE * self.most - site.trials, 0))
         is_alone = not (site.tests or found.effort["examples"] or found.effort["settings"])
+        is_owed = site.events_sought > 0 or site.tests == len(site.blind)
 
         def most(*, looks_broken: bool) -> int:
             if attempt.phase != "searching":  # It must fail again as it did.
                 return site.refuted_at or self.most
             if looks_broken:
                 return max(left, _TO_CONFIRM * self.batch)
-            is_in_reach = needed < left and tally.scale > 0
-            return left if is_alone or (is_in_reach and site.tests == len(site.blind)) else 0
+            return left if is_alone or (is_owed and needed < left and tally.scale > 0) else 0
 
-        outcome = settle(tally, self.batch, most, is_alone=is_alone)
+        first = self.batch
+        if site.events_sought and needed < left:
+            first = max(first, int(min(site.events_sought / tally.scale, left / 2)))
+        outcome = settle(tally, first, most, is_alone=is_alone)
         site.tests, site.trials = site.tests + 1, site.trials + tally.trials - self.batch
         site.refuted_at = max(site.refuted_at, tally.trials * (outcome == "refuted"))
         found.effort["trials"] += tally.trials
@@ -107,6 +110,9 @@ def check_rate(
         raise ClaimError(f"{factor if plus >= 0 and other else plus} is no probability or factor.")
     if factor == math.inf or (plus >= 1 and not is_equality):
         return found.excuses.append("the bound on the probability never falls below 1")
+    is_a_tail = plus > 0 and not (other or is_equality)
+    if attempt.aside == "scoring":  # No trial is drawn: only the size of the bound is asked for.
+        return attempt.aim(site, score(1, plus)) if is_a_tail else None
     draws, count = _Draws(attempt, site, trials), Count(event)
     tally = Rates(draws.batches, count, plus, other and Count(other), factor, is_equality)
     # With no event, log(1/level)/p trials show a chance under p. An equality takes 100 times more.
@@ -118,6 +124,7 @@ def check_rate(
     if outcome == "refuted":
         rate = rate.model_copy(update={"typical": count.typical})
     found.rates.append(rate)
+    site.chances += [(rate, attempt.case.encoded)] * is_a_tail
     # The near end of the interval keeps chance alone from taking the ratio past 1.
     most = plus + factor * (tally.other.high(LEVEL / 2) if tally.other else 0)
     closeness = max(ratio(low, most) if low else 0, ratio(plus * is_equality, high))
@@ -157,6 +164,8 @@ def check_mean(
         raise ClaimError(
             "A mean takes a function `sample(rng, trials)`, and one number as its bound."
         )
+    if attempt.aside == "scoring":
+        return None
     if (limit := sign * float(operands.reals(bound))) == math.inf:
         return attempt.findings.excuses.append("the bound is infinite, so every value meets it")
     draws = _Draws(

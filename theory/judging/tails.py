@@ -1,0 +1,33 @@
+"""Whether a probability gains on its bound as the two fall, past where trials can follow."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from theory.results.records import Rate
+
+FEW = 5
+"""With fewer events a rate may be luck, and its logarithm is far from normal."""
+
+# A rise must be so many standard errors clear of level.
+_CLEAR = 2.5
+
+
+def meeting(rates: Sequence[Rate]) -> float:
+    """The bound that the rate may catch up with, if their ratio is seen to rise. Otherwise 0.
+
+    A rise may set in late, so the rates of the largest bounds are left out in turn.
+    """
+    seen = {each.bound: each for each in rates if each.events >= FEW}
+    rising = [seen[each] for each in sorted(seen)]
+    return max((_meeting(rising[:end]) for end in range(2, len(rising) + 1)), default=0)
+
+
+def _meeting(rates: Sequence[Rate]) -> float:
+    """The ratio is taken to be a power of the bound, as it is of two exponential tails."""
+    events, trials, bounds = np.array([(e.events, e.trials, e.bound) for e in rates]).T
+    depths, ratios = np.log(bounds[0] / bounds), np.log(events / trials / bounds)
+    (rise, last), covariance = np.polyfit(depths, ratios, 1, w=np.sqrt(events), cov="unscaled")
+    error = math.sqrt(covariance[0, 0])
+    return bounds[0] * math.exp(min(last, 0) / (rise + error)) if rise > _CLEAR * error else 0
