@@ -138,7 +138,7 @@ class _Explorer:
         found.readings.is_steered = True
         calls = self.body, self._on_stored, partial(_decoded, attempt)
         for site in [each for each in found.sites.values() if each.blind and each.chances]:
-            SmallChances(attempt, site, given, *calls, 2 * examples, deadline).search()
+            SmallChances(attempt, site, given, *calls, examples, deadline).search()
 
     def _draw_again(self, budget: int) -> None:
         """Its inputs are all tried, but not its draws. It gets more while its bound is in reach."""

@@ -29,10 +29,10 @@ Bounded = list[tuple[float, Stored]]
 _DEPTHS = (1e-2, 1e-3, 1e-4, 1e-5)
 # An argument is followed if it takes the bound down by this factor, and to under the first depth.
 _FALL = 10
-# The other arguments are chosen at about this depth, among so many rivals.
-_CONTEST, _RIVALS = 2e-3, 24
-# There are trials for so many events at the bound: to rank the rivals, and to show a trend.
-_TO_RANK, _TO_MEASURE = 50, 1600
+# The other arguments are chosen at about this depth, with trials for so many events at the bound.
+_CONTEST, _TO_RANK = 2e-3, 50
+# For each example of the search: inputs looked at, rivals in that contest, and events for a trend.
+_PROBES, _RIVALS, _TO_MEASURE = 2, 0.24, 16
 
 
 @dataclass
@@ -43,7 +43,7 @@ class SmallChances:
     body: Callable[..., object]
     judge: Callable[[Stored], None]
     decoded: Callable[[Stored], Inputs | None]
-    probes: int
+    examples: int
     deadline: float
 
     def search(self) -> None:
@@ -61,7 +61,8 @@ class SmallChances:
         """Inputs that differ from `start` in those arguments alone. No trial is drawn."""
         attempt, found = self.attempt, dict[str, tuple[float, Stored]]()
         strategies = {each: self.given.strategies[each] for each in names}
-        search = Search(self.probes, seeded(attempt.run.seed, attempt.claim.id, *strategies))
+        rng = seeded(attempt.run.seed, attempt.claim.id, *strategies)
+        search = Search(_PROBES * self.examples, rng)
 
         def probe(drawn: Inputs) -> None:
             search.spent += 1
@@ -80,7 +81,7 @@ class SmallChances:
     def _worst(self, start: tuple[float, Stored], names: Iterable[str]) -> Stored:
         """Of the inputs with about that bound, those in which the event comes nearest to it."""
         alike = (e for b, e in self._varied(start[1], names) if _apart(b, start[0]) < 1)
-        rivals = [start[1], *alike][:_RIVALS]
+        rivals = [start[1], *alike][: math.ceil(_RIVALS * self.examples)]
         return max(rivals, key=lambda e: sum(map(_share, self._measured(e, _TO_RANK))))
 
     def _descend(self, line: Bounded) -> None:
@@ -88,7 +89,7 @@ class SmallChances:
         rungs = dict(_nearest(line, depth) for depth in _DEPTHS)
         for stored in (e for b, e in rungs.items() if _DEPTHS[-1] / 10 < b < _DEPTHS[0] * 10):
             is_seen = not rates or rates[-1].events >= FEW
-            rates += self._measured(stored, _TO_MEASURE if is_seen else 1)
+            rates += self._measured(stored, _TO_MEASURE * self.examples if is_seen else 1)
         if (least := min(bound for bound, _ in line)) < (met := meeting(rates)):
             shares = (f"{_share(e):.2g} of {e.bound:.2g}" for e in rates if e.events >= FEW)
             self.attempt.findings.doubts.append(
