@@ -91,11 +91,11 @@ class SmallChances:
             is_seen = not rates or rates[-1].events >= FEW
             rates += self._measured(stored, _TO_MEASURE * self.examples if is_seen else 1)
         if (least := min(bound for bound, _ in line)) < (met := meeting(rates)):
-            shares = (f"{_share(e):.2g} of {e.bound:.2g}" for e in rates if e.events >= FEW)
+            shares = (f"{_share(e):.2g} at {e.bound:.2g}" for e in rates if e.events >= FEW)
             self.attempt.findings.doubts.append(
-                f"{self.site.what or 'the probability'} gains on its bound: it is "
-                f"{', '.join(shares)}. At that pace it may pass it at {met:.0e}, and bounds down "
-                f"to {least:.0e} are claimed. Compare an exact tail by `at_most`"
+                f"{self.site.what or 'the probability'} gains on its bound, and may pass it at "
+                f"{met:.0e}. Their ratio is {', '.join(shares)}, and the claim goes down to "
+                f"{least:.0e}. Trials cannot follow: compare an exact tail by `at_most`"
             )
 
     def _measured(self, stored: Stored, events: int) -> list[Rate]:
