@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, strategies as st
 from theory import claim
 
-@claim("p.lemma-1", statement="<b>Small</b>.")
+@claim("p.lemma-1", statement="<b>Small</b>.", examples=200)
 @given(n=st.integers())
 def lemma(evidence, n):
     evidence.at_most(n, BOUND)

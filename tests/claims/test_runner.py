@@ -98,7 +98,7 @@ def test_a_failure_that_does_not_replay_refutes_nothing(judge):
     def check(evidence, items):
         evidence.at_most(items.hidden, 0)
 
-    assert judge(check).verdict == "inconclusive"
+    assert judge(check, examples=50).verdict == "inconclusive"
 
 
 @dataclass

@@ -119,7 +119,7 @@ def test_a_target_of_ones_own(judge):
         hypothesis.target(x)
         evidence.at_most(x, 1)
 
-    assert judge(check).verdict == "holds"
+    assert judge(check, examples=200).verdict == "holds"
 
 
 def test_settings_give_the_number_of_examples(judge):

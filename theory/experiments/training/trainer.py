@@ -70,8 +70,9 @@ def train(
     recipe.check_data(are_images=data.are_images)
     device = pick_device(runtime.device)
     if start is None:
-        start = models.build(recipe, data.x.shape[1:], len(data.classes), seed=seed)
-    network = copy.deepcopy(start).to(device)
+        network = models.build(recipe, data.x.shape[1:], len(data.classes), seed=seed).to(device)
+    else:
+        network = copy.deepcopy(start).to(device)
     optimizer = _optimizer(recipe, network)
     x, y, watched_x, watched_y = (
         torch.as_tensor(array, device=device) for array in (data.x, data.y, watch.x, watch.y)
