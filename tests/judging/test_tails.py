@@ -1,9 +1,12 @@
 import math
+from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from theory.errors import ClaimError
 from theory.judging.tails import meeting
 from theory.results.records import Rate
 
@@ -28,8 +31,15 @@ def test_a_rise_that_sets_in_late_is_seen():
 
 @pytest.mark.parametrize(
     "seen",
-    [rates(1, 1, 1), rates(0.4, 0.2, 0.1), rates(0.2, 0.3, trials=50_000), rates(0.5, 0), []],
-    ids=["level", "falling", "within the noise", "one rate", "none"],
+    [
+        rates(1, 1, 1),
+        rates(0.87, 0.92, 0.94),
+        rates(0.4, 0.2, 0.1),
+        rates(0.2, 0.3, trials=50_000),
+        rates(0.5, 0),
+        [],
+    ],
+    ids=["level", "creeping up to 1", "falling", "within the noise", "one rate", "none"],
 )
 def test_no_rise_is_seen(seen):
     assert meeting(seen) == 0
@@ -75,6 +85,71 @@ def test_it_stays_within_the_premises(judge):
         evidence.probability_at_most(event_of(0.5 / n), delta)
 
     assert judge(check, basis="statistical").verdict == "holds"
+
+
+def test_it_keeps_what_ties_two_arguments_together(judge):
+    deltas = st.shared(st.floats(1e-9, 0.5))
+
+    @given(delta=deltas, again=deltas, data=st.data())
+    def check(evidence, delta, again, data):
+        smaller = data.draw(st.floats(delta / 4, delta))
+        evidence.probability_at_most(event_of(max(again, smaller) / 2), delta)
+
+    result = judge(check, basis="statistical")
+    assert result.verdict == "holds"
+    assert min(each.high for each in result.rates) < 1e-4
+
+
+@given(data=st.data())
+def drawn_within(evidence, data):
+    evidence.probability_at_most(event_of(5e-5), 10.0 ** -data.draw(st.integers(1, 9)))
+
+
+@given(pair=st.tuples(st.floats(0, 1), st.floats(1e-9, 0.5)))
+def in_a_tuple(evidence, pair):
+    evidence.probability_at_most(event_of(5e-5), pair[1])
+
+
+@given(x=st.floats(0, 1))
+def constant(evidence, x):
+    evidence.probability_at_most(event_of(5e-5), 1e-5)
+
+
+@given(x=st.floats(0, 1))
+def in_a_loop(evidence, x):
+    for delta in (0.1, 1e-3, 1e-5, 1e-9):
+        evidence.probability_at_most(event_of(5e-5), delta)
+
+
+@pytest.mark.parametrize("check", [drawn_within, in_a_tuple, constant, in_a_loop])
+def test_a_small_bound_is_tried_however_the_check_sets_it(judge, check):
+    assert judge(check, basis="statistical").verdict == "refuted"
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32, np.longdouble, Fraction, np.array])
+def test_a_bound_may_be_any_kind_of_number(judge, kind):
+    @given(digits=st.sampled_from([1, 2, 20]))
+    def check(evidence, digits):
+        bound = kind(10.0**-digits)
+        evidence.probability_at_most(event_of(0), bound)
+        evidence.probability_ratio_at_most(event_of(0.1), event_of(0.5), kind(1.0), plus=bound)
+        evidence.mean_at_most(lambda rng, n: rng.random(n), kind(0.9), within=(0, 1))
+        evidence.over_seeds([0.1, 0.2, 0.15, 0.12], below=kind(0.9), normal=True)
+
+    assert judge(check, basis="statistical").verdict == "holds"
+
+
+def test_a_bound_is_one_number(judge):
+    result = judge(lambda evidence: evidence.probability_at_most(event_of(0), [0.1, 0.2]))
+    assert (result.verdict, "one number" in result.reason) == ("error", True)
+
+
+def test_a_default_under_given_is_named_as_the_cause(judge):
+    @given(n=st.integers())
+    def check(evidence, n, delta=0.05): ...
+
+    with pytest.raises(ClaimError, match="defaults"):
+        judge(check)
 
 
 def test_a_failure_that_deep_is_replayed(lemmacheck, write_checks):

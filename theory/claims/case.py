@@ -12,6 +12,7 @@ from theory._seeds import derive_seed
 from theory.claims.findings import Refuted
 from theory.judging.comparisons import Score
 from theory.search import cases
+from theory.search.choices import Key
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Case:
     scores: dict[Hashable, Score] = field(default_factory=dict)
     """How near it has come to breaking each comparison."""
     refutation: Refuted | None = None
+    choices: Mapping[Key, Any] = field(default_factory=dict)
+    """From which the strategies made its inputs, if a search has drawn them."""
 
     @classmethod
     def of(cls, inputs: Mapping[str, Any], seed: int, claim_id: str, repeat: int) -> "Case":

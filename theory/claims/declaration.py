@@ -12,6 +12,9 @@ from pathlib import Path
 from types import FrameType, FunctionType, MethodType
 from typing import Any, TypeVar, cast, get_args
 
+from hypothesis import is_hypothesis_test
+from hypothesis.errors import InvalidArgument
+
 from theory.errors import ClaimError
 from theory.orders.syntax.grammar import parse_relation
 from theory.orders.syntax.powers import NeedsConstants
@@ -22,6 +25,7 @@ from theory.store.code import is_test_file
 
 Check = Callable[..., Any]
 _C = TypeVar("_C", bound=Check)
+_ANYTHING = ["arguments", "kwargs"]
 
 DECLARED = "__claims__"
 """A module or class lists under this name all that it declares, whatever becomes of the names."""
@@ -152,6 +156,7 @@ def claim(
 
     def declare(check: _C) -> _C:
         if "evidence" not in inspect.signature(check).parameters:
+            _refuse_a_misused_given(id, check)
             raise ClaimError(f"{id}: the check needs an argument called `evidence`.")
 
         # A function of its own, since one check may serve several claims.
@@ -183,6 +188,15 @@ def claim(
         return cast(_C, test)
 
     return declare
+
+
+def _refuse_a_misused_given(id: str, check: Check) -> None:
+    """Hypothesis replaces such a test by one that takes anything, and raises its complaint."""
+    if is_hypothesis_test(check) and [*inspect.signature(check).parameters] == _ANYTHING:
+        try:
+            check()
+        except InvalidArgument as error:
+            raise ClaimError(f"{id}: {error}") from None
 
 
 def register(declared: object) -> None:

@@ -9,7 +9,6 @@ from time import monotonic
 from typing import Any
 
 from hypothesis.errors import Flaky, UnsatisfiedAssumption
-from hypothesis.strategies import DataObject
 
 from theory._seeds import seeded
 from theory.claims.attempt import Attempt
@@ -136,7 +135,7 @@ class _Explorer:
     def _go_deep(self, given: Given, examples: int, deadline: float) -> None:
         attempt, found = self.attempt, self.attempt.findings
         found.readings.is_steered = True
-        calls = self.body, self._on_stored, partial(_decoded, attempt)
+        calls = self.body, self._on_stored, lambda case: _decoded(attempt, case.encoded) is not None
         for site in [each for each in found.sites.values() if each.blind and each.chances]:
             SmallChances(attempt, site, given, *calls, examples, deadline).search()
 
@@ -181,7 +180,7 @@ class _Explorer:
         self.attempt.suspect(f"{shrunk.counterexample}: {why}", self.attempt.site(""))
 
     def _count(self, search: Search, drawn: Inputs) -> None:
-        inputs = {k: cases.Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
+        inputs = cases.with_draws(drawn)
         key = cases.fingerprint(inputs)
         if key is not None and key in self._known and not self._first:
             search.scores, self._repeats = self._known[key], self._repeats + 1
@@ -191,7 +190,7 @@ class _Explorer:
         except UnsatisfiedAssumption:
             return  # Kept from Hypothesis, which would give up before a domain is counted through.
         self.attempt.findings.is_exact &= not cases.has_floats(self.attempt.case.encoded)
-        search.spent += 1
+        self.attempt.case.choices, search.spent = search.choices, search.spent + 1
         self._tried += [self.attempt.case.encoded] if key is not None else []
         search.scores = self._known[key] = self.attempt.case.scores
 

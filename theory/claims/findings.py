@@ -132,7 +132,7 @@ class Findings:
             key=lambda rate: -(rate.events + 1) / rate.trials / max(rate.bound, 1 / rate.trials),
         )
         kept = nearest[:_RATES_KEPT]
-        finest = sorted((e for e in nearest if e.high <= e.bound), key=lambda e: e.high)[:1]
+        finest = sorted((e for e in nearest if e.is_telling), key=lambda e: e.high)[:1]
         partly_blind = [
             f"In {len(each.blind):,} of {each.tests:,} cases {OUT_OF_REACH}, "
             f"as here: {each.blind[-1]}."

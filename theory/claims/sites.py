@@ -5,11 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING
 
 from theory.judging.comparisons import Worst
 from theory.judging.operands import as_float
 from theory.results.records import Rate
+
+if TYPE_CHECKING:
+    from theory.claims.case import Case
 
 Place = tuple[tuple[str, int], ...]
 """The files and lines of the calls that lead to a comparison, the innermost first."""
@@ -63,8 +66,8 @@ class Site:
     tests: int = 0
     blind: list[str] = field(default_factory=list)
     """For each of those tests whose bound was out of reach, what it has established."""
-    chances: list[tuple[Rate, dict[str, Any]]] = field(default_factory=list)
-    """If it bounds a probability from above, each test with its inputs."""
+    chances: "list[tuple[Rate, Case]]" = field(default_factory=list)
+    """If it bounds a probability from above, each test with its case."""
     events_sought: int = 0
     """While it is followed down, a test starts with the trials for so many at its bound."""
 

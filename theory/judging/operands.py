@@ -35,6 +35,13 @@ def reals(value: Any) -> NDArray[Any]:
     return array
 
 
+def single(bound: Any) -> float:
+    """A bound on what is sampled, which has no use for more digits than a float has."""
+    if (array := reals(bound)).size != 1:
+        raise ClaimError(f"The bound has to be one number, and has the shape {array.shape}.")
+    return as_float(array.item())
+
+
 def _exactly(value: Any) -> Number:
     if isinstance(value, Rational):
         return Fraction(int(value.numerator), int(value.denominator))

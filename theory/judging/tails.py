@@ -10,8 +10,9 @@ from theory.results.records import Rate
 FEW = 5
 """With fewer events a rate may be luck, and its logarithm is far from normal."""
 
-# A rise must be so many standard errors clear of level.
-_CLEAR = 2.5
+# A rise must be so many standard errors clear of level, and so large in all: the ratio of a tight
+# bound creeps up to 1.
+_CLEAR, _LEAST = 2.5, 0.15
 
 
 def meeting(rates: Sequence[Rate]) -> float:
@@ -30,4 +31,6 @@ def _meeting(rates: Sequence[Rate]) -> float:
     depths, ratios = np.log(bounds[0] / bounds), np.log(events / trials / bounds)
     (rise, last), covariance = np.polyfit(depths, ratios, 1, w=np.sqrt(events), cov="unscaled")
     error = math.sqrt(covariance[0, 0])
-    return bounds[0] * math.exp(min(last, 0) / (rise + error)) if rise > _CLEAR * error else 0
+    if rise <= max(_CLEAR * error, _LEAST / -depths[-1]):
+        return 0
+    return bounds[0] * math.exp(min(last, 0) / (rise + error))

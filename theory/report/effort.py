@@ -64,8 +64,8 @@ def _extent(claims: Sequence[ClaimResult]) -> str:
 
 
 def finest_probability(claim: ClaimResult) -> float | None:
-    """The least that its trials have shown a probability to be under, where that met the bound."""
-    return min((each.high for each in claim.rates if each.high <= each.bound), default=None)
+    """The least that its trials have shown a probability to be under, near its bound."""
+    return min((each.high for each in claim.rates if each.is_telling), default=None)
 
 
 def worst_open(claim: ClaimResult) -> Ladder | None:

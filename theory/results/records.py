@@ -114,6 +114,11 @@ class Rate(Record):
     typical: tuple[float, float] | None = None
     """If the event is that one side passes another, those two in a middling trial that counted."""
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether the trials exclude twice the bound. That of a tight claim they never exclude."""
+        return self.high <= 2 * self.bound
+
 
 class Ladder(Record):
     """Observed over allowed along one family, as `axis` grows."""

@@ -11,6 +11,7 @@ from itertools import groupby, product
 from typing import Any
 
 import numpy as np
+from hypothesis.strategies import DataObject
 from pydantic import BaseModel, JsonValue
 
 from theory.errors import Inconclusive, InputError
@@ -41,6 +42,10 @@ class Draws:
         self.described.append(f"{label} = {_short(value)}" if label else _short(value))
         self.after_draw()
         return value
+
+
+def with_draws(drawn: Mapping[str, Any]) -> dict[str, Any]:
+    return {k: Draws(v) if isinstance(v, DataObject) else v for k, v in drawn.items()}
 
 
 def plain(value: Any, depth: int = 0) -> JsonValue:

@@ -3,9 +3,9 @@
 import math
 import sys
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from theory.search.climber import Point
 
@@ -18,6 +18,11 @@ _LONGEST = 2**128
 _FINEST = 1e-5
 _PRIME = 2**61 - 1
 _ROUND = (0, 0, 1, -1, 2, 0.5, -0.5, 3, 10)
+# More draws than these from one range are taken for the entries of a list.
+_SEVERAL = 3
+
+Key = tuple[Hashable, int]
+"""The range of a draw, and its place among those of that range."""
 
 
 class Choices(Protocol):
@@ -26,6 +31,38 @@ class Choices(Protocol):
     def integer(self, low: int | None, high: int | None) -> int: ...
 
     def real(self, low: float, high: float, *, allow_nan: bool) -> float: ...
+
+
+class Noted:
+    """Keeps a note of the choices. Those that are `held` are made as before, within their range."""
+
+    def __init__(self, source: Choices, held: Mapping[Key, Any]) -> None:
+        self._source, self._held, self._seen = source, held, Counter[Hashable]()
+        self.made: dict[Key, Any] = {}
+
+    def boolean(self, chance: float) -> bool:
+        return self._made("boolean", lambda: self._source.boolean(chance))
+
+    def integer(self, low: int | None, high: int | None) -> int:
+        return self._made(("integer", low, high), lambda: self._source.integer(low, high))
+
+    def real(self, low: float, high: float, *, allow_nan: bool) -> float:
+        kind = "real", low, high, allow_nan
+        return self._made(kind, lambda: self._source.real(low, high, allow_nan=allow_nan))
+
+    def _made(self, kind: Hashable, choose: Callable[[], Any]) -> Any:
+        self._seen[kind] += 1
+        key = kind, self._seen[kind]
+        self.made[key] = self._held[key] if key in self._held else choose()
+        return self.made[key]
+
+
+def movable(made: Mapping[Key, Any]) -> list[list[Key]]:
+    """Each choice by itself, but the entries of a list together."""
+    counts, groups = Counter(kind for kind, _ in made), dict[Hashable, list[Key]]()
+    for key in made:
+        groups.setdefault(key[0] if counts[key[0]] > _SEVERAL else key, []).append(key)
+    return [*groups.values()]
 
 
 class FromPoint:

@@ -15,7 +15,7 @@ from hypothesis.strategies import SearchStrategy
 
 from theory.judging.comparisons import Score
 from theory.search import backend
-from theory.search.choices import Choices, FromPoint, Odometer
+from theory.search.choices import Choices, FromPoint, Key, Noted, Odometer
 from theory.search.climber import Climber
 from theory.search.examples import is_given
 
@@ -122,6 +122,10 @@ class Search:
     scores: Mapping[Hashable, Score] = field(default_factory=dict)
     """The caller sets those of each case."""
     proposed: int = 0
+    held: Mapping[Key, Any] = field(default_factory=dict)
+    """Choices that every case makes alike."""
+    choices: Mapping[Key, Any] = field(default_factory=dict)
+    """Those of the present case."""
 
     def __post_init__(self) -> None:
         self._odometer = Odometer(max(self.budget, self.enumerable))
@@ -158,8 +162,10 @@ class Search:
             raise _Enough
         self.proposed += 1
         is_climbing = odometer.is_endless
+        noted = Noted(FromPoint(self._climber.point) if is_climbing else odometer, self.held)
+        self.choices = noted.made
         try:
-            yield FromPoint(self._climber.point) if is_climbing else odometer
+            yield noted
         finally:
             self._climber.tell(self.scores) if is_climbing else odometer.advance()
 

@@ -73,14 +73,14 @@ class _Draws:
         attempt, site, found = self.attempt, self.site, self.attempt.findings
         left = min(self.most, max(_PURSE * self.most - site.trials, 0))
         is_alone = not (site.tests or found.effort["examples"] or found.effort["settings"])
-        is_owed = site.events_sought > 0 or site.tests == len(site.blind)
 
         def most(*, looks_broken: bool) -> int:
             if attempt.phase != "searching":  # It must fail again as it did.
                 return site.refuted_at or self.most
             if looks_broken:
                 return max(left, _TO_CONFIRM * self.batch)
-            return left if is_alone or (is_owed and needed < left and tally.scale > 0) else 0
+            is_in_reach = needed < left and tally.scale > 0
+            return left if is_alone or (is_in_reach and site.tests == len(site.blind)) else 0
 
         first = self.batch
         if site.events_sought and needed < left:
@@ -106,6 +106,7 @@ def check_rate(
 ) -> None:
     """P(event) ≤ factor · P(other) + plus, or P(event) = plus."""
     found, site = attempt.findings, attempt.site(what)
+    plus, factor = operands.single(plus), operands.single(factor)
     if not (factor >= 0 and plus >= 0 and (plus <= 1 or not is_equality)):
         raise ClaimError(f"{factor if plus >= 0 and other else plus} is no probability or factor.")
     if factor == math.inf or (plus >= 1 and not is_equality):
@@ -124,7 +125,7 @@ def check_rate(
     if outcome == "refuted":
         rate = rate.model_copy(update={"typical": count.typical})
     found.rates.append(rate)
-    site.chances += [(rate, attempt.case.encoded)] * is_a_tail
+    site.chances += [(rate, attempt.case)] * is_a_tail
     # The near end of the interval keeps chance alone from taking the ratio past 1.
     most = plus + factor * (tally.other.high(LEVEL / 2) if tally.other else 0)
     closeness = max(ratio(low, most) if low else 0, ratio(plus * is_equality, high))
@@ -166,7 +167,7 @@ def check_mean(
         )
     if attempt.aside == "scoring":
         return None
-    if (limit := sign * float(operands.reals(bound))) == math.inf:
+    if (limit := sign * operands.single(bound)) == math.inf:
         return attempt.findings.excuses.append("the bound is infinite, so every value meets it")
     draws = _Draws(
         attempt, attempt.site(what := f"the mean of {what}" if what else "the mean"), trials
@@ -195,7 +196,10 @@ def check_seeds(
     *,
     normal: bool,
 ) -> None:
-    mean, site = Mean(sign * bound, *_ends(within, sign)), attempt.site(what or "the mean")
+    mean, site = (
+        Mean(sign * operands.single(bound), *_ends(within, sign)),
+        attempt.site(what or "the mean"),
+    )
     mean.add(sign * means.checked(values))
     attempt.findings.judged, attempt.findings.is_exact = attempt.findings.judged + 1, False
     site.tests += 1
