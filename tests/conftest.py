@@ -14,6 +14,8 @@ from hypothesis import settings
 
 from _lemmacheck import collect_seldom
 from theory.cli import main
+from theory.report import sheet
+from theory.store.work import Store
 
 settings.register_profile("tests", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("tests")
@@ -48,6 +50,7 @@ class Finished:
 def lemmacheck(capfd, tmp_path, monkeypatch):
     """Run the command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sheet, "unusual", lambda _: "")  # Or each page has a font cut for it.
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
@@ -136,8 +139,14 @@ def reported(tmp_path):
     return read
 
 
+@pytest.fixture(scope="session")
+def shared_work():
+    """As the claims of one run do, those of the tests find a polytope's corners only once."""
+    return Store()
+
+
 @pytest.fixture
-def judge():
+def judge(shared_work):
     """Declare a check as the claim `p.lemma-1`, and give it to the runner."""
     from theory import claim
     from theory.claims.attempt import Attempt
@@ -153,8 +162,7 @@ def judge():
         subject = declared_by(claim("p.lemma-1", statement="A statement.", **declared)(check))
         catalog = build_catalog([subject, *beside], {}, scenario)
         effort = replace(PROFILES[profile], timeout=timeout)
-        return run_attempt(
-            Attempt(subject, Run(scenario, effort, seed, catalog=catalog, controls=True))
-        )
+        within = Run(scenario, effort, seed, catalog=catalog, controls=True, store=shared_work)
+        return run_attempt(Attempt(subject, within))
 
     return run
