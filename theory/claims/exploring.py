@@ -12,6 +12,7 @@ from hypothesis.errors import Flaky, UnsatisfiedAssumption
 
 from theory._seeds import seeded
 from theory.claims.attempt import Attempt
+from theory.claims.case import Case
 from theory.claims.evidence import Evidence
 from theory.claims.findings import Findings, Refuted
 from theory.claims.long_inputs import LongInputs
@@ -135,9 +136,20 @@ class _Explorer:
     def _go_deep(self, given: Given, examples: int, deadline: float) -> None:
         attempt, found = self.attempt, self.attempt.findings
         found.readings.is_steered = True
-        calls = self.body, self._on_stored, lambda case: _decoded(attempt, case.encoded) is not None
         for site in [each for each in found.sites.values() if each.blind and each.chances]:
-            SmallChances(attempt, site, given, *calls, examples, deadline).search()
+            SmallChances(
+                attempt,
+                site,
+                given,
+                self.body,
+                self._on_stored,
+                self._is_storable,
+                examples,
+                deadline,
+            ).search()
+
+    def _is_storable(self, case: Case) -> bool:
+        return _decoded(self.attempt, case.encoded) is not None
 
     def _draw_again(self, budget: int) -> None:
         """Its inputs are all tried, but not its draws. It gets more while its bound is in reach."""
@@ -190,7 +202,8 @@ class _Explorer:
         except UnsatisfiedAssumption:
             return  # Kept from Hypothesis, which would give up before a domain is counted through.
         self.attempt.findings.is_exact &= not cases.has_floats(self.attempt.case.encoded)
-        self.attempt.case.choices, search.spent = search.choices, search.spent + 1
+        self.attempt.case.choices = search.choices
+        search.spent += 1
         self._tried += [self.attempt.case.encoded] if key is not None else []
         search.scores = self._known[key] = self.attempt.case.scores
 

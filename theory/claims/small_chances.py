@@ -93,7 +93,8 @@ class SmallChances:
 
         def probe(drawn: Inputs) -> None:
             attempt.begin(inputs := cases.with_draws(drawn))
-            case, search.spent = attempt.case, search.spent + 1
+            case = attempt.case
+            search.spent += 1
             # What misses a premise, or crashes, is left out.
             with suppress(Exception), attempt.set_aside("scoring") as scores:
                 self.body(**inputs)

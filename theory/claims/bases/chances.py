@@ -125,7 +125,8 @@ def check_rate(
     if outcome == "refuted":
         rate = rate.model_copy(update={"typical": count.typical})
     found.rates.append(rate)
-    site.chances += [(rate, attempt.case)] * is_a_tail
+    if is_a_tail:
+        site.chances.append((rate, attempt.case))
     # The near end of the interval keeps chance alone from taking the ratio past 1.
     most = plus + factor * (tally.other.high(LEVEL / 2) if tally.other else 0)
     closeness = max(ratio(low, most) if low else 0, ratio(plus * is_equality, high))
@@ -196,10 +197,8 @@ def check_seeds(
     *,
     normal: bool,
 ) -> None:
-    mean, site = (
-        Mean(sign * operands.single(bound), *_ends(within, sign)),
-        attempt.site(what or "the mean"),
-    )
+    mean = Mean(sign * operands.single(bound), *_ends(within, sign))
+    site = attempt.site(what or "the mean")
     mean.add(sign * means.checked(values))
     attempt.findings.judged, attempt.findings.is_exact = attempt.findings.judged + 1, False
     site.tests += 1
