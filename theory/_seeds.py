@@ -18,6 +18,11 @@ def derive_seed(*key: object) -> int:
             f"{address[0]} cannot be part of a seed, as it differs from run to run. "
             "Use numbers, text or dataclasses of them."
         )
+    return seed_of(text)
+
+
+def seed_of(text: str) -> int:
+    """Of the `repr` of a key that is plain Python, it is `derive_seed` without the cost."""
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:16])
 
 

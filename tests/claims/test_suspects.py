@@ -64,10 +64,11 @@ def test_a_draw_from_any_generator_is_no_proof(judge, draw):
     assert judge(check, basis="exact", examples=20).standing == "holds"
 
 
-def test_draws_go_on_after_the_inputs_are_exhausted(judge):
+@pytest.mark.parametrize("below", [np.random.randint, random.randrange])
+def test_draws_go_on_after_the_inputs_are_exhausted(judge, below):
     @given(side=st.booleans())
     def check(evidence, side):
-        evidence.at_most(int(np.random.randint(100)), 98)
+        evidence.at_most(int(below(100)), 98)
 
     assert judge(check, basis="exact").counterexample.repeat > 0
 

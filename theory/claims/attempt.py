@@ -20,6 +20,7 @@ from theory.judging.judge import Outcome
 from theory.judging.operands import Number
 from theory.measuring.generators import Reach
 from theory.measuring.reruns import Reruns
+from theory.measuring.starts import Start
 from theory.orders.assumptions import Assumptions
 from theory.orders.family import Family
 from theory.results.records import Counterexample, Observation
@@ -124,8 +125,8 @@ class Attempt:
                 known[each.name] = each
 
     def site(self, what: str) -> Site:
-        place = present_place()
-        return self.findings.sites.setdefault(place, Site(place, what))
+        sites, place = self.findings.sites, present_place()
+        return sites.get(place) or sites.setdefault(place, Site(place, what))
 
     def aim(self, site: Site, closeness: Score) -> None:
         scores = self.case.scores
@@ -140,17 +141,24 @@ class Attempt:
         return Reruns(self.reach.namespaces)
 
     def run_piece(
-        self, call: Callable[[], object], again: Callable[[], object] | None = None
+        self,
+        call: Callable[[], object],
+        again: Callable[[], object] | None = None,
+        seed: int | None = None,
     ) -> None:
-        """Call the user's code. If it breaks a comparison, it is called `again`."""
-        piece = Piece(again or call, self.reach, partial(self.set_aside, "recording"))
+        """Call the user's code. If it breaks a comparison, it is called `again`.
+
+        `seed` is what the global generators have just been seeded with, if they have.
+        """
+        start = Start(self.reach.generators, seed)
+        piece = Piece(again or call, start, partial(self.set_aside, "recording"))
         outer, self.piece = self.piece, piece
         try:
             call()
         finally:
             self.piece = outer
         found = self.findings
-        found.has_drawn = found.has_drawn or piece.has_drawn()
+        found.has_drawn = found.has_drawn or start.is_left()
         found.is_exact &= not (found.has_drawn or self.reach.may_draw)
 
     @contextmanager

@@ -1,16 +1,14 @@
 """One set of inputs to a check, and what has come of it so far."""
 
-import random
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from theory._seeds import derive_seed
+from theory._seeds import seed_of
 from theory.claims.findings import Refuted
 from theory.judging.comparisons import Score
+from theory.measuring.starts import seed_globals
 from theory.search import cases
 from theory.search.choices import Key
 
@@ -35,9 +33,9 @@ class Case:
         def note(drawn: Mapping[str, Any]) -> None:
             case.encoded = case.encoded | {k: cases.encode(drawn[k]) for k in sorted(drawn)}
             case.described |= cases.describe(drawn)
-            case.seed = derive_seed(seed, claim_id, case.encoded, *filter(None, [repeat]))
-            random.seed(case.seed)
-            np.random.seed(case.seed % 2**32)
+            key = int(seed), claim_id, case.encoded, *filter(None, [repeat])
+            case.seed = seed_of(repr(key))
+            seed_globals(case.seed)
 
         note(inputs)
         for name, each in inputs.items():

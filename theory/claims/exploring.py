@@ -239,6 +239,7 @@ def _on_inputs(attempt: Attempt, body: Body, inputs: Inputs) -> None:
         attempt.run_piece(
             partial(body, **inputs),
             lambda: body(**_decoded(attempt, attempt.case.encoded) or inputs),
+            attempt.case.seed,
         )
     except Inconclusive:
         if not attempt.case.refutation:

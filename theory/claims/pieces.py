@@ -5,13 +5,12 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from theory.judging.judge import Array
-from theory.measuring.generators import Reach
 from theory.measuring.reruns import Reruns
+from theory.measuring.starts import Start
 
 __tracebackhide__ = True
 
@@ -29,7 +28,7 @@ class Piece:
     """One call of the user's code: on drawn inputs, at a setting, or the whole check."""
 
     call: Callable[[], object]
-    reach: Reach
+    start: Start
     aside: Callable[[], AbstractContextManager[object]]
     """Within this, nothing that the check finds is kept."""
     tape: Tape | None = None
@@ -38,13 +37,6 @@ class Piece:
     _keys: list[tuple[object, ...]] = field(default_factory=list)
     _tapes: list[Tape] = field(default_factory=list)
     _last: Mark | None = None
-
-    def __post_init__(self) -> None:
-        self._states = self.reach.states()
-
-    def has_drawn(self) -> bool:
-        """From a generator that outlives it, such as a global one."""
-        return not all(map(_are_equal, self.reach.states(), self._states))
 
     def mark(self, place: Hashable, small: Array, large: Array) -> Mark:
         mark = place, self._made[place]
@@ -80,20 +72,13 @@ class Piece:
         return again is not None and all(map(np.array_equal, again, sides))
 
     def _again(self, last: Mark | None) -> Tape:
-        made, present = self._made, self.reach.states()
+        made, present = self._made, Start(self.start.generators)
         self._made, self._last, self.tape = Counter(), last, (tape := Tape())
-        self.reach.restore(self._states)
+        self.start.restore()
         try:
             with self.aside(), suppress(Exception, _FarEnough):
                 self.call()
         finally:
             self._made, self.tape = made, None
-            self.reach.restore(present)
+            present.restore()
         return tape
-
-
-def _are_equal(first: Any, second: Any) -> bool:
-    """Of two states. NumPy's and PyTorch's hold arrays, which `==` does not compare."""
-    if isinstance(first, dict):
-        return all(map(_are_equal, first.values(), second.values()))
-    return np.array_equal(first, second) if hasattr(first, "shape") else first == second

@@ -4,7 +4,7 @@ import inspect
 import random
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -38,26 +38,6 @@ class Reach:
                 with suppress(Exception):  # A proxy may raise anything when it is looked at.
                     pending += reach._visit(each)
         return reach
-
-    def states(self) -> list[Any]:
-        return [get() for get, _ in self._accessors()]
-
-    def restore(self, states: Iterable[Any]) -> None:
-        for (_, put), state in zip(self._accessors(), states, strict=False):
-            put(state)
-
-    def _accessors(self) -> Iterator[tuple[Callable[[], Any], Callable[[Any], object]]]:
-        torch = getattr(sys.modules.get("torch"), "default_generator", None)
-        for each in (random, np.random, *self.generators, *filter(None, [torch])):
-            if isinstance(each, np.random.Generator):
-                bits = each.bit_generator
-                yield partial(getattr, bits, "state"), partial(setattr, bits, "state")
-            elif each is np.random or isinstance(each, np.random.RandomState):
-                yield partial(each.get_state, legacy=False), each.set_state
-            elif hasattr(each, "getstate"):
-                yield each.getstate, each.setstate
-            else:
-                yield each.get_state, each.set_state
 
     def _visit(self, value: Any) -> Iterable[object]:
         if (

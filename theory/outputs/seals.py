@@ -59,7 +59,7 @@ def _seal_of(content: bytes) -> bytes:
 
 def _with_plain_ends(content: bytes) -> bytes:
     """Git may change the ends of lines, which is no edit."""
-    return re.sub(rb"\r+\n", b"\n", content)
+    return re.sub(rb"\r+\n", b"\n", content) if b"\r" in content else content
 
 
 def _beside(path: Path) -> Path:

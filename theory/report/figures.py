@@ -20,7 +20,7 @@ from theory.results.plots import Plot, Series
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "X": "✖", "v": "▼", "P": "✚", "<": "◀"}
 """Shapes tell curves apart where colour cannot. Each has its character, for a legend."""
 
-_PANEL_INCHES = (4.8, 3.6)
+_PANEL_INCHES, _DPI = (4.8, 3.6), 150
 _MARKERS_PER_CURVE, _MOST_POINTS = 8, 2000
 # Differences of larger values would overflow.
 _LARGEST = 1e300
@@ -39,7 +39,7 @@ def save(figure: Figure, path: Path) -> None:
     # With its seal removed, as by an editor, it must not pass for an earlier release's.
     creator = {"Software" if format == "png" else "Creator": "Lemmacheck"}
     producer = {"Producer": None} if format == "pdf" else {}
-    figure.savefig(image := io.BytesIO(), dpi=150, format=format, metadata=creator | producer)
+    figure.savefig(image := io.BytesIO(), dpi=_DPI, format=format, metadata=creator | producer)
     outputs.write(outputs.Output(path, format, image.getvalue()))
 
 
