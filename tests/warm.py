@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 from importlib import import_module
+from importlib.metadata import entry_points
 
 from theory.notation.grammar import shape_of
 from theory.report import page
@@ -29,6 +30,8 @@ SECONDS, STATUS = 300, []
 def warm_up():
     for name in MODULES:
         import_module(name)
+    for plugin in entry_points(group="pytest11"):
+        plugin.load()
     for name in (environment := page._environment()).list_templates(["html"]):
         environment.get_template(name)
     shape_of("d")

@@ -64,8 +64,8 @@ def test_every_cell_is_a_row(reference):
     assert reference.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_two_processes_give_the_same_rows(reference, python, tmp_path):
-    finished = python("-m", "theory", *GRID, "--jobs", 2)
+def test_two_processes_give_the_same_rows(reference, lemmacheck, undrawn, tmp_path):
+    finished = lemmacheck(*GRID, "--jobs", 2)
     assert (finished.status, finished.err) == (0, "")
     assert (tmp_path / "reports/sweep.csv").read_bytes() == reference.read_bytes()
 

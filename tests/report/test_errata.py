@@ -56,15 +56,15 @@ def test_markdown_keeps_text_as_text(awkward):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
 def test_latex_compiles_and_keeps_text_as_text(awkward, tmp_path):
-    pdfplumber = pytest.importorskip("pdfplumber")
+    pdfium = pytest.importorskip("pypdfium2")
     (tmp_path / "x.tex").write_text("INTRUDER")
     for results in (read_results(RELEASED), awkward):
         (tmp_path / "errata.tex").write_text(errata(results, "latex"), encoding="ascii")
         command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "errata.tex"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
         assert done.returncode == 0, done.stdout[-800:]
-    with pdfplumber.open(tmp_path / "errata.pdf") as pdf:
-        text = "".join(page.extract_text() for page in pdf.pages).replace(" ", "")
+    with pdfium.PdfDocument(tmp_path / "errata.pdf") as pdf:
+        text = "".join(page.get_textpage().get_text_bounded() for page in pdf).replace(" ", "")
     assert r"50%&a_b\input{x}" in text
     assert "INTRUDER" not in text
 
