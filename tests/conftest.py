@@ -26,6 +26,10 @@ def pytest_collection_finish():
     gc.freeze()  # Or every session that a test starts in this process would search it all.
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # Or it is all searched several times on the way out.
+
+
 @pytest.fixture(scope="session")
 def stores(tmp_path_factory):
     return tmp_path_factory.mktemp("stores")

@@ -108,8 +108,10 @@ def test_a_gap_of_a_logarithm_is_no_excuse_for_a_miss_by_a_power(dropped):
 
 def test_a_reading_is_dropped_only_on_request(ablate):
     scenario = SCENARIO.replace('"b << 1"', '{ relation = "b << 1", reading = true }')
-    assert "idle" not in ablate(scenario=scenario).out
-    assert "idle*" in ablate("--only", "i*", scenario=scenario).out
+    paper = {"scenario": scenario, "checks": CHECKS[CHECKS.index('@claim("toy.theorem-3"') :]}
+    unasked = ablate(**paper).out
+    assert ("needed" in unasked, "idle" in unasked) == (True, False)
+    assert "idle*" in ablate("--only", "i*", **paper).out
 
 
 def test_a_redundant_assumption(dropped):

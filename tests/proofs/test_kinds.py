@@ -125,7 +125,7 @@ def test_a_papers_macros_are_expanded_in_statements_and_in_its_scenario(python, 
     (tmp_path / "scenario.toml").write_text(
         "[mine.assumptions]\nA1 = '\\lr \\ll 1/d'\n[mine.steps]\nsmall = '\\lr^2 d \\ll 1'\n"
     )
-    assert python("-m", "theory", "verify", ".", "--workers", "2").status == 0
+    assert python("-m", "theory", "verify", ".", "--workers", "1").status == 0
     results = read_results(tmp_path / "reports/results.json")
     lemma, step = results.claims
     assert (lemma.proved, step.proved) == (True, True)

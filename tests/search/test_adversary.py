@@ -111,6 +111,7 @@ def test_0_against_0_is_not_the_tightest_case(judge):
 def test_every_entry_of_a_matrix_is_polished(judge):
     target = seeded(0).uniform(-1, 1, (5, 5))
 
+    @settings(max_examples=500)
     @given(A=arrays(float, (5, 5), elements=reals(-1, 1)))
     def check(evidence, A):
         evidence.at_least(np.sum((A - target) ** 2) + 1, 1.001)
