@@ -211,8 +211,8 @@ class Simulation:
         return [
             each
             for each, path in files.items()
-            if Path(path).is_relative_to(root)
-            and "site-packages" not in path
+            if "site-packages" not in path
+            and Path(path).is_relative_to(root)
             and each.__name__.partition(".")[0] != "theory"
             and each.__name__ in sys.modules
         ]
