@@ -55,6 +55,9 @@ def lemmacheck(capfd, tmp_path, monkeypatch):
     """Run the command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sheet, "unusual", lambda _: "")  # Or each page has a font cut for it.
+    # Pictures are drawn in full, but small, and once in place of twice.
+    monkeypatch.setattr("theory.report.figures._DPI", 20)
+    monkeypatch.setattr("matplotlib.figure.Figure.get_layout_engine", lambda _: None)
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:

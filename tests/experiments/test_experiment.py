@@ -4,7 +4,6 @@ from unittest.mock import ANY
 
 import numpy as np
 import pytest
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from theory import Inconclusive
 from theory.report import figures
@@ -24,8 +23,6 @@ STORED = {"emnist": "emnist-byclass"}
 @pytest.mark.parametrize("name", [name for name in PRESETS if name != "forgetting-text"])
 def test_every_preset_runs_end_to_end(lemmacheck, write_official, monkeypatch, name):
     monkeypatch.setattr(studies, "MIXTURES", 3)
-    monkeypatch.setattr(figures, "_DPI", 20)
-    monkeypatch.setattr(ConstrainedLayoutEngine, "execute", lambda *_: None)
     preset, data = PRESETS[name], []
     if preset.data != ("digits",):
         data = ["--data", "data"]
