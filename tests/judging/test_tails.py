@@ -29,6 +29,10 @@ def test_a_rise_that_sets_in_late_is_seen():
     assert math.log10(meeting(rates(0.5, 0.125, 0.25))) == pytest.approx(-6, abs=0.1)
 
 
+def test_a_rise_from_hardly_any_event_is_seen():
+    assert 1e-5 < meeting(rates(0.001, 0, 0.5, 0, trials=10**5)) < 1e-4
+
+
 @pytest.mark.parametrize(
     "seen",
     [

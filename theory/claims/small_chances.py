@@ -17,7 +17,7 @@ from theory._seeds import seeded
 from theory.claims.attempt import Attempt
 from theory.claims.case import Case
 from theory.claims.sites import Site
-from theory.judging.tails import FEW, meeting
+from theory.judging.tails import FEW, meeting, telling
 from theory.results.records import Rate
 from theory.search import cases
 from theory.search.choices import Key, movable
@@ -132,7 +132,7 @@ class SmallChances:
 
     def _doubt_a_rise(self, rates: list[Rate], least: float) -> None:
         if least < (met := meeting(rates)):
-            shares = (f"{_share(e):.2g} at {e.bound:.2g}" for e in rates if e.events >= FEW)
+            shares = (f"{_share(e):.2g} at {e.bound:.2g}" for e in telling(rates)[::-1])
             self.attempt.findings.doubts.append(
                 f"{self.site.what or 'the probability'} gains on its bound, and may pass it at "
                 f"{met:.0e}. Their ratio is {', '.join(shares)}, and the claim goes down to "

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import dropwhile
 
 import numpy as np
 
@@ -20,14 +21,20 @@ def meeting(rates: Sequence[Rate]) -> float:
 
     A rise may set in late, so the rates of the largest bounds are left out in turn.
     """
-    seen = {each.bound: each for each in rates if each.events >= FEW}
-    rising = [seen[each] for each in sorted(seen)]
+    rising = telling(rates)
     return max((_meeting(rising[:end]) for end in range(2, len(rising) + 1)), default=0)
+
+
+def telling(rates: Sequence[Rate]) -> list[Rate]:
+    """By rising bound, from the first whose event was seen. That it was rare above there counts."""
+    by_bound = {each.bound: each for each in sorted(rates, key=lambda each: each.bound)}
+    return [*dropwhile(lambda each: each.events < FEW, by_bound.values())]
 
 
 def _meeting(rates: Sequence[Rate]) -> float:
     """The ratio is taken to be a power of the bound, as it is of two exponential tails."""
     events, trials, bounds = np.array([(e.events, e.trials, e.bound) for e in rates]).T
+    events = events.clip(min=1)  # For its logarithm.
     depths, ratios = np.log(bounds[0] / bounds), np.log(events / trials / bounds)
     (rise, last), covariance = np.polyfit(depths, ratios, 1, w=np.sqrt(events), cov="unscaled")
     error = math.sqrt(covariance[0, 0])
