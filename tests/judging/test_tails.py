@@ -33,6 +33,11 @@ def test_a_rise_from_hardly_any_event_is_seen():
     assert 1e-5 < meeting(rates(0.001, 0, 0.5, 0, trials=10**5)) < 1e-4
 
 
+def test_a_bound_tested_again_with_few_events_hides_no_rise():
+    seen = rates(1 / 16, 1 / 8)
+    assert meeting([*seen, *rates(0, 0, trials=1000)]) == meeting(seen) > 0
+
+
 @pytest.mark.parametrize(
     "seen",
     [

@@ -27,7 +27,9 @@ def meeting(rates: Sequence[Rate]) -> float:
 
 def telling(rates: Sequence[Rate]) -> list[Rate]:
     """By rising bound, from the first whose event was seen. That it was rare above there counts."""
-    by_bound = {each.bound: each for each in sorted(rates, key=lambda each: each.bound)}
+    # Of several tests of one bound the last is kept, so those that saw the event go last.
+    ordered = sorted(rates, key=lambda each: (each.bound, each.events >= FEW))
+    by_bound = {each.bound: each for each in ordered}
     return [*dropwhile(lambda each: each.events < FEW, by_bound.values())]
 
 
