@@ -126,7 +126,9 @@ class Attempt:
 
     def site(self, what: str) -> Site:
         sites, place = self.findings.sites, present_place()
-        return sites.get(place) or sites.setdefault(place, Site(place, what))
+        if place not in sites:
+            sites[place] = Site(place, what)
+        return sites[place]
 
     def aim(self, site: Site, closeness: Score) -> None:
         scores = self.case.scores
